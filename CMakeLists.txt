@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(proofgate VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+option(PROOFGATE_TESTS "Build the unit tests and fuzz targets, with sanitizers (needs clang)" OFF)
+
+include(cmake/Flags.cmake)
+include(cmake/Modules.cmake)
+
+# A module may link only modules that come before it.
+set(proofgate_modules base signing evidence store sandbox deps source gate runner app mcp cli)
+foreach(module ${proofgate_modules})
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${module}/CMakeLists.txt)
+    add_subdirectory(src/${module})
+  endif()
+endforeach()
+
+if(PROOFGATE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,19 @@
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -D_FORTIFY_SOURCE=2 -fstack-protector-strong")
+
+# Designated initializers leave members at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers)
+add_compile_definitions(_GLIBCXX_ASSERTIONS JSON_USE_IMPLICIT_CONVERSIONS=0)
+add_link_options(LINKER:--as-needed LINKER:-z,relro)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # g++ 12 raises these inside libstdc++'s own string and optional code (GCC bugs 105329 and 80635).
+  add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+else()
+  # clang reports libstdc++ 12's own use of get_temporary_buffer in every stable_sort.
+  add_compile_options(-Wno-deprecated-declarations)
+endif()
+
+if(PROOFGATE_TESTS)
+  add_compile_options(-gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined -fuse-ld=mold)
+endif()

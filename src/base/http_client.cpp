@@ -1,0 +1,171 @@
+#include "base/http_client.hpp"
+
+#include <array>
+#include <exception>
+#include <list>
+
+#include "base/curl_library.hpp"
+#include "base/environment.hpp"
+#include "base/text.hpp"
+
+namespace proofgate::base {
+namespace {
+
+// libcurl reads none of these itself.
+std::optional<std::string> ca_file_from_environment() {
+  const auto bundle = variable("CURL_CA_BUNDLE");
+  return bundle ? bundle : variable("SSL_CERT_FILE");
+}
+
+// One transfer in flight. It stays at its address, which libcurl holds.
+class ActiveTransfer {
+ public:
+  ActiveTransfer(HttpTransfer transfer, CURLM* multi) : transfer_(std::move(transfer)), multi_(multi) {
+    if (!handle_) throw Error("libcurl cannot start a request");
+    configure(transfer_.request);
+    curl_.multi_add_handle(multi_, handle_.get());
+  }
+  ActiveTransfer(const ActiveTransfer&) = delete;
+  ActiveTransfer& operator=(const ActiveTransfer&) = delete;
+  ~ActiveTransfer() { curl_.multi_remove_handle(multi_, handle_.get()); }
+
+  CURL* handle() const { return handle_.get(); }
+
+  void end(CURLcode code) {
+    if (failure_) std::rethrow_exception(failure_);
+    long status = 0;
+    curl_.easy_getinfo(handle_.get(), CURLINFO_RESPONSE_CODE, &status);
+    response_.status = static_cast<int>(status);
+    std::string error;
+    if (const auto limit = transfer_.request.max_response_bytes; received_ > limit) {
+      error = "the response is larger than " + format_bytes(limit);
+    } else if (code != CURLE_OK) {
+      error = error_text_[0] != '\0' ? error_text_.data() : curl_.easy_strerror(code);
+    }
+    transfer_.on_end(std::move(response_), error);
+  }
+
+ private:
+  template <typename Value>
+  void set(CURLoption option, Value value) {
+    if (curl_.easy_setopt(handle_.get(), option, value) != CURLE_OK) throw NetworkError("libcurl refused the request");
+  }
+
+  void configure(const HttpRequest& request) {
+    set(CURLOPT_URL, request.url.c_str());
+    set(CURLOPT_PROTOCOLS_STR, "http,https");
+    set(CURLOPT_REDIR_PROTOCOLS_STR, request.url.starts_with("https:") ? "https" : "http,https");
+    set(CURLOPT_FOLLOWLOCATION, request.follow_redirects ? 1L : 0L);
+    set(CURLOPT_MAXREDIRS, 5L);
+    set(CURLOPT_NOSIGNAL, 1L);
+    set(CURLOPT_PIPEWAIT, request.url.starts_with("https:") ? 1L : 0L);
+    set(CURLOPT_CONNECTTIMEOUT, 30L);
+    set(CURLOPT_LOW_SPEED_LIMIT, 1L);
+    set(CURLOPT_LOW_SPEED_TIME, static_cast<long>(request.stall_limit.count()));
+    set(CURLOPT_USERAGENT, "proofgate/" PROOFGATE_VERSION);
+    set(CURLOPT_ERRORBUFFER, error_text_.data());
+    set(CURLOPT_WRITEFUNCTION, &take_body);
+    set(CURLOPT_WRITEDATA, this);
+    set(CURLOPT_HEADERFUNCTION, &take_header);
+    set(CURLOPT_HEADERDATA, this);
+    if (const auto file = request.ca_file ? request.ca_file : ca_file_from_environment()) {
+      set(CURLOPT_CAINFO, file->c_str());
+    }
+    if (request.proxy) set(CURLOPT_PROXY, request.proxy->c_str());
+    if (request.body) {
+      set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body->size()));
+      set(CURLOPT_POSTFIELDS, request.body->data());
+    }
+    for (const auto& [name, value] : request.headers) {
+      const std::string line = fmt::format("{}: {}", name, value);
+      if (line.find_first_of(std::string_view("\r\n\0", 3)) != std::string::npos) {
+        throw NetworkError(fmt::format("the header {} holds a line break", printable(name)));
+      }
+      headers_.reset(curl_.slist_append(headers_.release(), line.c_str()));
+    }
+    set(CURLOPT_HTTPHEADER, headers_.get());
+  }
+
+  static std::size_t take_body(char* data, std::size_t /*one*/, std::size_t size, void* context) {
+    auto& self = *static_cast<ActiveTransfer*>(context);
+    self.received_ += size;
+    if (self.received_ > self.transfer_.request.max_response_bytes) return 0;
+    try {
+      self.transfer_.on_body({data, size});
+      return size;
+    } catch (...) {
+      // An exception may not cross libcurl's C frames.
+      self.failure_ = std::current_exception();
+      return 0;
+    }
+  }
+
+  static std::size_t take_header(char* data, std::size_t /*one*/, std::size_t size, void* context) {
+    auto& headers = static_cast<ActiveTransfer*>(context)->response_.headers;
+    const std::string_view line(data, size);
+    if (line.starts_with("HTTP/")) {
+      headers.clear();
+    } else if (const auto [name, value] = cut(line, ":"); !value.empty()) {
+      headers[ascii_lower(name)] = trim(value);
+    }
+    return size;
+  }
+
+  const CurlLibrary& curl_ = CurlLibrary::get();
+  HttpTransfer transfer_;
+  CURLM* multi_;
+  HttpResponse response_;
+  std::uint64_t received_ = 0;
+  std::exception_ptr failure_;
+  std::array<char, CURL_ERROR_SIZE> error_text_{};
+  std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers_{nullptr, curl_.slist_free_all};
+  std::unique_ptr<CURL, void (*)(CURL*)> handle_{curl_.easy_init(), curl_.easy_cleanup};
+};
+
+}  // namespace
+
+void http_transfer(const std::function<std::optional<HttpTransfer>()>& next, std::size_t parallel,
+                   const Deadline& deadline) {
+  const CurlLibrary& curl = CurlLibrary::get();
+  const std::unique_ptr<CURLM, CURLMcode (*)(CURLM*)> multi(curl.multi_init(), curl.multi_cleanup);
+  std::list<ActiveTransfer> active;
+  for (;;) {
+    deadline.check();
+    while (active.size() < parallel) {
+      auto transfer = next();
+      if (!transfer) break;
+      active.emplace_back(std::move(*transfer), multi.get());
+    }
+    if (active.empty()) return;
+
+    int count = 0;
+    if (curl.multi_poll(multi.get(), nullptr, 0, Deadline::k_poll_interval.count(), nullptr) != CURLM_OK ||
+        curl.multi_perform(multi.get(), &count) != CURLM_OK) {
+      throw NetworkError("libcurl failed");
+    }
+    while (const CURLMsg* message = curl.multi_info_read(multi.get(), &count)) {
+      const auto ended = std::ranges::find(active, message->easy_handle, &ActiveTransfer::handle);
+      ended->end(message->data.result);
+      active.erase(ended);
+    }
+  }
+}
+
+HttpResponse http_fetch(const HttpRequest& request, const Deadline& deadline) {
+  HttpResponse result;
+  std::string body;
+  std::optional<HttpTransfer> only = HttpTransfer{
+      .request = request,
+      .on_body = [&](std::string_view chunk) { body += chunk; },
+      .on_end =
+          [&](HttpResponse response, const std::string& network_error) {
+            if (!network_error.empty()) throw NetworkError(network_error);
+            result = std::move(response);
+          },
+  };
+  http_transfer([&] { return std::exchange(only, std::nullopt); }, 1, deadline);
+  result.body = std::move(body);
+  return result;
+}
+
+}  // namespace proofgate::base

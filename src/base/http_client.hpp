@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/deadline.hpp"
+#include "base/files.hpp"
+
+namespace proofgate::base {
+
+// No whole response arrived.
+class NetworkError : public Error {
+ public:
+  using Error::Error;
+};
+
+struct HttpRequest {
+  std::string url;
+  std::map<std::string, std::string> headers;
+  // With a body the request is a POST.
+  std::optional<std::string> body;
+  // Only Authorization is kept from other hosts: leave this off when another header holds a secret.
+  bool follow_redirects = false;
+  std::uint64_t max_response_bytes = 16 * k_mib;
+  // A server that sends nothing for this long has failed. Zero leaves it to the deadline.
+  std::chrono::seconds stall_limit{0};
+  // Unset: what the usual variables name, else the system's.
+  std::optional<std::string> ca_file;
+  std::optional<std::string> proxy;
+};
+
+struct HttpResponse {
+  int status = 0;
+  // Names are in lower case.
+  std::map<std::string, std::string> headers;
+  std::string body;
+
+  bool ok() const { return status >= 200 && status < 300; }
+};
+
+// Throws NetworkError, or what the deadline throws. Any status is a response.
+HttpResponse http_fetch(const HttpRequest& request, const Deadline& deadline);
+
+struct HttpTransfer {
+  HttpRequest request;
+  std::function<void(std::string_view)> on_body;
+  // The response has no body. `network_error` is empty when all of it arrived.
+  std::function<void(HttpResponse response, const std::string& network_error)> on_end;
+};
+
+// Runs the transfers that `next` hands out, `parallel` at a time over shared connections, on the calling thread.
+void http_transfer(const std::function<std::optional<HttpTransfer>()>& next, std::size_t parallel,
+                   const Deadline& deadline);
+
+}  // namespace proofgate::base

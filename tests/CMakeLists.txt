@@ -1,0 +1,22 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC base GTest::gmock_main rapidcheck)
+target_compile_definitions(test_support PUBLIC PROOFGATE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_precompile_headers(test_support PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp <gmock/gmock.h> <rapidcheck.h>)
+
+# Each test program links its own module alone, so a call up the layers fails to link.
+foreach(module ${proofgate_modules})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${module}/*_test.cpp)
+  if(sources)
+    add_executable(${module}_test ${sources})
+    target_link_libraries(${module}_test PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,${module}> test_support)
+    set_property(TARGET ${module}_test PROPERTY LINK_LIBRARY_OVERRIDE_${module} WHOLE_ARCHIVE)
+    target_precompile_headers(${module}_test REUSE_FROM test_support)
+    add_test(NAME ${module} COMMAND ${module}_test --gtest_brief=1)
+    set_tests_properties(${module} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=8785")
+  endif()
+endforeach()
