@@ -1,0 +1,2 @@
+proofgate_module(gate USES signing)
+include(rules/embedded.cmake OPTIONAL)

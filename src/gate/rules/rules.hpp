@@ -1,0 +1,14 @@
+#pragma once
+
+#include "base/deadline.hpp"
+#include "gate/assessment.hpp"
+
+namespace proofgate::gate {
+
+// Compiles the mandate into constraints and the action into effects, and compares them. Safe on several threads.
+Assessment assess(const Proposal& proposal, const base::Deadline& deadline);
+
+// Names the rules and their vocabulary in a decision's receipt.
+std::string rules_version();
+
+}  // namespace proofgate::gate
