@@ -12,7 +12,7 @@ include(cmake/Flags.cmake)
 include(cmake/Modules.cmake)
 
 # A module may link only modules that come before it.
-set(proofgate_modules base signing evidence store sandbox deps source gate runner app mcp cli)
+set(proofgate_modules base signing evidence store sandbox deps source gate runner app http mcp cli)
 foreach(module ${proofgate_modules})
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${module}/CMakeLists.txt)
     add_subdirectory(src/${module})

@@ -1,0 +1,154 @@
+#include "base/cache.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/hash.hpp"
+#include "base/random.hpp"
+
+namespace proofgate::base {
+namespace {
+
+constexpr std::string_view k_drafts = "drafts";
+
+// Nothing when the path is gone, or was moved away while we waited, or LOCK_NB met another holder.
+std::optional<Fd> lock_path(const fs::path& path, int operation) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
+  if (descriptor < 0) return std::nullopt;
+  Fd lock(descriptor, "lock");
+  std::error_code gone;
+  if (flock(lock.get(), operation) != 0 || !equivalent(path, lock.path(), gone)) return std::nullopt;
+  return lock;
+}
+
+struct StoredEntry {
+  fs::file_time_type last_use;
+  fs::path path;
+  std::uint64_t bytes;
+};
+
+// Links between entries are left out.
+std::vector<StoredEntry> stored_entries(const fs::path& root) {
+  std::vector<StoredEntry> entries;
+  std::error_code ignored;
+  for (const fs::path& kind : list_folder(root)) {
+    if (kind.filename() == k_drafts) continue;
+    for (const fs::path& path : list_folder(kind)) {
+      if (!is_symlink(path, ignored)) entries.push_back({last_write_time(path, ignored), path, disk_usage(path)});
+    }
+  }
+  std::ranges::sort(entries, {}, &StoredEntry::last_use);
+  return entries;
+}
+
+void remove_dangling_links(const fs::path& root) {
+  std::error_code ignored;
+  for (const fs::path& kind : list_folder(root)) {
+    for (const fs::path& path : list_folder(kind)) {
+      if (!exists(path, ignored)) remove(path, ignored);
+    }
+  }
+}
+
+}  // namespace
+
+Cache::Draft::Draft(const Cache& cache) {
+  // Another process may sweep the folder away before it is locked.
+  while (lock_.get() < 0) {
+    path_ = cache.folder(k_drafts) / random_uuid();
+    create_directory(path_);
+    if (auto lock = lock_path(path_, LOCK_EX)) {
+      lock_ = std::move(*lock);
+    } else if (exists(path_)) {
+      throw Error(fmt::format("cannot lock {}; keep the cache on a local file system", path_.string()));
+    }
+  }
+}
+
+fs::path Cache::folder(std::string_view kind) const {
+  make_private_folder(root_);
+  make_private_folder(root_ / kind);
+  return root_ / kind;
+}
+
+std::optional<Cache::Entry> Cache::find(std::string_view kind, std::string_view key) const {
+  fs::path path = root_ / kind / key;
+  auto lock = lock_path(path, LOCK_SH);
+  if (!lock) return std::nullopt;
+  futimens(lock->get(), nullptr);
+  return Entry{std::move(path), std::move(*lock)};
+}
+
+Cache::Entry Cache::find_or_make(std::string_view kind, std::string_view key,
+                                 const std::function<void(const fs::path&)>& make) const {
+  if (auto entry = find(kind, key)) return std::move(*entry);
+
+  const Draft draft(*this);
+  const fs::path made = draft.path() / "entry";
+  create_directory(made);
+  make(made);
+  Entry entry{folder(kind) / key, Fd::open(made, O_RDONLY)};
+  // Without the sync, a power cut could leave an entry whose files are empty.
+  if (flock(entry.lock.get(), LOCK_SH) == 0 && syncfs(entry.lock.get()) == 0 &&
+      renameat2(AT_FDCWD, made.c_str(), AT_FDCWD, entry.path.c_str(), RENAME_NOREPLACE) == 0) {
+    return entry;
+  }
+  const int number = errno;
+  if (auto rival = find(kind, key)) return std::move(*rival);
+  throw_errno("cannot store " + entry.path.string(), number);
+}
+
+std::string Cache::remember(std::string_view question, std::chrono::hours max_age,
+                            const std::function<std::string()>& answer) const {
+  const fs::path path = folder("answers") / sha256_hex(question);
+  std::error_code absent;
+  if (const auto written = last_write_time(path, absent);
+      !absent && written + max_age > fs::file_time_type::clock::now()) {
+    if (auto known = read_file_if_present(path)) return *known;
+  }
+  std::string text = answer();
+  replace_file(path, text);
+  return text;
+}
+
+std::string Cache::remember_of_file(std::string_view question, const fs::path& file,
+                                    const std::function<std::string()>& answer) const {
+  struct stat status{};
+  if (stat(file.c_str(), &status) != 0) throw_errno("cannot read " + file.string());
+  return remember(fmt::format("{} {} {} {} {}.{}", question, file.string(), status.st_ino, status.st_size,
+                              status.st_ctim.tv_sec, status.st_ctim.tv_nsec),
+                  std::chrono::days(365), answer);
+}
+
+void Cache::remove_abandoned_drafts() const {
+  for (const fs::path& draft : list_folder(root_ / k_drafts)) {
+    if (const auto lock = lock_path(draft, LOCK_EX | LOCK_NB)) remove_tree(draft);
+  }
+}
+
+Cache::Collected Cache::collect(std::uint64_t max_bytes) const {
+  remove_abandoned_drafts();
+  const auto entries = stored_entries(root_);
+  Collected result;
+  for (const StoredEntry& entry : entries) result.kept_bytes += entry.bytes;
+
+  const Draft bin(*this);
+  for (const StoredEntry& entry : entries) {
+    if (result.kept_bytes <= max_bytes) break;
+    const auto lock = lock_path(entry.path, LOCK_EX | LOCK_NB);
+    if (!lock) continue;
+    // Moved first, so that an interruption cannot leave part of an entry under its name.
+    fs::rename(entry.path, bin.path() / random_uuid());
+    result.kept_bytes -= entry.bytes;
+    result.freed_bytes += entry.bytes;
+  }
+  remove_dangling_links(root_);
+  return result;
+}
+
+}  // namespace proofgate::base
