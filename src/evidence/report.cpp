@@ -1,0 +1,66 @@
+#include "evidence/report.hpp"
+
+#include <algorithm>
+
+namespace proofgate::evidence {
+namespace {
+
+using base::name_of;
+using base::or_null;
+
+Json check_json(const Check& check) {
+  return {{"id", check.id},
+          {"stage", name_of(check.stage)},
+          {"title", check.title},
+          {"outcome", name_of(check.outcome)},
+          {"startedAt", or_null(check.started_at)},
+          {"completedAt", or_null(check.completed_at)},
+          {"durationMs", or_null(check.duration_ms)},
+          {"exitCode", or_null(check.exit_code)},
+          {"summary", check.summary}};
+}
+
+}  // namespace
+
+const Check* Report::find_check(std::string_view id) const {
+  const auto found = std::ranges::find(checks, id, &Check::id);
+  return found == checks.end() ? nullptr : &*found;
+}
+
+const Check* Report::deciding_check() const {
+  const auto found =
+      std::ranges::find(checks, verdict == Verdict::fail ? Outcome::failed : Outcome::inconclusive, &Check::outcome);
+  return found == checks.end() ? nullptr : &*found;
+}
+
+Json ref_json(const Ref& ref) { return {{"type", name_of(ref.type)}, {"value", ref.value}}; }
+
+Json subject_json(const Subject& subject) {
+  return {{"repositoryUrl", subject.repository_url},
+          {"resolvedCommitSha", subject.commit},
+          {"resolvedRef", ref_json(subject.ref)},
+          {"skill", {{"name", "node-typescript"}, {"version", "1"}, {"hash", subject.skill_hash}}}};
+}
+
+Json report_json(const Report& report) {
+  Json json = subject_json(report.subject);
+  json["contractVersion"] = k_contract_version;
+  json["runId"] = report.run_id;
+  json["runtimeImageDigest"] = report.runtime_digest;
+  json["verdict"] = name_of(report.verdict);
+  json["durationMs"] = report.duration_ms;
+  json["completedAt"] = report.completed_at;
+  json["reasonCode"] = or_null(report.reason_code);
+  for (const Check& check : report.checks) json["checks"].push_back(check_json(check));
+  for (const Artifact& artifact : report.artifacts) {
+    json["artifacts"].push_back({{"id", artifact.id}, {"sha256", artifact.sha256}});
+  }
+  for (const PlatformControl& control : report.controls) {
+    json["platformControls"].push_back({{"control", name_of(control.control)},
+                                        {"status", name_of(control.status)},
+                                        {"checkId", or_null(control.check_id)}});
+  }
+  return json;
+}
+
+}  // namespace proofgate::evidence
