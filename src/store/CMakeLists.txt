@@ -1,0 +1,1 @@
+proofgate_module(store USES evidence PACKAGES sqlite3)

@@ -1,0 +1,65 @@
+#include "store/migrations.hpp"
+
+#include <array>
+
+#include "base/error.hpp"
+
+namespace proofgate::store {
+namespace {
+
+// The schema's version is the number of these that were applied. A released one never changes: add another.
+constexpr std::array k_migrations{
+    R"(
+CREATE TABLE runs (
+  number       INTEGER PRIMARY KEY,
+  id           TEXT NOT NULL UNIQUE,
+  commit_sha   TEXT NOT NULL,
+  request      TEXT NOT NULL,
+  status       TEXT NOT NULL,
+  stage        TEXT,
+  owner        INTEGER,
+  retries_left INTEGER NOT NULL,
+  created_at   INTEGER NOT NULL,
+  started_at   INTEGER,
+  completed_at INTEGER,
+  system_error TEXT
+) STRICT;
+CREATE INDEX runs_by_status ON runs (status, number);
+CREATE INDEX runs_by_commit ON runs (commit_sha, number);
+
+CREATE TABLE receipts (
+  run_id       TEXT PRIMARY KEY REFERENCES runs (id),
+  payload_hash TEXT NOT NULL UNIQUE,
+  receipt      TEXT NOT NULL,
+  observations TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE logs (
+  run_id     TEXT NOT NULL REFERENCES runs (id),
+  sequence   INTEGER NOT NULL,
+  stream     TEXT NOT NULL,
+  created_at INTEGER NOT NULL,
+  content    TEXT NOT NULL,
+  PRIMARY KEY (run_id, sequence)
+) STRICT;
+CREATE INDEX logs_by_age ON logs (created_at);
+)",
+};
+
+}  // namespace
+
+void migrate(Database& database) {
+  const auto version = [&] { return static_cast<std::size_t>(database.query_integer("PRAGMA user_version")); };
+  if (version() == k_migrations.size()) return;
+  database.transaction(Database::Durability::power_cut, [&] {
+    const std::size_t applied = version();
+    if (applied > k_migrations.size()) {
+      throw base::Error(fmt::format("{} has schema version {}, and this Proofgate knows only {}; upgrade Proofgate",
+                                    database.file().string(), applied, k_migrations.size()));
+    }
+    for (std::size_t next = applied; next < k_migrations.size(); ++next) database.execute_script(k_migrations.at(next));
+    database.execute_script(fmt::format("PRAGMA user_version = {}", k_migrations.size()));
+  });
+}
+
+}  // namespace proofgate::store

@@ -1,0 +1,26 @@
+#include "store/sqlite_store.hpp"
+
+#include "store/migrations.hpp"
+#include "store/sqlite_runs.hpp"
+
+namespace proofgate::store {
+namespace {
+
+class SqliteStore final : public Store {
+ public:
+  explicit SqliteStore(const fs::path& file) : database_(file), runs_(database_, fs::path(file) += "-owners") {
+    migrate(database_);
+  }
+
+  RunStore& runs() override { return runs_; }
+
+ private:
+  Database database_;
+  SqliteRuns runs_;
+};
+
+}  // namespace
+
+std::unique_ptr<Store> open_sqlite_store(const fs::path& file) { return std::make_unique<SqliteStore>(file); }
+
+}  // namespace proofgate::store

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "store/run_store.hpp"
+
+namespace proofgate::store {
+
+// All that Proofgate keeps in a database.
+class Store {
+ public:
+  virtual ~Store() = default;
+
+  virtual RunStore& runs() = 0;
+};
+
+}  // namespace proofgate::store
