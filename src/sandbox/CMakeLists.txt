@@ -1,0 +1,1 @@
+proofgate_module(sandbox USES evidence PACKAGES libseccomp)

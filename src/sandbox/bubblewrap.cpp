@@ -1,0 +1,106 @@
+#include "sandbox/bubblewrap.hpp"
+
+#include <fmt/format.h>
+
+#include "base/environment.hpp"
+#include "sandbox/diagnosis.hpp"
+#include "sandbox/identity.hpp"
+
+namespace proofgate::sandbox {
+namespace {
+
+using Arguments = std::vector<std::string>;
+
+void append(Arguments& arguments, std::initializer_list<std::string> more) { arguments.insert(arguments.end(), more); }
+
+// Test runners resolve localhost, and Node looks its user up.
+const std::map<std::string, std::string>& generated_etc() {
+  static const std::map<std::string, std::string> files{
+      {"/etc/hosts", "127.0.0.1 localhost sandbox\n::1 localhost\n"},
+      {"/etc/passwd",
+       fmt::format("runner:x:1000:1000::{}:/bin/sh\nnobody:x:65534:65534::/:/bin/false\n", k_home_folder)},
+      {"/etc/group", "runner:x:1000:\nnogroup:x:65534:\n"},
+      {"/etc/nsswitch.conf", "passwd: files\ngroup: files\nhosts: files dns\n"},
+      {"/etc/resolv.conf", "nameserver 127.0.0.1\n"},
+  };
+  return files;
+}
+
+// The parts of /etc that programs in /usr need, and that hold nothing of the operator's.
+constexpr std::array k_shared_etc{"/etc/alternatives", "/etc/ld.so.cache", "/etc/os-release", "/etc/ssl/certs",
+                                  "/etc/fonts"};
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  return std::ranges::mismatch(folder, path).in1 == folder.end();
+}
+
+void show_system(Arguments& arguments, const Layout& layout) {
+  append(arguments, {"--ro-bind", "/usr", "/usr"});
+  for (const char* folder : {"/bin", "/sbin", "/lib", "/lib32", "/lib64"}) {
+    if (fs::is_symlink(folder)) {
+      append(arguments, {"--symlink", fs::read_symlink(folder), folder});
+    } else {
+      append(arguments, {"--ro-bind-try", folder, folder});
+    }
+  }
+  append(arguments, {"--ro-bind", "/tmp/etc", "/etc"});
+  for (const char* path : k_shared_etc) append(arguments, {"--ro-bind-try", path, path});
+  for (const fs::path& secret : layout.secrets) {
+    std::error_code absent;
+    const fs::path real = canonical(secret, absent);
+    if (!absent && is_within(real.parent_path(), "/usr")) append(arguments, {"--size", "4096", "--tmpfs", real});
+  }
+}
+
+}  // namespace
+
+void furnish(const fs::path& scratch, const Layout& layout) {
+  const auto place = [&](const std::string& inside) {
+    fs::path path = scratch / inside.substr(1);
+    create_directories(path.parent_path());
+    return path;
+  };
+  const auto add_mount_point = [&](const std::string& inside, const fs::path& source) {
+    if (is_directory(source)) {
+      create_directory(place(inside));
+    } else {
+      base::write_file(place(inside), "");
+    }
+  };
+  for (const char* folder : {"/proofgate", "/tmp", "/shm", k_home_folder}) create_directory(place(folder));
+  for (const auto* files : {&generated_etc(), &layout.files}) {
+    for (const auto& [inside, content] : *files) {
+      base::write_file(place(inside), content, content.starts_with("#!") ? 0755 : 0644);
+    }
+  }
+  for (const auto& [inside, target] : layout.links) fs::create_symlink(target, place(inside));
+  for (const auto& [inside, source] : layout.mounts) add_mount_point(inside, source);
+  for (const char* path : k_shared_etc) add_mount_point(path, path);
+  for (const char* folder : {"tmp", "shm", "home"}) give_to_job(scratch / folder);
+}
+
+std::vector<std::string> bubblewrap_arguments(const Layout& layout) {
+  const auto program = base::find_program("bwrap");
+  if (!program) throw_unavailable("bubblewrap is not installed");
+
+  // The network namespace is already the sandbox's own, with a loopback and nothing else.
+  Arguments arguments{*program, "--unshare-all", "--share-net", "--unshare-user", "--disable-userns"};
+  append(arguments, {"--die-with-parent", "--new-session", "--cap-drop", "ALL", "--clearenv"});
+  append(arguments, {"--uid", "1000", "--gid", "1000", "--hostname", "sandbox"});
+  append(arguments, {"--seccomp", std::to_string(k_seccomp_descriptor)});
+  append(arguments, {"--json-status-fd", std::to_string(k_status_descriptor)});
+  show_system(arguments, layout);
+  append(arguments, {"--proc", "/proc", "--dev", "/dev", "--bind", "/tmp/shm", "/dev/shm"});
+  append(arguments,
+         {"--bind", "/tmp/tmp", "/tmp", "--bind", "/tmp/home", "/home", "--bind", "/tmp/work", k_work_folder});
+  append(arguments, {"--ro-bind", "/tmp/proofgate", "/proofgate"});
+  std::size_t index = 0;
+  for (const auto& [inside, source] : layout.mounts) {
+    append(arguments, {"--ro-bind", fmt::format("/tmp/mounts/{}", index++), inside});
+  }
+  // Both are file systems of bubblewrap's own, which no limit of ours would cover.
+  append(arguments, {"--remount-ro", "/dev", "--remount-ro", "/"});
+  return arguments;
+}
+
+}  // namespace proofgate::sandbox

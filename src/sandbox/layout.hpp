@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/files.hpp"
+
+namespace proofgate::sandbox {
+
+// The same in every sandbox, since installed packages remember their path.
+constexpr const char* k_work_folder = "/work";
+constexpr const char* k_home_folder = "/home/runner";
+
+enum class WorkFolder { empty, overlay, shared };
+
+// What a sandbox sees besides the host's /usr. Keys are absolute paths inside it: below /proofgate, which is
+// read-only, or below /tmp or the home folder.
+struct Layout {
+  // To host paths. Read-only.
+  std::map<std::string, fs::path> mounts;
+  // To their content. One that starts with "#!" is executable.
+  std::map<std::string, std::string> files;
+  // To their targets.
+  std::map<std::string, std::string> links;
+
+  // With `overlay`, jobs see `work_source` but their changes stay in the sandbox. With `shared` they change it.
+  WorkFolder work = WorkFolder::empty;
+  fs::path work_source;
+
+  // Host folders to cover, should they lie within what is visible.
+  std::vector<fs::path> secrets;
+};
+
+}  // namespace proofgate::sandbox

@@ -1,0 +1,122 @@
+#include "sandbox/limit_watch.hpp"
+
+#include <re2/re2.h>
+#include <sys/statvfs.h>
+
+#include <fstream>
+
+#include "base/text.hpp"
+#include "evidence/reason.hpp"
+
+namespace proofgate::sandbox {
+namespace {
+
+using namespace std::chrono_literals;
+using evidence::Inconclusive;
+using evidence::Reason;
+
+std::uint64_t max_files(const Limits& limits) { return std::max<std::uint64_t>(limits.disk_bytes / 4096, 10'000); }
+
+struct ProcessUsage {
+  std::uint64_t tasks = 0;
+  std::uint64_t memory_bytes = 0;
+};
+
+ProcessUsage sum_usage(const fs::path& proc) {
+  ProcessUsage usage;
+  for (const fs::path& process : base::list_folder(proc)) {
+    if (!base::parse_number<int>(process.filename().native())) continue;
+    // A stream, because the process may end at any moment.
+    std::ifstream status(process / "status");
+    for (std::string line; std::getline(status, line);) {
+      const auto [name, rest] = base::cut(line, ":");
+      const auto value = base::parse_number<std::uint64_t>(base::cut(base::trim(rest), " ").first).value_or(0);
+      if (name == "Threads") usage.tasks += value;
+      if (name == "RssAnon" || name == "RssShmem" || name == "VmSwap") usage.memory_bytes += value * 1024;
+    }
+  }
+  return usage;
+}
+
+}  // namespace
+
+std::uint64_t scratch_capacity(const Limits& limits) { return limits.disk_bytes + 512 * base::k_mib; }
+
+std::uint64_t scratch_inodes(const Limits& limits) { return max_files(limits) + 100'000; }
+
+LimitWatch::LimitWatch(const Limits& limits, fs::path scratch, std::optional<fs::path> host_folder)
+    : limits_(limits),
+      scratch_(std::move(scratch)),
+      host_folder_(std::move(host_folder)),
+      cgroup_(Cgroup::create(limits)) {}
+
+std::string LimitWatch::describe() const {
+  return fmt::format("{} of memory and {} tasks ({}), {} of disk, {} of output",
+                     base::format_bytes(limits_.memory_bytes), limits_.tasks,
+                     cgroup_ ? fmt::format("cgroup v{}", cgroup_->version())
+                             : "not enforced by the kernel, only sampled: no cgroup can be made here",
+                     base::format_bytes(limits_.disk_bytes), base::format_bytes(limits_.output_bytes));
+}
+
+void LimitWatch::require_memory(bool within_limit) const {
+  if (within_limit) return;
+  throw Inconclusive(Reason::memory_limit_exceeded, "The run needed more than {} of memory; raise limits.memory_mib.",
+                     base::format_bytes(limits_.memory_bytes));
+}
+
+void LimitWatch::require_tasks(bool within_limit) const {
+  if (within_limit) return;
+  throw Inconclusive(Reason::process_limit_exceeded,
+                     "The run needed more than {} processes and threads; raise limits.tasks.", limits_.tasks);
+}
+
+void LimitWatch::require_disk(bool within_limit) const {
+  if (within_limit) return;
+  throw Inconclusive(Reason::disk_limit_exceeded, "The run wrote more than {} or {} files; raise limits.disk_mib.",
+                     base::format_bytes(limits_.disk_bytes), max_files(limits_));
+}
+
+void LimitWatch::count_output(std::size_t bytes) {
+  output_bytes_ += bytes;
+  if (output_bytes_ <= limits_.output_bytes) return;
+  throw Inconclusive(Reason::output_limit_exceeded, "The run printed more than {}; raise limits.output_mib.",
+                     base::format_bytes(limits_.output_bytes));
+}
+
+void LimitWatch::check_counters() const {
+  struct statvfs disk{};
+  if (statvfs(scratch_.c_str(), &disk) != 0) base::throw_errno("cannot measure the sandbox's disk");
+  require_disk((disk.f_blocks - disk.f_bfree) * disk.f_frsize <= limits_.disk_bytes &&
+               disk.f_files - disk.f_ffree <= max_files(limits_));
+  if (!cgroup_) return;
+  require_memory(!cgroup_->ran_out_of_memory());
+  require_tasks(!cgroup_->ran_out_of_tasks());
+}
+
+void LimitWatch::check_processes(pid_t first_process) const {
+  const ProcessUsage usage = sum_usage(fmt::format("/proc/{}/root/proc", first_process));
+  require_memory(usage.memory_bytes <= limits_.memory_bytes);
+  require_tasks(usage.tasks <= limits_.tasks);
+}
+
+void LimitWatch::check_host_folder() const {
+  if (host_folder_) require_disk(base::disk_usage(*host_folder_) <= limits_.disk_bytes);
+}
+
+void LimitWatch::sample(pid_t first_process) {
+  const auto start = Clock::now();
+  if (start < next_sample_) return;
+  next_sample_ = start + 40ms;
+  check_counters();
+  if (!cgroup_) check_processes(first_process);
+  if (start < next_folder_walk_) return;
+  next_folder_walk_ = start + 2s;
+  check_host_folder();
+}
+
+void LimitWatch::check_final() const {
+  check_counters();
+  check_host_folder();
+}
+
+}  // namespace proofgate::sandbox

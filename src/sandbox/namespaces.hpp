@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/child.hpp"
+#include "sandbox/cgroup.hpp"
+#include "sandbox/layout.hpp"
+
+namespace proofgate::sandbox {
+
+// The mounts and the network that a sandbox's jobs share. Only our descriptors keep them alive, so they vanish
+// with this process however it ends. In them, /tmp is the scratch file system:
+//   mounts/N   the Nth host path
+//   work       empty; or an overlay on the last host path; or that path itself
+class Namespaces {
+ public:
+  Namespaces(const std::vector<fs::path>& host_paths, WorkFolder work, const Limits& limits);
+
+  // The scratch file system, as this process reaches it.
+  fs::path scratch() const { return scratch_.path(); }
+  // Bound to port 53 of the jobs' loopback.
+  int resolver_socket() const { return resolver_.get(); }
+
+  // Starts a program there, without privileges, as the first process of a process namespace: when it ends or is
+  // killed, nothing that it started is left. It is killed when the calling thread ends.
+  pid_t spawn(const std::vector<std::string>& arguments, std::vector<int> descriptors, const Cgroup* cgroup) const;
+
+ private:
+  Limits limits_;
+  base::Fd user_;
+  base::Fd mounts_;
+  base::Fd network_;
+  base::Fd scratch_;
+  base::Fd resolver_;
+};
+
+}  // namespace proofgate::sandbox
