@@ -1,0 +1,119 @@
+#include "source/disk_repository.hpp"
+
+#include "base/text.hpp"
+#include "evidence/reason.hpp"
+#include "evidence/wire_types.hpp"
+#include "source/refs.hpp"
+
+namespace proofgate::source {
+namespace {
+
+class DiskRepository final : public Repository {
+ public:
+  DiskRepository(std::string url, const fs::path& git_directory, fs::path working_tree, const SizeLimits& limits)
+      : url_(std::move(url)),
+        git_(git_directory, Git::Reach::disk_only),
+        working_tree_(std::move(working_tree)),
+        limits_(limits) {}
+
+  std::string url() const override { return url_; }
+
+  Revision resolve(const std::string& name, const base::Deadline& deadline) override {
+    Refs refs = read_refs(deadline);
+    if (name == "HEAD") refs.head_branch = base::trim(git_.run({"symbolic-ref", "--quiet", "HEAD"}, deadline).output);
+    // A branch that is named like a commit must not stand in for it.
+    auto revision = evidence::is_commit(name) ? std::nullopt : refs.find(name);
+    if (!revision) {
+      const auto commit = git_.find_commit(name, deadline);
+      if (!commit) throw_ref_not_found(name, url_);
+      revision = commit_revision(*commit);
+    }
+    if (!evidence::is_commit(revision->commit)) {
+      throw base::UsageError("This repository uses SHA-256 commit ids, and a receipt has room only for SHA-1 ones.");
+    }
+    return *revision;
+  }
+
+  Tree open(const Revision& revision, const base::Deadline& deadline) override {
+    // A local receipt claims no more than that the commit exists, so a detached HEAD will do.
+    const bool claims_a_ref = evidence::is_github_url(url_);
+    if (claims_a_ref && !read_refs(deadline).has_tip(revision) && !ref_contains(git_, revision, deadline)) {
+      throw_not_contained(revision, url_);
+    }
+    return {git_, revision.commit, limits_, deadline};
+  }
+
+  bool has_uncommitted_changes(const base::Deadline& deadline) override {
+    if (working_tree_.empty()) return false;
+    base::Command status =
+        git_.command({"--work-tree=" + working_tree_.string(), "status", "--porcelain", "--ignore-submodules=all"});
+    status.directory = working_tree_;
+    turn_off_filters(status.environment, deadline);
+    return !base::run_process(status, deadline).output.empty();
+  }
+
+ private:
+  Refs read_refs(const base::Deadline& deadline) const {
+    return Refs::parse(git_.run({"show-ref", "--dereference", "--heads", "--tags"}, deadline).output);
+  }
+
+  // Comparing a file with the index runs its clean filter, which is a command from the repository's configuration.
+  void turn_off_filters(base::Environment& environment, const base::Deadline& deadline) const {
+    const std::string keys =
+        git_.run({"config", "--name-only", "--null", "--get-regexp", "^filter\\."}, deadline).output;
+    int count = 0;
+    for (const std::string_view key : base::split(keys, '\0')) {
+      if (key.empty()) continue;
+      environment[fmt::format("GIT_CONFIG_KEY_{}", count)] = key;
+      environment[fmt::format("GIT_CONFIG_VALUE_{}", count++)] = "";
+    }
+    environment["GIT_CONFIG_COUNT"] = std::to_string(count);
+  }
+
+  std::string url_;
+  Git git_;
+  // Empty for a bare repository or a mirror.
+  fs::path working_tree_;
+  SizeLimits limits_;
+};
+
+std::string local_url(const fs::path& folder) {
+  std::string name = base::printable((folder.filename() == ".git" ? folder.parent_path() : folder).filename().string());
+  if (name.ends_with(".git")) name.resize(name.size() - 4);
+  return "local:" + name;
+}
+
+}  // namespace
+
+std::unique_ptr<Repository> open_local_repository(const fs::path& folder, const SizeLimits& limits,
+                                                  const base::Deadline& deadline) {
+  base::Command find = Git({}, Git::Reach::disk_only)
+                           .command({"rev-parse", "--absolute-git-dir", "--is-inside-work-tree", "--show-cdup"});
+  find.directory = folder;
+  const auto found = base::run_process(find, deadline);
+  if (!found.ok()) {
+    throw base::UsageError(
+        fmt::format("{} cannot be read as a git repository, and only commits can be verified. git says: {}",
+                    folder.string(), found.complaint()));
+  }
+  const auto answers = base::split(found.output, '\n');
+  const bool has_working_tree = answers.at(1) == "true";
+  if (has_working_tree && !answers.at(2).empty()) {
+    throw base::UsageError(fmt::format("{} is only a part of a repository, and a commit is verified whole. Give {}",
+                                       folder.string(), canonical(folder / answers.at(2)).string()));
+  }
+  return std::make_unique<DiskRepository>(local_url(folder), answers.at(0), has_working_tree ? folder : "", limits);
+}
+
+std::unique_ptr<Repository> open_mirrored_repository(std::string url, const fs::path& folder,
+                                                     const SizeLimits& limits) {
+  for (const fs::path& candidate : {folder / ".git", folder, fs::path(folder) += ".git"}) {
+    if (std::error_code absent; exists(candidate / "HEAD", absent)) {
+      return std::make_unique<DiskRepository>(std::move(url), candidate, "", limits);
+    }
+  }
+  throw evidence::Inconclusive(evidence::Reason::ref_not_found,
+                               "The mirror has no repository for {}. Check the name, and PROOFGATE_GIT_MIRROR.", url);
+}
+
+}  // namespace proofgate::source

@@ -1,0 +1,58 @@
+#include "source/git.hpp"
+
+#include "base/text.hpp"
+#include "evidence/redaction.hpp"
+
+namespace proofgate::source {
+namespace {
+
+base::Environment git_environment(Git::Reach reach) {
+  base::Environment environment = base::current_environment();
+  // Inside a git hook, variables such as GIT_DIR and GIT_INDEX_FILE would point us at another repository.
+  std::erase_if(environment, [](const auto& entry) {
+    const std::string& name = entry.first;
+    return name.starts_with("GIT_") && !name.starts_with("GIT_SSL_") && name != "GIT_EXEC_PATH" &&
+           name != "GIT_CONFIG_GLOBAL" && name != "GIT_CONFIG_SYSTEM" && name != "GIT_CONFIG_NOSYSTEM";
+  });
+  environment["LC_ALL"] = "C";
+  environment["GIT_TERMINAL_PROMPT"] = "0";
+  environment["GIT_ASKPASS"] = "";
+  environment["GIT_SSH_COMMAND"] = "ssh -oBatchMode=yes";
+  environment["GIT_OPTIONAL_LOCKS"] = "0";
+  // A replacement ref would put other content under the commit's id.
+  environment["GIT_NO_REPLACE_OBJECTS"] = "1";
+  // A partial clone would otherwise fetch missing objects, by whatever command its configuration names.
+  environment["GIT_ALLOW_PROTOCOL"] = reach == Git::Reach::network ? "https:http:ssh:git:file" : "none";
+  return environment;
+}
+
+}  // namespace
+
+base::Command Git::command(std::initializer_list<std::string> arguments) const {
+  base::Command command{.arguments = {"git"}, .environment = git_environment(reach_)};
+  for (const char* setting : {"core.hooksPath=/dev/null", "core.fsmonitor=false", "credential.helper=", "gc.auto=0",
+                              "maintenance.auto=false", "http.lowSpeedLimit=1", "http.lowSpeedTime=30"}) {
+    command.arguments.insert(command.arguments.end(), {"-c", setting});
+  }
+  if (!directory_.empty()) command.arguments.push_back("--git-dir=" + directory_.string());
+  command.arguments.insert(command.arguments.end(), arguments);
+  return command;
+}
+
+base::ProcessResult Git::run(std::initializer_list<std::string> arguments, const base::Deadline& deadline) const {
+  return base::run_process(command(arguments), deadline);
+}
+
+std::string Git::output(const base::Command& command, const base::Deadline& deadline) {
+  auto result = base::run_process(command, deadline);
+  if (!result.ok()) throw base::Error("git failed: " + evidence::redact(result.complaint()));
+  return std::move(result.output);
+}
+
+std::optional<std::string> Git::find_commit(const std::string& revision, const base::Deadline& deadline) const {
+  const auto result = run({"rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}"}, deadline);
+  if (!result.ok()) return std::nullopt;
+  return std::string(base::trim(result.output));
+}
+
+}  // namespace proofgate::source

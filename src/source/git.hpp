@@ -1,0 +1,28 @@
+#pragma once
+
+#include "base/process.hpp"
+
+namespace proofgate::source {
+
+// The git command line, set up so that it never prompts and never runs a program that a repository names.
+class Git {
+ public:
+  // For a git directory. Only a repository of our own may be given the network.
+  enum class Reach { disk_only, network };
+  Git(fs::path git_directory, Reach reach) : directory_(std::move(git_directory)), reach_(reach) {}
+
+  base::Command command(std::initializer_list<std::string> arguments) const;
+  base::ProcessResult run(std::initializer_list<std::string> arguments, const base::Deadline& deadline) const;
+  // Throws base::Error, with git's own words, when it fails.
+  static std::string output(const base::Command& command, const base::Deadline& deadline);
+
+  // The commit that a revision names.
+  std::optional<std::string> find_commit(const std::string& revision, const base::Deadline& deadline) const;
+
+ private:
+  // Empty: git finds it from the command's directory.
+  fs::path directory_;
+  Reach reach_;
+};
+
+}  // namespace proofgate::source

@@ -1,0 +1,50 @@
+#include "source/location.hpp"
+
+#include <re2/re2.h>
+
+#include "base/encoding.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "evidence/redaction.hpp"
+#include "evidence/wire_types.hpp"
+
+namespace proofgate::source {
+namespace {
+
+std::string percent_decoded(std::string_view text) {
+  std::string result;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto byte = text[at] == '%' ? base::from_hex(text.substr(at + 1, 2)) : std::nullopt;
+    result += byte ? *byte : std::string(1, text[at]);
+    if (byte) at += 2;
+  }
+  return result;
+}
+
+std::optional<Location> parse_github(std::string_view text) {
+  static const RE2 spelling(
+      R"((?i:(?:(?:git\+)?(?:https?|ssh|git)://)?(?:git@|www\.)?github\.com[/:]|github:)?)"
+      R"(([\w-]+)/([\w.-]+?)(?:\.git)?(?:/(?:tree|commits?|releases/tag)/([^?#]+?))?/*(?:[?#].*)?)");
+  std::string owner;
+  std::string name;
+  std::string ref;
+  if (!RE2::FullMatch(text, spelling, &owner, &name, &ref)) return std::nullopt;
+  Location location{.github_url = fmt::format("https://github.com/{}/{}", owner, name)};
+  if (!evidence::is_github_url(location.github_url)) return std::nullopt;
+  if (!ref.empty()) location.ref = percent_decoded(ref);
+  return location;
+}
+
+}  // namespace
+
+Location parse_location(std::string_view text) {
+  const fs::path folder = text.starts_with("file://") ? percent_decoded(text.substr(7)) : std::string(text);
+  if (std::error_code absent; is_directory(folder, absent)) return {.folder = canonical(folder)};
+  if (auto location = parse_github(base::trim(text))) return std::move(*location);
+  throw base::UsageError(
+      fmt::format("\"{}\" is neither a folder nor a GitHub repository. Give https://github.com/OWNER/NAME, or clone "
+                  "the repository and give its folder.",
+                  evidence::redact(base::head(text, 200))));
+}
+
+}  // namespace proofgate::source

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/files.hpp"
+
+namespace proofgate::source {
+
+struct Location {
+  // https://github.com/OWNER/NAME. Empty for a local repository.
+  std::string github_url;
+  // Absolute.
+  fs::path folder;
+  // From a pasted /tree/REF or /commit/SHA address.
+  std::optional<std::string> ref;
+
+  bool is_local() const { return github_url.empty(); }
+  // A spelling that parse_location reads back, without the ref.
+  std::string text() const { return is_local() ? folder.string() : github_url; }
+};
+
+// Takes a folder, or a GitHub repository as people paste it. An existing folder wins over OWNER/NAME.
+// Throws base::UsageError.
+Location parse_location(std::string_view text);
+
+}  // namespace proofgate::source

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+
+#include "evidence/report.hpp"
+#include "source/location.hpp"
+#include "source/tree.hpp"
+
+namespace proofgate::source {
+
+struct Revision {
+  std::string commit;
+  evidence::Ref ref;
+};
+
+// Failures are evidence::Inconclusive: REF_NOT_FOUND for a repository or ref that does not exist, or is private.
+class Repository {
+ public:
+  virtual ~Repository() = default;
+
+  // As it is signed.
+  virtual std::string url() const = 0;
+  // Takes HEAD, a branch, a tag, or a commit id, which may be short.
+  virtual Revision resolve(const std::string& name, const base::Deadline& deadline) = 0;
+  // Refuses a commit that the revision's ref does not contain: GitHub also serves the commits of forks by their id.
+  virtual Tree open(const Revision& revision, const base::Deadline& deadline) = 0;
+  // Whether a local working tree differs from its HEAD.
+  virtual bool has_uncommitted_changes(const base::Deadline& deadline) = 0;
+};
+
+struct SourceOptions {
+  // A URL or folder that stands in for github.com.
+  std::optional<std::string> mirror;
+  SizeLimits limits;
+};
+
+std::unique_ptr<Repository> open_repository(const Location& location, const SourceOptions& options,
+                                            const base::Cache& cache, const base::Deadline& deadline);
+
+}  // namespace proofgate::source
