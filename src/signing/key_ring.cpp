@@ -56,12 +56,18 @@ Signer KeyRing::active() const {
   const base::Fd lock = lock_folder(folder_);
   const auto id = active_id();
   if (!id) return add_active_key();
-  auto key = is_key_id(*id) ? read_key<PrivateKey>(folder_ / (*id + ".key")) : std::nullopt;
-  if (!key) {
+  auto found = signer(*id);
+  if (!found) {
     throw base::Error(fmt::format("the signing key {} is missing from {}; restore it, or run `proofgate keys rotate`",
                                   *id, folder_.string()));
   }
-  return {*id, std::move(*key)};
+  return std::move(*found);
+}
+
+std::optional<Signer> KeyRing::signer(const std::string& id) const {
+  auto key = is_key_id(id) ? read_key<PrivateKey>(folder_ / (id + ".key")) : std::nullopt;
+  if (!key) return std::nullopt;
+  return Signer{id, std::move(*key)};
 }
 
 Signer KeyRing::rotate() const {
@@ -83,7 +89,7 @@ void KeyRing::trust(const std::string& id, const PublicKey& key) const {
 
 std::optional<PublicKey> KeyRing::find(const std::string& id) const {
   if (!is_key_id(id)) return std::nullopt;
-  if (const auto own = read_key<PrivateKey>(folder_ / (id + ".key"))) return own->public_key();
+  if (const auto own = signer(id)) return own->key.public_key();
   return read_key<PublicKey>(folder_ / (id + ".pub"));
 }
 

@@ -39,6 +39,8 @@ class KeyRing {
   // Makes the first key when there is none.
   Signer active() const;
   Signer rotate() const;
+  // One of our own keys, retired or not.
+  std::optional<Signer> signer(const std::string& id) const;
   // Refuses to give a known id another key.
   void trust(const std::string& id, const PublicKey& key) const;
 
