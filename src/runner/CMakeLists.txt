@@ -1,0 +1,2 @@
+proofgate_module(runner USES deps source)
+proofgate_embed(runner node_skill ${PROJECT_SOURCE_DIR}/skills/node-typescript.json)

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "runner/project.hpp"
+
+namespace proofgate::runner {
+
+// Finds the files that scripts wrote in a work folder. Use it only while no job runs. No link is followed.
+class BuildOutputWatch {
+ public:
+  // Notes what is there now.
+  BuildOutputWatch(fs::path folder, const Project& project);
+
+  // The path and SHA-256 of each file that is new or was written since, without tool caches. A link counts as its
+  // target.
+  std::map<std::string, std::string> written_files(const base::Deadline& deadline) const;
+
+ private:
+  // A job can set a file's times back, but not the time of its last change of state.
+  using Stamp = std::tuple<ino_t, time_t, long>;
+  std::map<std::string, Stamp> stamps() const;
+
+  fs::path folder_;
+  const Project& project_;
+  std::map<std::string, Stamp> before_;
+};
+
+}  // namespace proofgate::runner

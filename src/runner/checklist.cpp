@@ -1,0 +1,74 @@
+#include "runner/checklist.hpp"
+
+#include "base/text.hpp"
+#include "evidence/redaction.hpp"
+
+namespace proofgate::runner {
+
+using evidence::Check;
+using evidence::Outcome;
+using evidence::Stage;
+
+Checklist::Checklist(Observer& observer) : observer_(observer) {
+  const auto add = [&](CheckId id, Stage stage, const char* title) {
+    checks_.push_back({std::string(base::name_of(id)), stage, title});
+  };
+  add(CheckId::repository, Stage::repository, "Read the commit");
+  add(CheckId::sandbox, Stage::sandbox, "Prepare the sandbox and runtime");
+  add(CheckId::install, Stage::install, "Install dependencies");
+  add(CheckId::build, Stage::build, "Build");
+  add(CheckId::test, Stage::test, "Test");
+  add(CheckId::tests_counted, Stage::test, "Count passing tests");
+}
+
+void Checklist::start(CheckId id) {
+  current_ = static_cast<std::size_t>(id);
+  started_ = std::chrono::steady_clock::now();
+  Check& check = checks_.at(current_);
+  check.outcome = Outcome::running;
+  check.started_at = base::format_time(base::now());
+  observer_.on_check(check);
+}
+
+void Checklist::end(Outcome outcome, std::string_view summary, std::optional<int> exit_code) {
+  Check& check = checks_.at(current_);
+  const auto elapsed =
+      std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - started_);
+  check.outcome = outcome;
+  check.completed_at = base::format_time(base::now());
+  check.duration_ms = check.started_at ? elapsed.count() : 0;
+  check.exit_code = exit_code;
+  check.summary = base::head(evidence::redact(base::printable(summary)), evidence::k_max_summary_units);
+  observer_.on_check(check);
+}
+
+void Checklist::stop(evidence::Reason reason, std::string_view summary) {
+  reason_ = reason;
+  const auto open = std::ranges::find_if(checks_, [](const Check& check) { return !check.completed_at; });
+  current_ = std::min<std::size_t>(open - checks_.begin(), checks_.size() - 1);
+  end(Outcome::inconclusive, summary);
+}
+
+void Checklist::conclude(evidence::Report& report) {
+  const auto any_is = [&](Outcome outcome) { return std::ranges::count(checks_, outcome, &Check::outcome) > 0; };
+  // PASS is never the default: it needs every check to have ended well.
+  if (!reason_ && !any_is(Outcome::failed) && (any_is(Outcome::pending) || any_is(Outcome::running))) {
+    stop(evidence::Reason::runner_failure, "The run ended before this check did.");
+  }
+  if (reason_) {
+    report.verdict = evidence::Verdict::inconclusive;
+    report.reason_code = base::name_of(*reason_);
+  } else {
+    report.verdict = any_is(Outcome::failed) ? evidence::Verdict::fail : evidence::Verdict::pass;
+  }
+  for (Check& check : checks_) {
+    if (check.completed_at) continue;
+    check.outcome = Outcome::skipped;
+    check.completed_at = base::format_time(base::now());
+    check.duration_ms = 0;
+    check.summary = "Not reached.";
+  }
+  report.checks = checks_;
+}
+
+}  // namespace proofgate::runner

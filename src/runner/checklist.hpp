@@ -1,0 +1,35 @@
+#pragma once
+
+#include "evidence/reason.hpp"
+#include "runner/observer.hpp"
+
+namespace proofgate::runner {
+
+enum class CheckId { repository, sandbox, install, build, test, tests_counted };
+constexpr auto enum_names(CheckId) {
+  return std::array{"repository", "sandbox", "install", "build", "test", "tests-counted"};
+}
+
+// A run's checks as they start and end, and the verdict that follows from them.
+class Checklist {
+ public:
+  explicit Checklist(Observer& observer);
+
+  void start(CheckId id);
+  // Ends the check that was started last.
+  void end(evidence::Outcome outcome, std::string_view summary, std::optional<int> exit_code = std::nullopt);
+  // Ends the check in progress, or else the first that has not begun, as INCONCLUSIVE.
+  void stop(evidence::Reason reason, std::string_view summary);
+
+  // Fills in the checks, the verdict and the reason. Checks that never began are SKIPPED.
+  void conclude(evidence::Report& report);
+
+ private:
+  Observer& observer_;
+  std::vector<evidence::Check> checks_;
+  std::size_t current_ = 0;
+  std::chrono::steady_clock::time_point started_;
+  std::optional<evidence::Reason> reason_;
+};
+
+}  // namespace proofgate::runner

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "deps/lockfile.hpp"
+#include "deps/manifest.hpp"
+#include "runner/node/skill.hpp"
+#include "source/tree.hpp"
+
+namespace proofgate::runner::node {
+
+// What a commit declares about its Node project.
+struct Declarations {
+  deps::Manifest root;
+  // Each after those that it depends on.
+  std::vector<deps::Manifest> workspaces;
+  // Folders that are dependencies without being workspaces.
+  std::vector<deps::Manifest> linked;
+  const Manager* manager;
+  std::string lockfile_path;
+  std::string lockfile_text;
+  deps::Lockfile lockfile;
+  // Every .npmrc and pnpm-workspace.yaml, by path, with only the allowed settings left.
+  std::map<std::string, std::string> settings_files;
+  // The root's allowed settings from wherever they stand, under their camelCase names.
+  Json settings;
+  // The name and the content of .nvmrc or .node-version.
+  std::optional<std::pair<std::string, std::string>> node_pin;
+
+  // The root, the workspaces and the linked folders.
+  std::vector<const deps::Manifest*> manifests() const;
+};
+
+// Throws evidence::Inconclusive for a commit that the skill does not support.
+Declarations read_declarations(const source::Tree& tree);
+
+}  // namespace proofgate::runner::node

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "runner/project.hpp"
+
+namespace proofgate::runner::node {
+
+// Adds up the summaries of node:test, TAP, Vitest, Jest, Mocha and AVA, and notes a missing browser or program.
+std::unique_ptr<OutputReader> make_output_reader(evidence::Observations& observations);
+
+}  // namespace proofgate::runner::node

@@ -1,0 +1,84 @@
+#include "runner/transcript.hpp"
+
+#include "base/text.hpp"
+
+namespace proofgate::runner {
+namespace {
+
+using evidence::Stream;
+
+constexpr std::size_t k_max_line_bytes = 256 * 1024;
+constexpr std::size_t k_batch_bytes = 256 * 1024;
+constexpr std::chrono::milliseconds k_batch_time{200};
+
+}  // namespace
+
+int Transcript::record(sandbox::Sandbox& sandbox, const sandbox::Job& job, OutputReader& reader,
+                       const base::Deadline& deadline) {
+  channels_ = {};
+  tail_.clear();
+  const auto finish = [&] {
+    for (const Stream stream : {Stream::output, Stream::errors}) take_lines(stream, std::string::npos, reader);
+    flush();
+  };
+  const auto flush_when_due = [&] {
+    if (!pending_.empty() && pending_.front().created_at + k_batch_time < base::now()) flush();
+  };
+  try {
+    const int exit_code = sandbox.run(
+        job, {[&](Stream stream, std::string_view bytes) { write(stream, bytes, reader); }, flush_when_due}, deadline);
+    finish();
+    return exit_code;
+  } catch (const base::Error&) {
+    finish();
+    throw;
+  }
+}
+
+void Transcript::note(std::string_view text) {
+  append(Stream::system, evidence::redact(base::printable(text)) + "\n");
+  flush();
+}
+
+std::string_view Transcript::tail(std::size_t max_units) const { return base::tail(base::trim(tail_), max_units); }
+
+void Transcript::write(Stream stream, std::string_view bytes, OutputReader& reader) {
+  std::string& buffer = channels_.at(static_cast<std::size_t>(stream)).unfinished_line;
+  buffer += bytes;
+  if (const std::size_t line_end = bytes.rfind('\n'); line_end != std::string_view::npos) {
+    take_lines(stream, buffer.size() - bytes.size() + line_end + 1, reader);
+  } else if (buffer.size() > k_max_line_bytes) {
+    // Cut between words where there are any, so that a credential stays whole for the redactor.
+    const std::size_t space = buffer.rfind(' ');
+    take_lines(stream, space != std::string::npos && space > buffer.size() / 2 ? space : buffer.size(), reader);
+  }
+}
+
+void Transcript::take_lines(Stream stream, std::size_t length, OutputReader& reader) {
+  Channel& channel = channels_.at(static_cast<std::size_t>(stream));
+  std::string lines = base::printable(std::string_view(channel.unfinished_line).substr(0, length));
+  channel.unfinished_line.erase(0, length);
+  if (lines.empty()) return;
+  if (!lines.ends_with('\n')) lines += '\n';
+  for (const std::string_view line : base::split(lines, '\n')) reader.read_line(line);
+
+  const std::string redacted = channel.redactor.redact(lines);
+  tail_ += redacted;
+  if (tail_.size() > 16 * evidence::k_max_summary_units)
+    tail_ = std::string(base::tail(tail_, 2 * evidence::k_max_summary_units));
+  append(stream, redacted);
+}
+
+void Transcript::append(Stream stream, const std::string& text) {
+  if (pending_.empty() || pending_.back().stream != stream) pending_.push_back({stream, "", base::now()});
+  pending_.back().content += text;
+  pending_bytes_ += text.size();
+  if (pending_bytes_ >= k_batch_bytes) flush();
+}
+
+void Transcript::flush() {
+  pending_bytes_ = 0;
+  if (const auto records = std::exchange(pending_, {}); !records.empty()) observer_.on_log(records);
+}
+
+}  // namespace proofgate::runner

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+
+#include "evidence/redaction.hpp"
+#include "runner/observer.hpp"
+#include "runner/project.hpp"
+
+namespace proofgate::runner {
+
+// Turns the bytes that jobs print into the run's log, in bounded memory.
+class Transcript {
+ public:
+  explicit Transcript(Observer& observer) : observer_(observer) {}
+
+  // Runs a job, and gives each line of its output to `reader` too.
+  int record(sandbox::Sandbox& sandbox, const sandbox::Job& job, OutputReader& reader, const base::Deadline& deadline);
+  // A line of our own.
+  void note(std::string_view text);
+
+  // The end of the last job's output.
+  std::string_view tail(std::size_t max_units) const;
+
+ private:
+  struct Channel {
+    std::string unfinished_line;
+    evidence::Redactor redactor;
+  };
+
+  void write(evidence::Stream stream, std::string_view bytes, OutputReader& reader);
+  void take_lines(evidence::Stream stream, std::size_t length, OutputReader& reader);
+  void append(evidence::Stream stream, const std::string& text);
+  void flush();
+
+  Observer& observer_;
+  // Standard output, then standard error.
+  std::array<Channel, 2> channels_;
+  std::string tail_;
+  std::vector<evidence::LogRecord> pending_;
+  std::size_t pending_bytes_ = 0;
+};
+
+}  // namespace proofgate::runner

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "runner/observer.hpp"
+#include "runner/project.hpp"
+#include "source/repository.hpp"
+
+namespace proofgate::runner {
+
+// What the operator provides to every run.
+struct Host {
+  base::Cache cache;
+  source::SourceOptions source;
+  sandbox::Limits limits;
+  // Folders that no sandbox may see.
+  std::vector<fs::path> secrets;
+};
+
+struct Assignment {
+  std::string run_id;
+  evidence::Subject subject;
+  source::Location location;
+  std::optional<std::string> required_runtime_digest;
+};
+
+struct Verification {
+  evidence::Report report;
+  evidence::Observations observations;
+};
+
+// The runtime is not the one that the assignment requires. No script has run, and there is no report.
+class RuntimeMismatch : public base::Error {
+ public:
+  using Error::Error;
+};
+
+// Installs, builds and tests one commit. Every failure but RuntimeMismatch becomes part of the report.
+Verification verify(const Assignment& assignment, const Host& host, Observer& observer, const base::Deadline& deadline);
+
+// The runtime that a run of this commit would have, which may have to be downloaded. Throws evidence::Inconclusive.
+Runtime runtime_for(const source::Tree& tree, const Host& host, const base::Deadline& deadline);
+
+// Starts one empty job, and returns how the limits are kept. Throws evidence::Inconclusive where there is no isolation.
+std::string probe_sandbox(const Host& host, const base::Deadline& deadline);
+
+}  // namespace proofgate::runner
