@@ -1,0 +1,1 @@
+proofgate_module(app USES runner gate store PACKAGES tomlplusplus)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <mutex>
+
+#include "app/configuration.hpp"
+#include "app/home.hpp"
+#include "runner/verification.hpp"
+#include "signing/key_ring.hpp"
+#include "store/store.hpp"
+
+namespace proofgate::app {
+
+// What every use case works with. Safe on several threads.
+class Application {
+ public:
+  explicit Application(Home home = Home::from_environment());
+
+  const Home& home() const { return home_; }
+  const Configuration& configuration() const { return configuration_; }
+  const runner::Host& host() const { return host_; }
+  const signing::KeyRing& keys() const { return keys_; }
+  // Opened on first use, which also ends or requeues the runs of processes that died.
+  store::Store& store();
+
+ private:
+  Home home_;
+  Configuration configuration_;
+  runner::Host host_;
+  signing::KeyRing keys_;
+  std::mutex store_mutex_;
+  std::unique_ptr<store::Store> store_;
+};
+
+}  // namespace proofgate::app

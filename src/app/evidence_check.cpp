@@ -1,0 +1,61 @@
+#include "app/evidence_check.hpp"
+
+#include "base/text.hpp"
+#include "evidence/receipt.hpp"
+
+namespace proofgate::app {
+namespace {
+
+std::string commit_prefix(const std::optional<std::string>& commit) {
+  if (!commit) return "";
+  static const RE2 pattern("[0-9a-f]{7,40}");
+  std::string prefix = base::ascii_lower(base::trim(*commit));
+  if (!RE2::FullMatch(prefix, pattern))
+    throw base::UsageError("A commit is 7 to 40 hex digits; `git rev-parse HEAD` prints one.");
+  return prefix;
+}
+
+std::string describe_signed(const evidence::Report& report) {
+  const evidence::Check* counted = report.find_check("tests-counted");
+  return fmt::format("{} at {}, completed {}{}{}", report.subject.repository_url, report.subject.commit,
+                     report.completed_at, report.reason_code ? "\n" + *report.reason_code : "",
+                     counted != nullptr && counted->started_at ? "\nTests: " + counted->summary : "");
+}
+
+EvidenceCheck check_with(std::string_view content, const std::string& commit, const signing::KeyLookup& find_key) {
+  const evidence::ReceiptCheck receipt = evidence::check_receipt(content, find_key);
+  if (receipt.fault) return {"receipt", std::string(base::name_of(*receipt.fault)), receipt.explanation};
+  if (const std::string& signed_commit = receipt.report->subject.commit; !signed_commit.starts_with(commit)) {
+    return {"receipt", "COMMIT_MISMATCH",
+            fmt::format("It is genuine, but for the commit {}, not {}.", signed_commit, commit)};
+  }
+  return {"receipt", std::nullopt, describe_signed(*receipt.report),
+          std::string(base::name_of(receipt.report->verdict))};
+}
+
+}  // namespace
+
+EvidenceCheck check_evidence(const CheckRequest& request, const signing::KeyLookup& key_ring) {
+  const std::string commit = commit_prefix(request.commit);
+  if (request.keys.empty()) return check_with(request.content, commit, key_ring);
+
+  std::optional<EvidenceCheck> closest;
+  for (const GivenKey& given : request.keys) {
+    EvidenceCheck check = check_with(request.content, commit, [&](const std::string& id) {
+      return given.id.value_or(id) == id ? std::optional(given.key) : std::nullopt;
+    });
+    const bool is_other_key = check.reason == "UNKNOWN_KEY" || check.reason == "INVALID_SIGNATURE";
+    if (!is_other_key) return check;
+    if (!closest || closest->reason == "UNKNOWN_KEY") closest = std::move(check);
+  }
+  return *closest;
+}
+
+Json evidence_check_json(const EvidenceCheck& check) {
+  return {{"kind", check.kind},
+          {"valid", check.is_valid()},
+          {"reason", base::or_null(check.reason)},
+          {"verdict", base::or_null(check.verdict)}};
+}
+
+}  // namespace proofgate::app

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "evidence/report.hpp"
+#include "signing/key_ring.hpp"
+
+namespace proofgate::app {
+
+constexpr std::size_t k_max_evidence_bytes = 4 * base::k_mib;
+
+struct GivenKey {
+  // Without one, the key is tried under whatever id the evidence names.
+  std::optional<std::string> id;
+  signing::PublicKey key;
+};
+
+struct EvidenceCheck {
+  std::string kind;
+  // A stable code. Absent when the evidence is valid.
+  std::optional<std::string> reason;
+  // For people: what is wrong, or what was signed.
+  std::string explanation;
+  // The signed verdict. Absent unless the evidence is valid.
+  std::optional<std::string> verdict;
+
+  bool is_valid() const { return !reason; }
+};
+
+struct CheckRequest {
+  std::string_view content;
+  // When any are given, they alone are trusted, and the key ring is not.
+  std::vector<GivenKey> keys;
+  // At least 7 hex digits that the evidence's commit must start with.
+  std::optional<std::string> commit;
+};
+
+// Offline. Throws base::UsageError only for a malformed commit.
+EvidenceCheck check_evidence(const CheckRequest& request, const signing::KeyLookup& key_ring);
+
+Json evidence_check_json(const EvidenceCheck& check);
+
+}  // namespace proofgate::app

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/application.hpp"
+#include "evidence/reason.hpp"
+
+namespace proofgate::app {
+
+// One commit of a repository.
+struct Target {
+  source::Location location;
+  evidence::Subject subject;
+  // Only the commit counts, so users must be told.
+  bool has_uncommitted_changes = false;
+
+  store::RunRequest run_request(std::chrono::seconds timeout) const;
+};
+
+// Without a ref: the one in a pasted address, else HEAD. Throws evidence::Inconclusive when there is no such commit.
+Target resolve_target(const Application& application, const source::Location& location,
+                      const std::optional<std::string>& ref, const base::Deadline& deadline);
+
+struct Refusal {
+  evidence::Reason reason;
+  std::string message;
+};
+
+// Has either an inspection or a refusal.
+struct InspectionResult {
+  std::optional<Target> target;
+  std::optional<runner::Inspection> inspection;
+  std::optional<Refusal> refusal;
+};
+
+// Runs nothing of the repository's. Throws evidence::Inconclusive only when the repository's host cannot be read.
+InspectionResult inspect(const Application& application, const source::Location& location,
+                         const std::optional<std::string>& ref, const base::Deadline& deadline);
+
+// The wire contract's inspection result.
+Json inspection_json(const InspectionResult& result);
+
+}  // namespace proofgate::app

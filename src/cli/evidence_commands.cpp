@@ -1,0 +1,94 @@
+#include "app/run_json.hpp"
+#include "app/run_lookup.hpp"
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/input.hpp"
+#include "cli/output.hpp"
+#include "cli/progress.hpp"
+#include "cli/run_text.hpp"
+
+namespace proofgate::cli {
+namespace {
+
+ExitCode show_evidence(const Arguments& arguments) {
+  app::Application application;
+  const store::Run run = app::require_run(application, *arguments.value("ID"));
+  if (arguments.wants_json()) {
+    print_json(app::run_json_with_observations(run));
+    return ExitCode::success;
+  }
+  if (run.report) {
+    for (const evidence::Check& check : run.report->checks) print_check(check, stdout);
+  }
+  print_run_result(run);
+  return ExitCode::success;
+}
+
+std::string exported_content(app::Application& application, const std::string& id, const std::string& kind) {
+  if (kind != "receipt") throw base::UsageError(fmt::format("--as takes receipt, not \"{}\".", kind));
+  const store::Run run = app::require_run(application, id);
+  const auto receipt = application.store().runs().find_receipt(run.id);
+  if (!receipt) throw base::Error(fmt::format("Run {} is {}, and has no receipt.", run.id, base::name_of(run.status)));
+  return receipt->text + "\n";
+}
+
+ExitCode export_evidence(const Arguments& arguments) {
+  app::Application application;
+  const std::string kind = arguments.value("--as").value_or("receipt");
+  const std::string content = exported_content(application, *arguments.value("ID"), kind);
+  const std::string path = arguments.value("--output").value_or("-");
+  if (path == "-") {
+    base::write_all(fileno(stdout), content, "standard output");
+    return ExitCode::success;
+  }
+  // A link or a device, such as /dev/stdout, is written through and never replaced.
+  const fs::file_status target = fs::symlink_status(path);
+  (exists(target) && !is_regular_file(target) ? base::write_file : base::replace_file)(path, content, 0644);
+  if (arguments.wants_json()) print_json({{"kind", kind}, {"file", path}});
+  return ExitCode::success;
+}
+
+ExitCode check_file(const Arguments& arguments) {
+  const std::string content = read_input(*arguments.value("FILE"), app::k_max_evidence_bytes);
+  app::CheckRequest request{.content = content, .commit = arguments.value("--commit")};
+  for (const std::string& key : arguments.values("--key")) request.keys.push_back(read_key_argument(key));
+  const app::EvidenceCheck check = app::check_evidence(
+      request, [](const std::string& id) { return signing::KeyRing(app::Home::from_environment().keys()).find(id); });
+
+  const ExitCode code = check.is_valid() ? exit_code_for(check.verdict.value()) : ExitCode::invalid_evidence;
+  if (arguments.wants_json()) {
+    print_json(app::evidence_check_json(check));
+    if (!check.is_valid()) print_note(check.explanation);
+  } else if (check.is_valid()) {
+    Text()
+        .add(*check.verdict, tone_of(code))
+        .line(fmt::format("  The {} is valid.", check.kind))
+        .field("Signed", check.explanation)
+        .print();
+  } else {
+    Text().line("NOT VALID", Tone::bad).field("Why", fmt::format("{}: {}", *check.reason, check.explanation)).print();
+  }
+  return code;
+}
+
+}  // namespace
+
+std::vector<Command> evidence_commands() {
+  using Takes = Option::Takes;
+  const Option id{"ID", "An id or a receipt's hash, or the start of either", Takes::required_value};
+  return {{"show", "Show a run", {id}, show_evidence},
+          {"export",
+           "Write evidence to a file",
+           {id,
+            {"--as", "receipt (the default)", Takes::value, "KIND"},
+            {"--output,-o", "Where to write it (default: standard output)", Takes::value, "FILE"}},
+           export_evidence},
+          {"check",
+           "Check evidence offline; the exit code follows its signed verdict",
+           {{"FILE", "The evidence, or - for standard input", Takes::required_value},
+            {"--key", "Trust this public key and not the key ring; may be repeated", Takes::values, "[ID=]PEM"},
+            {"--commit", "Refuse evidence for any other commit", Takes::value, "SHA"}},
+           check_file}};
+}
+
+}  // namespace proofgate::cli

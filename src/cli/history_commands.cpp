@@ -1,0 +1,66 @@
+#include "app/run_json.hpp"
+#include "app/run_lookup.hpp"
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "cli/run_text.hpp"
+
+namespace proofgate::cli {
+namespace {
+
+ExitCode list_runs(const Arguments& arguments) {
+  app::Application application;
+  const auto limit = static_cast<std::size_t>(arguments.number("--limit", 1, 10'000).value_or(20));
+  const auto runs = application.store().runs().list({.limit = limit});
+  if (arguments.wants_json()) {
+    Json list = Json::array();
+    for (const store::Run& run : runs) list.push_back(app::run_json_with_observations(run));
+    print_json(list);
+    return ExitCode::success;
+  }
+  if (runs.empty()) print_note("No runs yet. Start one with `proofgate verify SOURCE`.");
+  for (const store::Run& run : runs) {
+    Text()
+        .add(fmt::format("{}  {}Z  ", run.id, base::format_time(run.created_at).substr(0, 16)))
+        .add(fmt::format("{:<12}", state_of(run)), tone_of(exit_code_for(state_of(run))))
+        .line("  " + describe_subject(run.request.subject))
+        .print();
+  }
+  return ExitCode::success;
+}
+
+ExitCode print_log(const Arguments& arguments) {
+  app::Application application;
+  const store::Run run = app::require_run(application, *arguments.value("ID"));
+  // Record by record, since a log can be far larger than we may grow.
+  bool is_first = true;
+  if (arguments.wants_json()) Text().line("[").print();
+  application.store().runs().read_log(run.id, [&](const evidence::LogRecord& record) {
+    if (arguments.wants_json()) {
+      Text().add(is_first ? "" : ",").print();
+      print_json({{"stream", base::name_of(record.stream)},
+                  {"createdAt", base::format_time(record.created_at)},
+                  {"content", record.content}});
+    } else {
+      Text().add(record.content, record.stream == evidence::Stream::system ? Tone::faint : Tone::plain).print();
+    }
+    is_first = false;
+  });
+  if (arguments.wants_json()) Text().line("]").print();
+  if (is_first) print_note("This run printed nothing, or its log has expired.");
+  return ExitCode::success;
+}
+
+}  // namespace
+
+std::vector<Command> history_commands() {
+  return {{"runs",
+           "List runs, the newest first",
+           {{.name = "--limit", .help = "How many (default: 20)", .value_name = "N"}},
+           list_runs},
+          {"logs",
+           "Print a run's redacted log",
+           {{"ID", "A run's id, or its start", Option::Takes::required_value}},
+           print_log}};
+}
+
+}  // namespace proofgate::cli

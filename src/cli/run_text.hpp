@@ -1,0 +1,17 @@
+#pragma once
+
+#include "cli/command.hpp"
+#include "store/run.hpp"
+
+namespace proofgate::cli {
+
+// "https://github.com/OWNER/NAME at 0123456789ab (branch main)".
+std::string describe_subject(const evidence::Subject& subject);
+
+// The verdict, or while there is none, the status.
+std::string_view state_of(const store::Run& run);
+
+// The verdict, why, the test counts, the end of the failing output, and the receipt.
+void print_run_result(const store::Run& run);
+
+}  // namespace proofgate::cli

@@ -1,0 +1,61 @@
+#include "app/doctor.hpp"
+#include "app/housekeeping.hpp"
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+
+namespace proofgate::cli {
+namespace {
+
+ExitCode run_doctor(const Arguments& arguments) {
+  app::Application application;
+  bool is_ready = true;
+  Json checks = Json::array();
+  Text text;
+  for (const app::Diagnosis& found : app::diagnose(application)) {
+    is_ready = is_ready && found.health != app::Health::broken;
+    checks.push_back({{"name", found.name},
+                      {"status", base::name_of(found.health)},
+                      {"detail", found.detail},
+                      {"remedy", found.remedy.empty() ? Json() : Json(found.remedy)}});
+    const Tone tone = std::array{Tone::good, Tone::doubtful, Tone::bad}.at(static_cast<std::size_t>(found.health));
+    text.add(fmt::format("{:<8}", base::name_of(found.health)), tone)
+        .line(fmt::format("{:<12} {}", found.name, found.detail));
+    if (!found.remedy.empty()) text.field("Fix", found.remedy);
+  }
+  if (arguments.wants_json()) {
+    print_json({{"ready", is_ready}, {"checks", checks}});
+  } else {
+    text.print();
+  }
+  return is_ready ? ExitCode::success : ExitCode::undecided;
+}
+
+ExitCode collect_garbage(const Arguments& arguments) {
+  app::Application application;
+  const auto max_mib = arguments.number("--max-mib", 0, 100'000'000);
+  const auto [cache, log_records] =
+      app::tidy(application, max_mib ? *max_mib * base::k_mib : application.configuration().cache_bytes);
+  if (arguments.wants_json()) {
+    print_json(
+        {{"freedBytes", cache.freed_bytes}, {"keptBytes", cache.kept_bytes}, {"expiredLogRecords", log_records}});
+  } else {
+    Text()
+        .line(fmt::format("Freed {} and kept {} of caches; {} log records expired.",
+                          base::format_bytes(cache.freed_bytes), base::format_bytes(cache.kept_bytes), log_records))
+        .print();
+  }
+  return ExitCode::success;
+}
+
+}  // namespace
+
+std::vector<Command> upkeep_commands() {
+  return {{"doctor", "Check that this machine can verify, and say what to fix", {}, run_doctor},
+          {"gc",
+           "Shrink the caches, least recently used first, and remove expired logs",
+           {{.name = "--max-mib", .help = "The size to shrink to (default: storage.cache_mib)", .value_name = "N"}},
+           collect_garbage}};
+}
+
+}  // namespace proofgate::cli
