@@ -20,7 +20,7 @@ struct Proposal {
 enum class Axis { intent, scope, risk, consistency, reversibility };
 constexpr auto enum_names(Axis) { return std::array{"intent", "scope", "risk", "consistency", "reversibility"}; }
 
-constexpr std::array k_axes{Axis::intent, Axis::scope, Axis::risk, Axis::consistency, Axis::reversibility};
+inline constexpr std::array k_axes{Axis::intent, Axis::scope, Axis::risk, Axis::consistency, Axis::reversibility};
 
 enum class AxisVerdict { pass, uncertain, fail };
 constexpr auto enum_names(AxisVerdict) { return std::array{"PASS", "UNCERTAIN", "FAIL"}; }

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "gate/judges/inquiry.hpp"
+#include "gate/request.hpp"
+
+namespace proofgate::gate {
+
+// Leaves the agent's reasoning out, so that it cannot talk a judge into a permission. Each check is named for an axis.
+Inquiry action_inquiry(const Proposal& proposal, const std::vector<Objection>& open_questions);
+// Shows the reasoning, and is asked only of an action that passed without it.
+Inquiry reasoning_inquiry(const Proposal& proposal, const std::vector<Objection>& open_questions);
+
+// `background` is what the claim's author offers in support; `established` is what the gate itself checked.
+Inquiry claim_inquiry(const ClaimRequest& request, std::vector<Exhibit> background,
+                      const std::vector<std::string>& established);
+Inquiry trade_inquiry(const TradeRequest& request);
+
+}  // namespace proofgate::gate

@@ -1,0 +1,89 @@
+#include "gate/local_decision.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "gate/judges/panel.hpp"
+#include "gate/judges/questions.hpp"
+#include "gate/rules/rules.hpp"
+
+namespace proofgate::gate {
+namespace {
+
+constexpr std::size_t k_max_objections_shown = 20;
+
+bool judges_may_settle(const Assessment& assessment) {
+  return !assessment.objections.empty() && std::ranges::none_of(assessment.objections, [](const Objection& objection) {
+    return objection.proven || objection.needs_person;
+  });
+}
+
+// One objection for each judge that did not pass, on the axis of its worst answer.
+std::vector<Objection> panel_objections(const Inquiry& inquiry, const std::vector<Opinion>& opinions, bool rejected) {
+  std::vector<Objection> objections;
+  for (const Opinion& opinion : opinions) {
+    if (opinion.worst() == AxisVerdict::pass) continue;
+    const auto worst = std::ranges::max_element(opinion.answers) - opinion.answers.begin();
+    objections.push_back({.axis = base::enum_named<Axis>(inquiry.questions.at(worst).name).value(),
+                          .proven = rejected && opinion.worst() == AxisVerdict::fail,
+                          .text = dissent(opinion)});
+  }
+  return objections;
+}
+
+// True when the whole panel passed. Otherwise its objections go before the questions that stay open.
+bool panel_passes(const Inquiry& inquiry, std::span<const Judge> panel, const Call& call, Assessment& assessment,
+                  Decision& decision) {
+  const std::vector<Opinion> opinions = hear_panel(panel, inquiry, call);
+  decision.add_models(models_of(opinions));
+  const AxisVerdict outcome = tally(opinions, Stake::critical).outcome;
+  const auto objections = panel_objections(inquiry, opinions, outcome == AxisVerdict::fail);
+  assessment.objections.insert(assessment.objections.begin(), objections.begin(), objections.end());
+  return outcome == AxisVerdict::pass;
+}
+
+void consult_panel(const Proposal& proposal, std::span<const Judge> panel, const Call& call, Assessment& assessment,
+                   Decision& decision) {
+  // The rules' questions may quote the reasoning, so the first hearing gets those that arise without it.
+  const Proposal unexplained{proposal.mandate, proposal.action, "", proposal.context};
+  const Inquiry on_action = action_inquiry(unexplained, assess(unexplained, call.deadline).objections);
+  if (!panel_passes(on_action, panel, call, assessment, decision)) return;
+  if (!base::trim(proposal.reasoning).empty() &&
+      !panel_passes(reasoning_inquiry(proposal, assessment.objections), panel, call, assessment, decision)) {
+    return;
+  }
+  assessment.objections.clear();
+  if (!base::trim(proposal.context).empty()) {
+    assessment.context_facts.emplace_back("The judges read the context, and may have relied on its facts.");
+  }
+}
+
+void report_assessment(Assessment assessment, Decision& decision) {
+  std::ranges::stable_partition(assessment.objections, &Objection::proven);
+  decision.axes.emplace();
+  for (const Axis axis : k_axes) {
+    const auto first = std::ranges::find(assessment.objections, axis, &Objection::axis);
+    decision.axes->push_back({std::string(base::name_of(axis)), assessment.verdict_on(axis),
+                              first == assessment.objections.end() ? "" : first->text});
+  }
+  decision.verdict = Verdict::allow;
+  decision.context_facts = std::move(assessment.context_facts);
+  for (const Objection& objection : assessment.objections) {
+    if (decision.objections.size() == k_max_objections_shown) break;
+    decision.tighten(objection.proven ? Verdict::block : Verdict::review, {objection.text});
+    decision.repairs.push_back(axis_repair(base::name_of(objection.axis), objection.text));
+    decision.repairs.back().human_required = objection.needs_person;
+  }
+}
+
+}  // namespace
+
+Decision decide_locally(const Proposal& proposal, std::span<const Judge> panel, const Call& call) {
+  Decision decision;
+  Assessment assessment = assess(proposal, call.deadline);
+  if (!panel.empty() && judges_may_settle(assessment)) consult_panel(proposal, panel, call, assessment, decision);
+  report_assessment(std::move(assessment), decision);
+  return decision;
+}
+
+}  // namespace proofgate::gate

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/environment.hpp"
+#include "gate/request.hpp"
+
+namespace proofgate::gate {
+
+enum class EngineChoice { automatic, local, hosted };
+constexpr auto enum_names(EngineChoice) { return std::array{"auto", "local", "hosted"}; }
+
+enum class JudgeApi { openai, anthropic };
+constexpr auto enum_names(JudgeApi) { return std::array{"openai", "anthropic"}; }
+
+struct Judge {
+  JudgeApi api = JudgeApi::openai;
+  // A base URL or the whole endpoint.
+  std::string url;
+  std::string model;
+  std::string key;
+  // For one question, retries included. Hosts give up on a tool after 60 s.
+  std::chrono::milliseconds timeout{50'000};
+  std::int64_t max_tokens = 4096;
+};
+
+struct ReputationSettings {
+  std::string rpc_url;
+  // Empty: the standard deployment on the node's chain.
+  std::string identity_registry;
+  std::string reputation_registry;
+  std::vector<std::string> trusted_reviewers;
+};
+
+struct Settings {
+  EngineChoice engine = EngineChoice::automatic;
+  std::vector<Judge> judges;
+  // The size of the panel for an action.
+  Speed speed = Speed::standard;
+  // Unset: each service's own.
+  std::optional<std::chrono::milliseconds> hosted_timeout;
+  ReputationSettings reputation;
+  // Where the hosted engine finds thoughtproof-mcp's variables.
+  base::Environment environment;
+};
+
+// Variables win over the configuration file: PROOFGATE_JUDGE_URL replaces its judges. Throws base::UsageError.
+Settings with_environment(Settings settings, base::Environment environment);
+
+// Trimmed, and empty when the variable is unset.
+std::string setting(const base::Environment& environment, std::string_view name);
+
+bool is_http_url(std::string_view text);
+
+}  // namespace proofgate::gate
