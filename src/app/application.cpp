@@ -28,4 +28,10 @@ store::Store& Application::store() {
   return *store_;
 }
 
+const gate::Gate& Application::gate() {
+  const std::lock_guard lock(gate_mutex_);
+  if (!gate_) gate_.emplace(gate::with_environment(configuration_.gate, base::current_environment()));
+  return *gate_;
+}
+
 }  // namespace proofgate::app

@@ -4,6 +4,7 @@
 
 #include "app/configuration.hpp"
 #include "app/home.hpp"
+#include "gate/gate.hpp"
 #include "runner/verification.hpp"
 #include "signing/key_ring.hpp"
 #include "store/store.hpp"
@@ -21,6 +22,8 @@ class Application {
   const signing::KeyRing& keys() const { return keys_; }
   // Opened on first use, which also ends or requeues the runs of processes that died.
   store::Store& store();
+  // Made on first use, so that a wrong variable of the gate's stops only what needs it. Throws base::UsageError.
+  const gate::Gate& gate();
 
  private:
   Home home_;
@@ -29,6 +32,8 @@ class Application {
   signing::KeyRing keys_;
   std::mutex store_mutex_;
   std::unique_ptr<store::Store> store_;
+  std::mutex gate_mutex_;
+  std::optional<gate::Gate> gate_;
 };
 
 }  // namespace proofgate::app

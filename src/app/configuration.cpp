@@ -1,5 +1,6 @@
 #include "app/configuration.hpp"
 
+#include "app/gate_configuration.hpp"
 #include "app/settings_table.hpp"
 
 namespace proofgate::app {
@@ -34,8 +35,8 @@ void read_storage(const SettingsTable& storage, Configuration& configuration) {
 
 Configuration Configuration::read(const fs::path& file) {
   const SettingsTable settings = SettingsTable::read(file);
-  settings.allow_only({"limits", "storage"});
-  Configuration configuration;
+  settings.allow_only({"limits", "storage", "gate", "judges", "reputation"});
+  Configuration configuration{.gate = read_gate_settings(settings)};
   read_limits(settings.table("limits"), configuration);
   read_storage(settings.table("storage"), configuration);
   return configuration;

@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "gate/settings.hpp"
 #include "sandbox/limits.hpp"
 #include "source/tree.hpp"
 
@@ -16,6 +17,7 @@ struct Configuration {
   source::SizeLimits repository_limits;
   std::uint64_t cache_bytes = 10 * base::k_gib;
   std::chrono::days log_lifetime{30};
+  gate::Settings gate;
 
   // Throws base::UsageError.
   static Configuration read(const fs::path& file);

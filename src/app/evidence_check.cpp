@@ -1,6 +1,9 @@
 #include "app/evidence_check.hpp"
 
+#include <fmt/ranges.h>
+
 #include "base/text.hpp"
+#include "evidence/decision_receipt.hpp"
 #include "evidence/receipt.hpp"
 
 namespace proofgate::app {
@@ -22,7 +25,32 @@ std::string describe_signed(const evidence::Report& report) {
                      counted != nullptr && counted->started_at ? "\nTests: " + counted->summary : "");
 }
 
+std::string describe_signed(const evidence::DecisionStatement& decision) {
+  return fmt::format("{} by {}, {}\nexecute: {}; {} engine{}{}\nRequest: {}", decision.id, decision.tool,
+                     decision.created_at, decision.execute, decision.engine, decision.models.empty() ? "" : " with ",
+                     fmt::join(decision.models, ", "), decision.request_hash);
+}
+
+// Nothing when the content is not a decision's receipt.
+std::optional<EvidenceCheck> check_decision(std::string_view content, const std::string& commit,
+                                            const signing::KeyLookup& find_key) {
+  Json receipt;
+  try {
+    receipt = base::parse_json(content);
+  } catch (const base::JsonError&) {
+    return std::nullopt;
+  }
+  if (!evidence::is_decision_receipt(receipt)) return std::nullopt;
+  const auto [fault, explanation, decision] = evidence::check_decision_receipt(receipt, find_key);
+  if (fault) return EvidenceCheck{"decision", std::string(base::name_of(*fault)), explanation};
+  if (!commit.empty()) {
+    return EvidenceCheck{"decision", "COMMIT_MISMATCH", "It is genuine, but a decision says nothing about a commit."};
+  }
+  return EvidenceCheck{"decision", std::nullopt, describe_signed(*decision), decision->verdict, decision->execute};
+}
+
 EvidenceCheck check_with(std::string_view content, const std::string& commit, const signing::KeyLookup& find_key) {
+  if (auto decision = check_decision(content, commit, find_key)) return std::move(*decision);
   const evidence::ReceiptCheck receipt = evidence::check_receipt(content, find_key);
   if (receipt.fault) return {"receipt", std::string(base::name_of(*receipt.fault)), receipt.explanation};
   if (const std::string& signed_commit = receipt.report->subject.commit; !signed_commit.starts_with(commit)) {
@@ -52,10 +80,12 @@ EvidenceCheck check_evidence(const CheckRequest& request, const signing::KeyLook
 }
 
 Json evidence_check_json(const EvidenceCheck& check) {
-  return {{"kind", check.kind},
-          {"valid", check.is_valid()},
-          {"reason", base::or_null(check.reason)},
-          {"verdict", base::or_null(check.verdict)}};
+  Json json{{"kind", check.kind},
+            {"valid", check.is_valid()},
+            {"reason", base::or_null(check.reason)},
+            {"verdict", base::or_null(check.verdict)}};
+  if (check.execute) json["execute"] = *check.execute;
+  return json;
 }
 
 }  // namespace proofgate::app

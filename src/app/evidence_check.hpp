@@ -21,6 +21,8 @@ struct EvidenceCheck {
   std::string explanation;
   // The signed verdict. Absent unless the evidence is valid.
   std::optional<std::string> verdict;
+  // Of a valid decision. False beside ALLOW when a sandbox made the verdict up.
+  std::optional<bool> execute;
 
   bool is_valid() const { return !reason; }
 };

@@ -1,7 +1,9 @@
+#include "app/decisions.hpp"
+#include "app/evidence_lookup.hpp"
 #include "app/run_json.hpp"
-#include "app/run_lookup.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/decision_text.hpp"
 #include "cli/input.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
@@ -10,26 +12,35 @@
 namespace proofgate::cli {
 namespace {
 
-ExitCode show_evidence(const Arguments& arguments) {
-  app::Application application;
-  const store::Run run = app::require_run(application, *arguments.value("ID"));
-  if (arguments.wants_json()) {
+void show_stored(const store::Run& run, bool as_json) {
+  if (as_json) {
     print_json(app::run_json_with_observations(run));
-    return ExitCode::success;
+    return;
   }
   if (run.report) {
     for (const evidence::Check& check : run.report->checks) print_check(check, stdout);
   }
   print_run_result(run);
+}
+
+void show_stored(const store::StoredDecision& decision, bool as_json) {
+  if (as_json) {
+    print_json(app::stored_decision_json(decision));
+  } else {
+    print_stored_decision(decision);
+  }
+}
+
+ExitCode show_evidence(const Arguments& arguments) {
+  app::Application application;
+  std::visit([&](const auto& stored) { show_stored(stored, arguments.wants_json()); },
+             app::require_evidence(application, *arguments.value("ID")));
   return ExitCode::success;
 }
 
 std::string exported_content(app::Application& application, const std::string& id, const std::string& kind) {
   if (kind != "receipt") throw base::UsageError(fmt::format("--as takes receipt, not \"{}\".", kind));
-  const store::Run run = app::require_run(application, id);
-  const auto receipt = application.store().runs().find_receipt(run.id);
-  if (!receipt) throw base::Error(fmt::format("Run {} is {}, and has no receipt.", run.id, base::name_of(run.status)));
-  return receipt->text + "\n";
+  return app::receipt_of(application, app::require_evidence(application, id)).text + "\n";
 }
 
 ExitCode export_evidence(const Arguments& arguments) {
@@ -55,7 +66,8 @@ ExitCode check_file(const Arguments& arguments) {
   const app::EvidenceCheck check = app::check_evidence(
       request, [](const std::string& id) { return signing::KeyRing(app::Home::from_environment().keys()).find(id); });
 
-  const ExitCode code = check.is_valid() ? exit_code_for(check.verdict.value()) : ExitCode::invalid_evidence;
+  const ExitCode code = check.is_valid() ? exit_code_for_ruling(check.verdict.value(), check.execute.value_or(true))
+                                         : ExitCode::invalid_evidence;
   if (arguments.wants_json()) {
     print_json(app::evidence_check_json(check));
     if (!check.is_valid()) print_note(check.explanation);
@@ -76,7 +88,7 @@ ExitCode check_file(const Arguments& arguments) {
 std::vector<Command> evidence_commands() {
   using Takes = Option::Takes;
   const Option id{"ID", "An id or a receipt's hash, or the start of either", Takes::required_value};
-  return {{"show", "Show a run", {id}, show_evidence},
+  return {{"show", "Show a run or a decision", {id}, show_evidence},
           {"export",
            "Write evidence to a file",
            {id,

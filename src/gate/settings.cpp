@@ -33,6 +33,17 @@ Settings with_environment(Settings settings, base::Environment environment) {
     }
     settings.judges = {std::move(judge)};
   }
+  for (Judge& listed : settings.judges) {
+    if (listed.key_variable.empty()) continue;
+    listed.key = setting(environment, listed.key_variable);
+    // The name is not shown: a common mistake is to write the key in its place.
+    if (listed.key.empty()) {
+      throw base::UsageError(
+          fmt::format("The key of the judge {} is missing. Set the environment variable that its key_variable names "
+                      "(ANTHROPIC_API_KEY by default for Anthropic).",
+                      listed.model));
+    }
+  }
   settings.environment = std::move(environment);
   return settings;
 }

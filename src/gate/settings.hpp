@@ -21,6 +21,8 @@ struct Judge {
   // A base URL or the whole endpoint.
   std::string url;
   std::string model;
+  // The configuration file names the variable that holds the key, and never the key itself.
+  std::string key_variable;
   std::string key;
   // For one question, retries included. Hosts give up on a tool after 60 s.
   std::chrono::milliseconds timeout{50'000};

@@ -44,6 +44,18 @@ CREATE TABLE logs (
 ) STRICT;
 CREATE INDEX logs_by_age ON logs (created_at);
 )",
+    R"(
+CREATE TABLE decisions (
+  number       INTEGER PRIMARY KEY,
+  id           TEXT NOT NULL UNIQUE,
+  payload_hash TEXT NOT NULL UNIQUE,
+  service_id   TEXT,
+  receipt      TEXT NOT NULL,
+  request      TEXT NOT NULL,
+  answer       TEXT NOT NULL
+) STRICT;
+CREATE INDEX decisions_by_service_id ON decisions (service_id) WHERE service_id IS NOT NULL;
+)",
 };
 
 }  // namespace

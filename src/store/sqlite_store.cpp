@@ -1,6 +1,7 @@
 #include "store/sqlite_store.hpp"
 
 #include "store/migrations.hpp"
+#include "store/sqlite_decisions.hpp"
 #include "store/sqlite_runs.hpp"
 
 namespace proofgate::store {
@@ -13,10 +14,12 @@ class SqliteStore final : public Store {
   }
 
   RunStore& runs() override { return runs_; }
+  DecisionStore& decisions() override { return decisions_; }
 
  private:
   Database database_;
   SqliteRuns runs_;
+  SqliteDecisions decisions_{database_};
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "store/decision_store.hpp"
 #include "store/run_store.hpp"
 
 namespace proofgate::store {
@@ -10,6 +11,7 @@ class Store {
   virtual ~Store() = default;
 
   virtual RunStore& runs() = 0;
+  virtual DecisionStore& decisions() = 0;
 };
 
 }  // namespace proofgate::store

@@ -1,0 +1,27 @@
+#include "app/evidence_lookup.hpp"
+
+#include "app/decisions.hpp"
+#include "app/run_lookup.hpp"
+#include "base/text.hpp"
+
+namespace proofgate::app {
+
+StoredEvidence require_evidence(Application& application, std::string_view id) {
+  auto run = find_run(application, id);
+  auto decision = find_decision(application, id);
+  if (run && decision) throw base::UsageError(fmt::format("Several ids start with {}; give more of it.", id));
+  if (run) return std::move(*run);
+  if (decision) return std::move(*decision);
+  throw base::UsageError(
+      fmt::format("There is no run or decision {}. `proofgate runs` lists the runs.", base::head(id, 100)));
+}
+
+evidence::Receipt receipt_of(Application& application, const StoredEvidence& stored) {
+  if (const auto* decision = std::get_if<store::StoredDecision>(&stored)) return decision->receipt;
+  const auto& run = std::get<store::Run>(stored);
+  auto receipt = application.store().runs().find_receipt(run.id);
+  if (!receipt) throw base::Error(fmt::format("Run {} is {}, and has no receipt.", run.id, base::name_of(run.status)));
+  return std::move(*receipt);
+}
+
+}  // namespace proofgate::app

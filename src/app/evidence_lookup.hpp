@@ -1,0 +1,17 @@
+#pragma once
+
+#include <variant>
+
+#include "app/application.hpp"
+
+namespace proofgate::app {
+
+using StoredEvidence = std::variant<store::Run, store::StoredDecision>;
+
+// The run or the decision that `id` names. Throws base::UsageError unless exactly one does.
+StoredEvidence require_evidence(Application& application, std::string_view id);
+
+// Throws base::Error for a run that has none.
+evidence::Receipt receipt_of(Application& application, const StoredEvidence& stored);
+
+}  // namespace proofgate::app

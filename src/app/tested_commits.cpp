@@ -1,0 +1,31 @@
+#include "app/tested_commits.hpp"
+
+namespace proofgate::app {
+namespace {
+
+constexpr std::size_t k_max_runs_of_a_commit = 200;
+
+gate::TestOutcome test_outcome_of(const evidence::Report& report) {
+  if (report.verdict == evidence::Verdict::fail) return gate::TestOutcome::failed;
+  if (report.verdict == evidence::Verdict::inconclusive) return gate::TestOutcome::not_reached;
+  const evidence::Check* counted = report.find_check("tests-counted");
+  const bool any_passed = counted != nullptr && counted->outcome == evidence::Outcome::passed;
+  return any_passed ? gate::TestOutcome::passed : gate::TestOutcome::none_counted;
+}
+
+}  // namespace
+
+std::vector<gate::TestedCommit> tested_commits(Application& application, const std::string& prefix) {
+  store::RunStore& runs = application.store().runs();
+  const auto find_key = [&](const std::string& id) { return application.keys().find(id); };
+  std::vector<gate::TestedCommit> found;
+  for (const store::Run& run : runs.list({.commit = prefix, .limit = k_max_runs_of_a_commit})) {
+    const auto receipt = runs.find_receipt(run.id);
+    const auto report = receipt ? evidence::check_receipt(receipt->text, find_key).report : std::nullopt;
+    if (!report || !report->subject.commit.starts_with(prefix)) continue;
+    found.push_back({report->subject.commit, report->subject.repository_url, report->run_id, test_outcome_of(*report)});
+  }
+  return found;
+}
+
+}  // namespace proofgate::app

@@ -1,0 +1,2 @@
+proofgate_module(mcp USES app)
+proofgate_embed(mcp mcp_tools tools.json)

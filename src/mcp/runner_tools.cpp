@@ -1,0 +1,146 @@
+#include "app/evidence_check.hpp"
+#include "app/evidence_lookup.hpp"
+#include "app/inspection.hpp"
+#include "app/run_json.hpp"
+#include "app/run_lookup.hpp"
+#include "app/run_queue.hpp"
+#include "base/json_reader.hpp"
+#include "mcp/catalog.hpp"
+
+namespace proofgate::mcp {
+namespace {
+
+using std::chrono::seconds;
+
+// Hosts give up on a call after 60 s, so a longer run answers with its id and goes on in the background.
+constexpr seconds k_answer_within{55};
+constexpr seconds k_default_wait{45};
+constexpr std::size_t k_run_workers = 1;
+constexpr std::size_t k_max_waiting_runs = 16;
+
+constexpr const char* k_dirty_note = "The working tree has uncommitted changes. Only the commit counts.";
+
+// The arguments of all four tools.
+struct RunnerArguments {
+  explicit RunnerArguments(const Json& arguments) {
+    const base::JsonReader reader(arguments);
+    const auto given = [&](const char* name) {
+      return !base::member(arguments, name).is_null() && arguments[name] != "";
+    };
+    for (const auto& [name, target] :
+         {std::pair{"source", &source}, {"ref", &ref}, {"id", &id}, {"commit", &commit}, {"publicKey", &public_key}}) {
+      if (given(name)) *target = reader[name].text(1, 4096);
+    }
+    const auto duration = [&](const char* name, seconds min, seconds max) {
+      const seconds value(reader[name].integer());
+      if (value < min || value > max) reader[name].fail(fmt::format("must be from {} to {}", min.count(), max.count()));
+      return value;
+    };
+    if (given("timeoutSeconds")) timeout = duration("timeoutSeconds", seconds(1), app::k_max_timeout);
+    if (given("waitSeconds")) wait = duration("waitSeconds", seconds(0), k_answer_within);
+    if (given("receipt"))
+      receipt = arguments["receipt"].is_object() ? base::dump_json(arguments["receipt"]) : reader["receipt"].text();
+  }
+
+  static RunnerArguments read(const Json& arguments) {
+    return read_arguments([](const Json& json) { return RunnerArguments(json); }, arguments);
+  }
+
+  std::optional<std::string> source, ref, id, commit, public_key, receipt;
+  std::optional<seconds> timeout;
+  seconds wait = k_default_wait;
+};
+
+const std::string& required_argument(const std::optional<std::string>& value, std::string_view name) {
+  if (!value) throw InvalidArguments(fmt::format("the argument \"{}\" is required", name));
+  return *value;
+}
+
+source::Location location_argument(const RunnerArguments& arguments) {
+  return source::parse_location(required_argument(arguments.source, "source"));
+}
+
+class RunnerTools {
+ public:
+  explicit RunnerTools(app::Application& application)
+      : application_(application), queue_(application, k_run_workers, k_max_waiting_runs) {}
+
+  ToolResult inspect_repository(const RunnerArguments& arguments, const gate::Call& call) {
+    const auto result =
+        app::inspect(application_, location_argument(arguments), arguments.ref, call.deadline.within(k_answer_within));
+    Json json = app::inspection_json(result);
+    json["notes"] = Json::array();
+    if (result.target && result.target->has_uncommitted_changes) json["notes"].push_back(k_dirty_note);
+    return json_result(std::move(json));
+  }
+
+  ToolResult verify_repository(const RunnerArguments& arguments, const gate::Call& call) {
+    const base::Deadline wait_ends = call.deadline.within(arguments.wait);
+    const app::Target target = app::resolve_target(application_, location_argument(arguments), arguments.ref,
+                                                   call.deadline.within(k_answer_within));
+    const auto run =
+        queue_.submit(target.run_request(arguments.timeout.value_or(application_.configuration().timeout)));
+    if (!run)
+      throw base::Error(
+          fmt::format("{} runs are waiting already. Try again when one has finished.", k_max_waiting_runs));
+    Json json = awaited_run(run->id, wait_ends, call);
+    if (target.has_uncommitted_changes) json["notes"].push_back(k_dirty_note);
+    return json_result(std::move(json));
+  }
+
+  ToolResult get_run(const RunnerArguments& arguments, const gate::Call& call) {
+    const store::Run run = app::require_run(application_, required_argument(arguments.id, "id"));
+    return json_result(awaited_run(run.id, call.deadline.within(arguments.wait), call));
+  }
+
+  ToolResult verify_receipt(const RunnerArguments& arguments, const gate::Call& /*call*/) {
+    if (arguments.receipt.has_value() == arguments.id.has_value())
+      throw InvalidArguments(R"(give either "receipt" or "id")");
+    const std::string content =
+        arguments.receipt ? *arguments.receipt
+                          : app::receipt_of(application_, app::require_evidence(application_, *arguments.id)).text;
+    app::CheckRequest request{.content = content, .commit = arguments.commit};
+    if (arguments.public_key) request.keys.push_back({.key = signing::PublicKey::from_pem(*arguments.public_key)});
+    const auto check =
+        app::check_evidence(request, [&](const std::string& id) { return application_.keys().find(id); });
+    Json json = app::evidence_check_json(check);
+    json["explanation"] = check.explanation;
+    return json_result(std::move(json));
+  }
+
+ private:
+  Json awaited_run(const std::string& id, const base::Deadline& wait_ends, const gate::Call& call) {
+    std::string reported;
+    const auto report = [&](const store::Run& run) {
+      std::string state = fmt::format("Run {}: {}", id,
+                                      run.active_stage ? base::name_of(*run.active_stage) : base::name_of(run.status));
+      if (state != reported) call.progress(reported = std::move(state));
+    };
+    const store::Run run = queue_.wait_for(id, wait_ends, report).value();
+    Json json = app::run_json_with_observations(run);
+    Json& notes = json["notes"] = Json::array();
+    for (const evidence::Finding& finding : run.observations.findings) notes.push_back(finding.message());
+    if (!run.is_final()) notes.push_back(fmt::format("There is no verdict yet. Call get_run with the id {}.", id));
+    return json;
+  }
+
+  app::Application& application_;
+  app::RunQueue queue_;
+};
+
+}  // namespace
+
+Tools runner_tools(app::Application& application) {
+  const auto tools = std::make_shared<RunnerTools>(application);
+  const auto bound = [&](auto method) -> Tool {
+    return [tools, method](const Json& arguments, const gate::Call& call) {
+      return (*tools.*method)(RunnerArguments::read(arguments), call);
+    };
+  };
+  return {{"inspect_repository", bound(&RunnerTools::inspect_repository)},
+          {"verify_repository", bound(&RunnerTools::verify_repository)},
+          {"get_run", bound(&RunnerTools::get_run)},
+          {"verify_receipt", bound(&RunnerTools::verify_receipt)}};
+}
+
+}  // namespace proofgate::mcp
