@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+
 #include "base/environment.hpp"
 #include "sandbox/diagnosis.hpp"
 #include "sandbox/identity.hpp"
