@@ -2,26 +2,26 @@
 // Repacks a SmolLM2 checkpoint for llama.cpp, without Python or PyTorch.
 // usage: safetensors-to-gguf.mjs FOLDER OUTPUT.gguf
 // FOLDER holds config.json, tokenizer.json, tokenizer_config.json and model.safetensors in bfloat16.
-import { closeSync, openSync, readFileSync, readSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { closeSync, openSync, readFileSync, readSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 
 const ALIGNMENT = 32;
 const VALUE = { u32: 4, i32: 5, f32: 6, bool: 7, string: 8, array: 9 };
 const TENSOR = { f32: 0, bf16: 30 };
 const TOKEN = { normal: 1, control: 3 };
 const NAMES = {
-  'embed_tokens': 'token_embd',
-  'norm': 'output_norm',
-  'lm_head': 'output',
-  'input_layernorm': 'attn_norm',
-  'post_attention_layernorm': 'ffn_norm',
-  'self_attn.q_proj': 'attn_q',
-  'self_attn.k_proj': 'attn_k',
-  'self_attn.v_proj': 'attn_v',
-  'self_attn.o_proj': 'attn_output',
-  'mlp.gate_proj': 'ffn_gate',
-  'mlp.up_proj': 'ffn_up',
-  'mlp.down_proj': 'ffn_down',
+  embed_tokens: "token_embd",
+  norm: "output_norm",
+  lm_head: "output",
+  input_layernorm: "attn_norm",
+  post_attention_layernorm: "ffn_norm",
+  "self_attn.q_proj": "attn_q",
+  "self_attn.k_proj": "attn_k",
+  "self_attn.v_proj": "attn_v",
+  "self_attn.o_proj": "attn_output",
+  "mlp.gate_proj": "ffn_gate",
+  "mlp.up_proj": "ffn_up",
+  "mlp.down_proj": "ffn_down",
 };
 
 const u32 = (value) => Buffer.from(Uint32Array.of(value).buffer);
@@ -45,24 +45,24 @@ function metadata(config, tokenizer, template) {
   for (const [text, id] of Object.entries(tokenizer.model.vocab)) tokens[id] = text;
   const special = new Set(tokenizer.added_tokens.map((token) => token.id));
   return [
-    ['general.architecture', 'string', 'llama'],
-    ['llama.context_length', 'u32', config.max_position_embeddings],
-    ['llama.embedding_length', 'u32', config.hidden_size],
-    ['llama.feed_forward_length', 'u32', config.intermediate_size],
-    ['llama.block_count', 'u32', config.num_hidden_layers],
-    ['llama.attention.head_count', 'u32', config.num_attention_heads],
-    ['llama.attention.head_count_kv', 'u32', config.num_key_value_heads],
-    ['llama.attention.layer_norm_rms_epsilon', 'f32', config.rms_norm_eps],
-    ['llama.rope.freq_base', 'f32', config.rope_theta],
-    ['tokenizer.ggml.model', 'string', 'gpt2'],
-    ['tokenizer.ggml.pre', 'string', 'smollm'],
-    ['tokenizer.ggml.tokens', 'string', tokens],
-    ['tokenizer.ggml.token_type', 'i32', tokens.map((_, id) => (special.has(id) ? TOKEN.control : TOKEN.normal))],
-    ['tokenizer.ggml.merges', 'string', tokenizer.model.merges.map((pair) => [pair].flat().join(' '))],
-    ['tokenizer.ggml.bos_token_id', 'u32', config.bos_token_id],
-    ['tokenizer.ggml.eos_token_id', 'u32', config.eos_token_id],
-    ['tokenizer.ggml.add_bos_token', 'bool', false],
-    ['tokenizer.chat_template', 'string', template],
+    ["general.architecture", "string", "llama"],
+    ["llama.context_length", "u32", config.max_position_embeddings],
+    ["llama.embedding_length", "u32", config.hidden_size],
+    ["llama.feed_forward_length", "u32", config.intermediate_size],
+    ["llama.block_count", "u32", config.num_hidden_layers],
+    ["llama.attention.head_count", "u32", config.num_attention_heads],
+    ["llama.attention.head_count_kv", "u32", config.num_key_value_heads],
+    ["llama.attention.layer_norm_rms_epsilon", "f32", config.rms_norm_eps],
+    ["llama.rope.freq_base", "f32", config.rope_theta],
+    ["tokenizer.ggml.model", "string", "gpt2"],
+    ["tokenizer.ggml.pre", "string", "smollm"],
+    ["tokenizer.ggml.tokens", "string", tokens],
+    ["tokenizer.ggml.token_type", "i32", tokens.map((_, id) => (special.has(id) ? TOKEN.control : TOKEN.normal))],
+    ["tokenizer.ggml.merges", "string", tokenizer.model.merges.map((pair) => [pair].flat().join(" "))],
+    ["tokenizer.ggml.bos_token_id", "u32", config.bos_token_id],
+    ["tokenizer.ggml.eos_token_id", "u32", config.eos_token_id],
+    ["tokenizer.ggml.add_bos_token", "bool", false],
+    ["tokenizer.chat_template", "string", template],
   ].map((fields) => entry(...fields));
 }
 
@@ -93,10 +93,10 @@ function readTensors(file, headRows) {
     return data;
   };
   const headerSize = Number(read(0, 8).readBigUInt64LE());
-  const header = Object.entries(JSON.parse(read(8, headerSize))).filter(([name]) => name !== '__metadata__');
+  const header = Object.entries(JSON.parse(read(8, headerSize))).filter(([name]) => name !== "__metadata__");
   return header.map(([source, { dtype, shape, data_offsets: [start, end] }]) => {
     const [, layer, part] = source.match(/^(?:model\.)?(?:layers\.(\d+)\.)?(.+)\.weight$/) ?? [];
-    if (dtype !== 'BF16' || !NAMES[part]) throw new Error(`${source} (${dtype}) is no SmolLM2 tensor`);
+    if (dtype !== "BF16" || !NAMES[part]) throw new Error(`${source} (${dtype}) is no SmolLM2 tensor`);
     const isVector = shape.length === 1;
     const load = () => {
       const data = read(8 + headerSize + start, end - start);
@@ -104,7 +104,7 @@ function readTensors(file, headRows) {
       return /[qk]_proj/.test(part) ? interleaveHalves(data, shape[0], headRows) : data;
     };
     return {
-      name: `${layer ? `blk.${layer}.` : ''}${NAMES[part]}.weight`,
+      name: `${layer ? `blk.${layer}.` : ""}${NAMES[part]}.weight`,
       shape: shape.toReversed(),
       type: isVector ? TENSOR.f32 : TENSOR.bf16,
       size: (end - start) * (isVector ? 2 : 1),
@@ -115,18 +115,18 @@ function readTensors(file, headRows) {
 
 function convert(folder, output) {
   const readJson = (name) => JSON.parse(readFileSync(join(folder, name)));
-  const config = readJson('config.json');
-  const entries = metadata(config, readJson('tokenizer.json'), readJson('tokenizer_config.json').chat_template);
-  const tensors = readTensors(join(folder, 'model.safetensors'), config.hidden_size / config.num_attention_heads);
+  const config = readJson("config.json");
+  const entries = metadata(config, readJson("tokenizer.json"), readJson("tokenizer_config.json").chat_template);
+  const tensors = readTensors(join(folder, "model.safetensors"), config.hidden_size / config.num_attention_heads);
 
-  const header = [Buffer.from('GGUF'), u32(3), u64(tensors.length), u64(entries.length), ...entries];
+  const header = [Buffer.from("GGUF"), u32(3), u64(tensors.length), u64(entries.length), ...entries];
   let offset = 0;
   for (const { name, shape, type, size } of tensors) {
     header.push(encoders.string(name), u32(shape.length), ...shape.map(u64), u32(type), u64(offset));
     offset += size + padding(size).length;
   }
 
-  const descriptor = openSync(`${output}.part`, 'w');
+  const descriptor = openSync(`${output}.part`, "w");
   const writeAligned = (data) => writeFileSync(descriptor, Buffer.concat([data, padding(data.length)]));
   writeAligned(Buffer.concat(header));
   for (const tensor of tensors) writeAligned(tensor.load());
@@ -137,6 +137,6 @@ function convert(folder, output) {
 if (process.argv.length === 4) {
   convert(process.argv[2], process.argv[3]);
 } else {
-  console.error('usage: safetensors-to-gguf.mjs FOLDER OUTPUT.gguf');
+  console.error("usage: safetensors-to-gguf.mjs FOLDER OUTPUT.gguf");
   process.exitCode = 2;
 }
