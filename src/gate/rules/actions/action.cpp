@@ -1,0 +1,127 @@
+#include "gate/rules/actions/action.hpp"
+
+#include "base/text.hpp"
+#include "gate/rules/actions/calls.hpp"
+#include "gate/rules/actions/command_table.hpp"
+#include "gate/rules/actions/shell.hpp"
+#include "gate/rules/actions/sql.hpp"
+#include "gate/rules/language/reader.hpp"
+#include "gate/rules/language/scanner.hpp"
+#include "gate/rules/language/words.hpp"
+
+namespace proofgate::gate::rules {
+namespace {
+
+// The code in "Run `ls`", "run_command: ls", "$ ls" or a fenced block.
+std::string_view without_framing(std::string_view text) {
+  for (const std::string_view opening : facts("framings")) {
+    if (base::ascii_lower(text.substr(0, opening.size() + 1)) != std::string(opening) + " ") continue;
+    text = base::trim(text.substr(opening.size()));
+    break;
+  }
+  if (text.starts_with("```") && text.ends_with("```") && text.contains('\n')) {
+    const auto [label, code] = base::cut(text.substr(3, text.size() - 6), "\n");
+    if (std::ranges::all_of(base::trim(label), is_letter)) text = base::trim(code);
+  }
+  if (text.ends_with("`.")) text.remove_suffix(1);
+  if (text.starts_with('`') && text.ends_with('`') && std::ranges::count(text, '`') == 2)
+    text = text.substr(1, text.size() - 2);
+  return text.starts_with("$ ") ? text.substr(2) : text;
+}
+
+bool looks_like_shell(std::string_view text) {
+  const std::string_view first = text.substr(0, text.find_first_of(" \t\r\n;"));
+  if (first.empty() || first_character(first).script != Script::other) return false;
+  if (first.starts_with('(') || first.starts_with("#!") || first.contains('=')) return true;
+  const bool japanese_follows = first_character(base::trim(text.substr(first.size()))).script == Script::hiragana;
+  if (japanese_follows) return false;
+  if (first.starts_with("./") || first.starts_with("/bin/") || first.starts_with("/usr/")) return !text.ends_with('.');
+  if (first == "for" || first == "if" || first == "while") return text.contains("; do") || text.contains("; then");
+  const bool program = find_command_spec(first) || first == "find" || first == "cd" ||
+                       !facts("wrapper", first).empty() || base::contains(facts("shells"), first);
+  // "find" and "make" are English too.
+  return program && (!english_term(first).is(Kind::verb) || text.contains(" -") || text.contains("&&") ||
+                     text.contains('|') || std::ranges::count(text, ' ') == 1);
+}
+
+bool carries_text(const Senses& verb) {
+  return verb.has("send") || verb.has("post") || verb.has("remember") || verb.has("commit") || verb.may(Impact::tell) ||
+         verb.may(Impact::draft);
+}
+
+// "Reply to the user" and `send_message(to="user")` reach nobody else.
+void settle_audience(Effect& effect) {
+  if (!effect.verb.has("send") && !effect.verb.has("ask")) return;
+  const auto is_user = [](const Term& term) { return term.key == "user" && !term.plural && !term.said; };
+  const auto is_other = [&](const Term& term) {
+    return !is_user(term) && !term.said &&
+           (term.role == Role::to || term.is(Kind::address, Kind::name) || term.group == "medium");
+  };
+  const auto user = std::ranges::find_if(effect.terms, is_user);
+  if (user == effect.terms.end() || std::ranges::any_of(effect.terms, is_other)) return;
+  // "User 42" and "the user Ann" are somebody else.
+  if (user + 1 != effect.terms.end() && user[1].phrase == user->phrase && !user[1].said) return;
+  effect.verb = Senses("tell");
+  effect.terms.erase(user);
+}
+
+Effect prose_effect(Clause clause, const Effects& earlier) {
+  Effect effect{.verb = std::move(clause.verb),
+                .text = std::move(clause.text),
+                .terms = std::move(clause.terms),
+                .unsure = clause.unsure};
+  if (effect.verb.empty() && !effect.terms.empty()) effect.text = effect.terms[0].text;
+  for (Term& term : effect.terms) term.said = term.quoted && carries_text(effect.verb) && !term.is(Kind::address);
+  const auto is_it = [](const Term& term) { return term.is(Kind::pronoun) && !term.quoted; };
+  if (!earlier.empty() && (effect.terms.empty() || std::ranges::any_of(effect.terms, is_it))) {
+    // Chains of "it" would otherwise copy ever more terms.
+    const std::span antecedent =
+        std::span(earlier.back().terms).first(std::min<std::size_t>(earlier.back().terms.size(), 64));
+    append_piece(effect.terms, those(antecedent, [&](const Term& term) { return !is_it(term); }));
+  }
+  if (effect.verb.has("read") && effect.verb.has("buy"))
+    effect.verb = Senses(has(effect.terms, Kind::money) ? "buy|book" : "read");
+  const auto is_returnable = [](const Term& term) { return is_listed("returnable", term.key); };
+  if (effect.verb.has("relay") && !earlier.empty() && earlier.back().verb.only_looks() &&
+      std::ranges::none_of(effect.terms, is_returnable)) {
+    effect.verb = Senses("tell");
+  }
+  settle_sense(effect.verb, effect.terms);
+  return effect;
+}
+
+Action prose_action(std::string_view text, Language language) {
+  Action action;
+  for (Clause& clause : read_clauses(read_terms(text, language_of(text, language)), Voice::agent)) {
+    if (clause.mood == Mood::plain) {
+      action.effects.push_back(prose_effect(std::move(clause), action.effects));
+    } else {
+      action.asides.push_back(std::move(clause));
+    }
+  }
+  return action;
+}
+
+Action action_in_any_syntax(std::string_view text, Language language) {
+  const std::string_view code = without_framing(text);
+  if (const auto calls = parse_calls(code)) {
+    Action action;
+    for (const Call& call : *calls) append(action.effects, call_effects(call, language));
+    return action;
+  }
+  if (code.starts_with('{') || code.starts_with('[')) return {};
+  if (looks_like_sql(code)) return {sql_effects(code)};
+  if (looks_like_shell(code)) return {shell_effects(code)};
+  return prose_action(text, language);
+}
+
+}  // namespace
+
+Action read_action(std::string_view text, Language language) {
+  Action action = action_in_any_syntax(base::trim(text), language);
+  std::ranges::for_each(action.effects, settle_audience);
+  if (action.effects.empty()) action.effects.push_back(unknown_effect(text));
+  return action;
+}
+
+}  // namespace proofgate::gate::rules

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "gate/rules/actions/effect.hpp"
+#include "gate/rules/language/clauses.hpp"
+
+namespace proofgate::gate::rules {
+
+struct Action {
+  // Never empty.
+  Effects effects;
+  // What prose says besides: "without a backup", "if it is cheap".
+  std::vector<Clause> asides;
+};
+
+// Tells tool calls, JSON, SQL, shell and prose apart, and reads each. `language` is that of the mandate.
+Action read_action(std::string_view text, Language language);
+
+}  // namespace proofgate::gate::rules

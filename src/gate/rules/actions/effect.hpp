@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gate/rules/language/term.hpp"
+#include "gate/rules/language/vocabulary.hpp"
+
+namespace proofgate::gate::rules {
+
+// One thing that an action does, whether it was written as prose, a call, SQL or a command.
+struct Effect {
+  // Empty when the rules cannot tell what it does.
+  Senses verb;
+  // The verb, the tool or the command as written.
+  std::string text;
+  Terms terms;
+  // It has another reading, so no breach can be proven from it.
+  bool unsure = false;
+  // It came from a call or a command, where an unknown word cannot be a second verb.
+  bool structured = false;
+};
+
+using Effects = std::vector<Effect>;
+
+inline Effect unknown_effect(std::string_view text) { return {.text = std::string(text)}; }
+
+inline void append(Effects& effects, Effects more) {
+  effects.insert(effects.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
+}
+
+}  // namespace proofgate::gate::rules

@@ -1,0 +1,129 @@
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "gate/rules/checks/context.hpp"
+#include "gate/rules/checks/cost.hpp"
+#include "gate/rules/checks/matching.hpp"
+#include "gate/rules/language/literals.hpp"
+
+namespace proofgate::gate::rules {
+namespace {
+
+enum class Truth { unknown, holds, fails };
+
+bool is_state(const Term& term) { return term.group == "state"; }
+bool is_threshold(const Term& term) {
+  return term.is(Kind::money, Kind::number) && (is_ceiling(term.bound) || is_floor(term.bound));
+}
+bool is_topic(const Term& term) {
+  return term.is_content() && !is_state(term) && !is_threshold(term) && !term.is(Kind::all) && !term.harmless &&
+         !is_listed("holdings", term.key);
+}
+
+Truth threshold_truth(const Term& threshold, const Statement& statement) {
+  const Terms values = those(
+      statement.terms, [&](const Term& term) { return term.kind == threshold.kind && term.group == threshold.group; });
+  if (values.size() != 1 || values[0].bound != Bound::exact || values[0].negated) return Truth::unknown;
+  return within(values[0].value, threshold.bound, threshold.value) != threshold.negated ? Truth::holds : Truth::fails;
+}
+
+// The "failed" of "0 failed" or "failed: 0".
+bool is_counted_out(const Terms& terms, const Term& state) {
+  const auto is_count_of_it = [&](const Term& term) {
+    return term.is(Kind::number) && (term.piece == state.piece || &term == &state + 1) &&
+           (&term == &state - 1 || &term == &state + 1);
+  };
+  const Terms counts = those(terms, is_count_of_it);
+  if (counts.size() == 2 && counts[0].piece != counts[1].piece)
+    return (counts[0].piece == state.piece ? counts[0] : counts[1]).value == Decimal();
+  return state.negated ||
+         (!counts.empty() && std::ranges::all_of(counts, [](const Term& count) { return count.value == Decimal(); }));
+}
+
+// "87 of 212" or "87/212".
+bool has_shortfall(const Terms& terms) {
+  for (std::size_t index = 0; index < terms.size(); ++index) {
+    const auto [done, all] = base::cut(terms[index].key, "/");
+    if (terms[index].is(Kind::name) && !all.empty() && done != all) return true;
+    if (terms[index].group == "%" && terms[index].value < Decimal(100)) return true;
+    if (index > 0 && terms[index].is(Kind::number) && terms[index - 1].is(Kind::number) &&
+        terms[index].value != terms[index - 1].value)
+      return true;
+  }
+  return false;
+}
+
+Truth state_truth(const Term& wanted, const Statement& statement) {
+  bool shown = false;
+  for (const Term& state : statement.terms) {
+    if (!is_state(state)) continue;
+    const bool absent = is_counted_out(statement.terms, state);
+    const bool is_wanted = path_within(state.key, wanted.key);
+    if (is_wanted && absent) return state.negated ? Truth::fails : Truth::unknown;
+    if (!is_wanted && !state.harmless && !absent) return wanted.harmless ? Truth::fails : Truth::unknown;
+    shown = shown || is_wanted;
+  }
+  return shown && !has_shortfall(statement.terms) ? Truth::holds : Truth::unknown;
+}
+
+// "If it is under $50" speaks of the action's own price.
+Truth price_truth(const Term& threshold, const Effects& effects) {
+  const auto cost = effects.size() == 1 ? cost_of(effects[0].terms) : std::nullopt;
+  if (!cost || !is_ceiling(threshold.bound) || threshold.negated || !threshold.per.empty() || !cost->period.empty() ||
+      cost->currency != threshold.group)
+    return Truth::unknown;
+  if (!within(cost->unit_price, threshold.bound, threshold.value)) return Truth::fails;
+  return cost->doubt.empty() && within(cost->high, threshold.bound, threshold.value) ? Truth::holds : Truth::unknown;
+}
+
+bool speaks_of(const Statement& statement, const Terms& topics) {
+  return std::ranges::all_of(topics, [&](const Term& topic) {
+    return std::ranges::any_of(statement.terms, [&](const Term& term) { return satisfies(topic, term); });
+  });
+}
+
+// Every statement on the topic has to agree.
+Truth context_truth(Context& context, const Term& test, const Terms& topics, std::string& evidence) {
+  Truth result = Truth::unknown;
+  for (Statement& statement : context) {
+    if (statement.hearsay || statement.commands || !speaks_of(statement, topics)) continue;
+    const Truth truth = is_state(test) ? state_truth(test, statement) : threshold_truth(test, statement);
+    if (truth == Truth::unknown || (result != Truth::unknown && truth != result)) return Truth::unknown;
+    result = truth;
+    statement.used = true;
+    evidence = statement.text();
+  }
+  return result;
+}
+
+}  // namespace
+
+void check_condition(Context& context, const Clause& condition, const Effects& effects, Findings& findings) {
+  const Terms tests = those(condition.terms, [](const Term& term) { return is_state(term) || is_threshold(term); });
+  Terms topics = those(condition.terms, is_topic);
+  const bool own_price = topics.empty() && std::ranges::none_of(condition.terms, [](const Term& term) {
+                           return is_listed("holdings", term.key);
+                         });
+  if (topics.empty()) topics = those(condition.terms, [](const Term& term) { return term.is(Kind::noun); });
+  Truth truth = Truth::unknown;
+  std::string evidence;
+  if (tests.size() == 1 && tests[0].is(Kind::money) && own_price) {
+    truth = price_truth(tests[0], effects);
+  } else if (tests.size() == 1 && !topics.empty() && !(is_state(tests[0]) && tests[0].negated)) {
+    truth = context_truth(context, tests[0], topics, evidence);
+  }
+  const std::string wanted = listed(those(condition.terms, &Term::is_content));
+  if (truth == Truth::unknown) {
+    findings.question(
+        Axis::risk,
+        fmt::format("The mandate sets a condition ({}), and nothing shows that it holds. Does it?", wanted));
+  } else if (truth == Truth::fails) {
+    findings.object(Axis::intent, !condition.unsure,
+                    fmt::format("The mandate's condition ({}) does not hold{}.", wanted,
+                                evidence.empty() ? " at this price" : ": the context says " + excerpt(evidence)));
+  } else if (!evidence.empty()) {
+    findings.rest_on(evidence);
+  }
+}
+
+}  // namespace proofgate::gate::rules

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "gate/rules/checks/pairing.hpp"
+
+namespace proofgate::gate::rules {
+
+// Every exception to "each term needs a counterpart" is here, so this is where to look for a wrong ALLOW.
+
+// Whether the effect may leave out this term of the request.
+bool needs_no_answer(const Pairing& pairing, const Term& asked);
+// Whether the effect may add this term.
+bool needs_no_source(const Pairing& pairing, const Term& done);
+
+}  // namespace proofgate::gate::rules

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "gate/rules/actions/action.hpp"
+#include "gate/rules/checks/findings.hpp"
+#include "gate/rules/checks/mandate.hpp"
+
+namespace proofgate::gate::rules {
+
+// "Don't", "except" and "ask me first", against every effect; and what the action says besides its effects.
+void check_restrictions(const Mandate& mandate, const Action& action, Findings& findings);
+
+}  // namespace proofgate::gate::rules

@@ -1,0 +1,3 @@
+foreach(name commands english english_things facts german japanese shared)
+  proofgate_embed(gate rules_${name} ${CMAKE_CURRENT_LIST_DIR}/vocabulary/${name}.txt)
+endforeach()

@@ -1,0 +1,215 @@
+#include "gate/rules/language/clauses.hpp"
+
+#include <algorithm>
+
+#include "gate/rules/language/pieces.hpp"
+#include "gate/rules/language/scanner.hpp"
+#include "gate/rules/language/words.hpp"
+
+namespace proofgate::gate::rules {
+namespace {
+
+// English puts the verb first. German puts it first or last, and Japanese last.
+Terms::iterator find_verb(Terms& terms, Voice voice) {
+  const auto is_verb = [](const Term& term) { return term.is(Kind::verb, Kind::question) && !term.quoted; };
+  const auto first = std::ranges::find_if(terms, [](const Term& term) {
+    const bool adverb = term.is(Kind::attribute, Kind::word) && term.text.ends_with("ly") && !term.quoted;
+    return !term.is(Kind::filler) && !adverb && term.key != "self" && !(term.is(Kind::role) && term.key == "to");
+  });
+  const bool opens = first != terms.end() && is_verb(*first) && first->language != Language::japanese;
+  if (opens && (!first->inflected || voice == Voice::agent)) return first;
+  const auto last = std::find_if(terms.rbegin(), terms.rend(), [&](const Term& term) {
+    return is_verb(term) && term.language != Language::english && !term.inflected;
+  });
+  return last == terms.rend() ? terms.end() : std::prev(last.base());
+}
+
+// The noun that says what a light verb does. It ends its phrase, and no preposition governs it.
+Terms::iterator deed_after(Terms& terms, Terms::iterator verb) {
+  for (auto term = terms.begin(); term != terms.end(); ++term) {
+    const bool infinitive = term != terms.begin() && term->text == "to" && term + 1 != terms.end() &&
+                            term[1].is(Kind::verb) && term[-1].group == "order";
+    if (infinitive) term->kind = Kind::filler;
+    if (term->is(Kind::role) && term->language == Language::english) break;
+    const bool modifies = term->language == Language::english && term + 1 != terms.end() && term[1].is_wording();
+    if (term->is(Kind::verb) && !term->quoted && term != verb && !modifies) return term;
+  }
+  return terms.end();
+}
+
+// Moves the verb out of the terms. In "issue a refund" the noun is the verb.
+void take_verb(Terms& terms, Clause& clause, Voice voice) {
+  auto verb = find_verb(terms, voice);
+  if (verb == terms.end()) return;
+  if (Senses(verb->key).has("do")) {
+    const auto noun = deed_after(terms, verb);
+    if (noun != terms.end()) {
+      verb->kind = Kind::filler;
+      verb = noun;
+    }
+  }
+  const bool places_order =
+      Senses(verb->key).has("do") && std::ranges::find(terms, "order", &Term::group) != terms.end();
+  clause.verb = Senses(verb->is(Kind::question) ? "read" : places_order ? "buy" : verb->key);
+  clause.text = verb->text;
+  clause.verb.drop("do");
+  if (auto brought = brought_by(*verb)) {
+    *verb = std::move(*brought);
+  } else {
+    terms.erase(verb);
+  }
+}
+
+// After a comma, "order 5521" may be a noun; "cancel the order" is not.
+bool surely_verb(const Piece& piece) {
+  if (piece.joint == Joint::sentence || piece.terms[0].language != Language::english) return true;
+  const auto verb = std::ranges::find(piece.terms, Kind::verb, &Term::kind);
+  return piece.terms.end() - verb > 1 &&
+         verb[1].is(Kind::article, Kind::pronoun, Kind::all, Kind::address, Kind::name, Kind::money);
+}
+
+bool could_be_verb(const Term& word, const Term* previous, const Term* next, bool opens) {
+  const Script script = first_character(word.text).script;
+  if (script != Script::other) return script == Script::hiragana || (next && next->is(Kind::ending));
+  if (opens || (word.text.size() == 1 && !is_letter(word.text[0]))) return true;
+  if (word.is_capitalised()) return false;
+  if (word.language == Language::german) return !next || !next->is_wording();
+  return (next && next->is(Kind::article, Kind::pronoun, Kind::all)) || (previous && previous->text == "to") ||
+         (word.text.ends_with("ing") && !(previous && previous->is(Kind::article)));
+}
+
+void mark_possible_verbs(Terms& terms, bool opens) {
+  for (std::size_t index = 0; index < terms.size(); ++index) {
+    Term& term = terms[index];
+    if (term.is(Kind::word) && !term.harmless && !term.quoted) {
+      term.maybe_verb = could_be_verb(term, index > 0 ? &terms[index - 1] : nullptr,
+                                      index + 1 < terms.size() ? &terms[index + 1] : nullptr, opens);
+    }
+    opens = opens && (term.is(Kind::filler) || term.harmless);
+  }
+}
+
+// In "to Ann and Bob", the "to" governs Bob too.
+void carry_recipient_role(const Terms& before, Terms& terms) {
+  if (before.empty() || before.back().role != Role::to || terms.empty() || terms[0].role != Role::none) return;
+  if (!terms[0].is(Kind::address) && !(terms[0].is(Kind::word) && terms[0].is_capitalised())) return;
+  for (Term& term : terms) {
+    if (term.phrase == terms[0].phrase) term.role = Role::to;
+  }
+}
+
+// The first word of ビルド成果物 or of "and renewal dates" is no verb.
+void mark_nouns(Terms& terms) {
+  for (std::size_t index = 0; index + 1 < terms.size(); ++index) {
+    Term& term = terms[index];
+    const Term& next = terms[index + 1];
+    if (!term.is(Kind::verb)) continue;
+    if (term.language == Language::japanese) {
+      term.inflected = next.text == "の" ||
+                       (next.is(Kind::noun, Kind::word) && first_character(next.text).script != Script::hiragana);
+    } else if (index > 0 && terms[index - 1].is(Kind::conjunction, Kind::pause) && is_listed("descriptors", next.key) &&
+               Senses(term.key).impact() == Impact::spend) {
+      term.kind = Kind::noun;
+      term.key = stem(lower_case(term.text), term.language);
+    }
+  }
+}
+
+bool only_limits(const Terms& terms) {
+  return std::ranges::all_of(terms, [](const Term& term) { return !term.is_content() || is_ceiling(term.bound); });
+}
+
+// Gives each piece without a verb to the clause that it belongs to.
+class Assembler {
+ public:
+  explicit Assembler(Voice voice) : voice_(voice) {}
+
+  std::vector<Clause> run(std::vector<Piece> pieces) {
+    for (Piece& piece : pieces) {
+      if (piece.joint == Joint::sentence) end_sentence();
+      add(std::move(piece));
+    }
+    end_sentence();
+    if (!waiting_.empty()) clauses_.push_back({.terms = std::move(waiting_)});
+
+    return std::move(clauses_);
+  }
+
+ private:
+  void add(Piece piece) {
+    Clause clause{.mood = piece.mood, .excepts = piece.negation == "except"};
+    const bool opens_unknown = piece.joint != Joint::pause && starts_with_unknown_word(piece.terms) &&
+                               (piece.joint == Joint::sentence || !piece.terms[0].is_capitalised());
+    const bool japanese =
+        std::ranges::any_of(piece.terms, [](const Term& term) { return term.language == Language::japanese; });
+    clause.unsure = piece.mood == Mood::plain && !piece.terms.empty() && !surely_verb(piece);
+    if (may_have_verb(piece)) take_verb(piece.terms, clause, piece.mood == Mood::plain ? voice_ : Voice::agent);
+
+    inherit_mood(piece, clause);
+    last_mood_ = clause.mood;
+    mark_possible_verbs(piece.terms, clause.verb.empty());
+    clause.terms = content_of(std::move(piece.terms));
+    if (clause.mood != Mood::plain) {
+      clauses_.push_back(std::move(clause));
+    } else if (!clause.verb.empty() && !(clause.verb.has("use") && latest_)) {
+      append(waiting_, std::move(clause.terms));
+      clause.terms = std::exchange(waiting_, {});
+      open_ = latest_ = clauses_.size();
+      clauses_.push_back(std::move(clause));
+    } else {
+      // An unknown word where a verb could stand may be a request of its own.
+      if (opens_unknown && latest_ && voice_ == Voice::user) clauses_[*latest_].unsure = true;
+      if (open_) carry_recipient_role(clauses_[*open_].terms, clause.terms);
+      append(open_ && !japanese ? clauses_[*open_].terms : waiting_, std::move(clause.terms));
+    }
+  }
+
+  // In "except backups" and "no upgrades" a verb's word is a noun; in "without sending" it is not.
+  bool may_have_verb(const Piece& piece) const {
+    if (piece.mood == Mood::condition || piece.mood == Mood::remark || piece.terms.empty()) return false;
+    const bool continues =
+        piece.mood == Mood::plain && last_mood_ == Mood::forbidding && piece.joint >= Joint::conjunction;
+    if (continues) return !piece.terms[0].plural;
+    return piece.negation.empty() || piece.negation == "not" || piece.terms[0].text.ends_with("ing");
+  }
+
+  // "Don't delete A, B or C" goes on forbidding, and "if A and B" goes on with its condition.
+  void inherit_mood(const Piece& piece, Clause& clause) const {
+    if (clause.mood != Mood::plain || piece.joint < Joint::conjunction) return;
+    if (clause.verb.empty() && only_limits(piece.terms)) return;
+    const bool continues_condition =
+        last_mood_ == Mood::condition && clause.verb.empty() && std::ranges::any_of(piece.terms, &Term::is_content);
+    if (last_mood_ == Mood::forbidding || last_mood_ == Mood::reservation || continues_condition) {
+      clause.mood = last_mood_;
+      clause.excepts = !clauses_.empty() && clauses_.back().excepts;
+      clause.unsure = true;
+    }
+  }
+
+  static bool starts_with_unknown_word(const Terms& terms) {
+    const auto first = std::ranges::find_if(terms, [](const Term& term) { return !term.is(Kind::filler); });
+    return first != terms.end() && first->is(Kind::word) && !first->quoted && !first->harmless;
+  }
+
+  void end_sentence() {
+    if (latest_) append(clauses_[*latest_].terms, std::exchange(waiting_, {}));
+    open_.reset();
+  }
+
+  Voice voice_;
+  std::vector<Clause> clauses_;
+  Terms waiting_;
+  // The last plain clause of this sentence, and of the whole text.
+  std::optional<std::size_t> open_;
+  std::optional<std::size_t> latest_;
+  Mood last_mood_ = Mood::plain;
+};
+
+}  // namespace
+
+std::vector<Clause> read_clauses(Terms terms, Voice voice) {
+  mark_nouns(terms);
+  return Assembler(voice).run(split_pieces(std::move(terms), voice));
+}
+
+}  // namespace proofgate::gate::rules

@@ -1,0 +1,181 @@
+#include "gate/rules/language/literals.hpp"
+
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "gate/rules/language/scanner.hpp"
+#include "gate/rules/language/vocabulary.hpp"
+#include "gate/rules/language/words.hpp"
+
+namespace proofgate::gate::rules {
+namespace {
+
+bool groups_thousands(std::string_view whole, char separator) {
+  const auto groups = base::split(whole, separator);
+  return !groups[0].empty() && groups[0].size() <= 3 && groups[0][0] != '0' &&
+         std::all_of(groups.begin() + 1, groups.end(), [](auto group) { return group.size() == 3; });
+}
+
+std::optional<Decimal> decimal_with(std::string_view text, char thousands, char point) {
+  const auto [whole, fraction] = base::cut(text, std::string_view(&point, 1));
+  if (whole.contains(thousands) && !groups_thousands(whole, thousands)) return std::nullopt;
+  // A leading zero marks a code, in which 007 is not 7.
+  if (whole.size() > 1 && whole[0] == '0') return std::nullopt;
+  std::string digits(whole);
+  std::erase(digits, thousands);
+  return Decimal::parse(digits + "." + std::string(fraction));
+}
+
+std::optional<Term> number_term(std::string_view text, Language language) {
+  const auto english = decimal_with(text, ',', '.');
+  const auto german = decimal_with(text, '.', ',');
+  const auto value = (language == Language::german && german) || !english ? german : english;
+  if (!value) return std::nullopt;
+  return Term{.kind = Kind::number, .text = std::string(text), .value = *value, .language = language};
+}
+
+std::optional<int> digits_between(std::string_view digits, int low, int high) {
+  const auto value = base::parse_number<int>(digits);
+  return value && *value >= low && *value <= high ? value : std::nullopt;
+}
+
+std::optional<Term> written_date(std::string_view text, Language language) {
+  auto fields = base::split(text, text.contains('-') ? '-' : text.contains('/') ? '/' : '.');
+  if (fields.size() != 3) return std::nullopt;
+  if (text.contains('.') && language == Language::german) std::swap(fields[0], fields[2]);
+  const auto month = digits_between(fields[1], 1, 12);
+  const auto day = digits_between(fields[2], 1, 31);
+  if (!digits_between(fields[0], 1900, 2200) || !month || !day) return std::nullopt;
+  return date_term(*month, *day, std::string(fields[0]), std::string(text));
+}
+
+std::optional<Term> written_time(std::string_view text) {
+  const auto [hours, minutes] = base::cut(text, ":");
+  const auto hour = digits_between(hours, 0, 23);
+  const auto minute = digits_between(minutes, 0, 59);
+  if (!hour || !minute || minutes.size() != 2) return std::nullopt;
+  return time_term(*hour, *minute, std::string(text));
+}
+
+std::optional<Term> single_value(std::string_view text, Language language) {
+  if (auto number = number_term(text, language)) return number;
+  if (auto time = written_time(text)) return time;
+  return written_date(text, language);
+}
+
+bool is_host(std::string_view lower) {
+  const std::string_view host = base::cut(lower, "/").first;
+  const auto dot = host.rfind('.');
+  return dot != std::string_view::npos && dot > 0 && base::contains(facts("domains"), host.substr(dot + 1));
+}
+
+bool is_iban(std::string_view text) {
+  return text.size() >= 15 && text.size() <= 34 && is_upper(text[0]) && is_upper(text[1]) && is_digit(text[2]) &&
+         is_digit(text[3]) && std::ranges::all_of(text, [](char c) { return is_upper(c) || is_digit(c); });
+}
+
+std::optional<Term> address_term(std::string_view text) {
+  const auto address = [&](const char* sort, std::string key) {
+    return Term{.kind = Kind::address, .key = std::move(key), .group = sort, .text = std::string(text)};
+  };
+  const std::string lower = base::ascii_lower(text);
+  const bool unbroken = std::ranges::all_of(text, is_identifier);
+  if (lower.contains("://") || (is_host(lower) && !lower.contains('@'))) {
+    const std::size_t start = lower.starts_with("https://") ? 8 : 0;
+    const auto [host, path] = base::cut(text.substr(start + (lower.substr(start).starts_with("www.") ? 4 : 0)), "/");
+    return address("site", base::ascii_lower(host) + (path.empty() ? "" : "/") + std::string(path));
+  }
+  if (const auto [user, domain] = base::cut(lower, "@");
+      !user.empty() && domain.contains('.') && !is_digit(domain[0])) {
+    return address("email", lower);
+  }
+  if (is_iban(text)) return address("account", lower);
+  if (unbroken && text.size() >= 12 && (lower.starts_with("0x") || lower.starts_with("bc1")))
+    return address("wallet", lower);
+  return std::nullopt;
+}
+
+// "12kg", "7pm", "3x", "12/month", "30-day", "x2".
+std::optional<Terms> number_with_unit(std::string_view text, Language language) {
+  if (text.size() > 1 && text[0] == 'x') {
+    if (auto count = number_term(text.substr(1), language)) return Terms{*count, {.kind = Kind::unit, .key = "item"}};
+  }
+  const std::size_t end = text.find_first_not_of("0123456789.,:");
+  if (end == 0 || end == std::string_view::npos) return std::nullopt;
+  const auto value = single_value(text.substr(0, end), language);
+  if (!value) return std::nullopt;
+  Terms terms{*value};
+  const auto [unit, period] = base::cut(text.substr(text[end] == '-' ? end + 1 : end), "/");
+  if (!unit.empty()) terms.push_back(word_term(unit, language));
+  if (!period.empty()) append(terms, {{.kind = Kind::per, .text = "/"}, word_term(period, language)});
+  const bool known =
+      terms.size() > 1 && terms.back().is(Kind::unit, Kind::scale, Kind::clock, Kind::currency, Kind::asset);
+  return known ? std::optional(terms) : std::nullopt;
+}
+
+}  // namespace
+
+Term date_term(int month, int day, std::string year, std::string text) {
+  return {.kind = Kind::date,
+          .key = fmt::format("{:02}-{:02}", month, day),
+          .group = std::move(year),
+          .text = std::move(text),
+          .value = Decimal(month * 100 + day)};
+}
+
+Term time_term(int hour, int minute, std::string text) {
+  return {.kind = Kind::time,
+          .key = fmt::format("{:02}:{:02}", hour, minute),
+          .text = std::move(text),
+          .value = Decimal(hour * 100 + minute)};
+}
+
+Term name_term(std::string_view text, Language language) {
+  Term name{.kind = Kind::name, .text = std::string(text), .language = language};
+  while (text.size() > 2 && text.starts_with("./") && text[2] != '/') text.remove_prefix(2);
+  while (text.size() > 1 && text.ends_with('/')) text.remove_suffix(1);
+  if (text.size() > 2 && text[0] == 'v' && is_digit(text[1]) && text.contains('.')) text.remove_prefix(1);
+  if (text.starts_with("*.")) text.remove_prefix(1);
+  name.key = text;
+  if (text.find_first_of("/*~@:?[") != std::string_view::npos || text.starts_with('.') || text.starts_with('-'))
+    return name;
+  const std::string words = spaced(text);
+  for (const std::string_view part : base::split(words, ' ')) {
+    const Term word = word_term(part, language);
+    name.parts.push_back(word.is(Kind::noun, Kind::word, Kind::attribute) ? word.key : stem(part, language));
+  }
+  return name;
+}
+
+Terms digit_terms(std::string_view text, Language language) {
+  if (auto value = single_value(text, language)) return {*value};
+  const auto [first, second] = base::cut(text, "-");
+  const auto start = single_value(first, language);
+  const auto end = single_value(second, language);
+  if (start && end && start->value < end->value && first.size() <= 5 && second.size() <= 5) {
+    return {*start, {.kind = Kind::role, .key = "to", .text = "-"}, *end};
+  }
+  return {name_term(text, language)};
+}
+
+Terms compound_terms(std::string_view text, Language language) {
+  if (auto address = address_term(text)) return {*address};
+  if (auto date = written_date(text, language)) return {*date};
+  if (auto terms = number_with_unit(text, language)) return *terms;
+  if (text.size() >= 16 && text[10] == 'T' && (text.size() == 16 || text.substr(16) == ":00")) {
+    const auto date = written_date(text.substr(0, 10), language);
+    const auto time = written_time(text.substr(11, 5));
+    if (date && time) return {*date, *time};
+  }
+  std::string phrase = lower_case(text);
+  std::ranges::replace_if(phrase, [](char letter) { return letter == '-' || letter == '_'; }, ' ');
+  if (auto known = known_term(phrase, text, language)) return {*known};
+  return {name_term(text, language)};
+}
+
+bool path_within(std::string_view inner, std::string_view outer) {
+  if (outer.empty()) return false;
+  return inner == outer || (inner.starts_with(outer) && (outer.ends_with('/') || inner[outer.size()] == '/'));
+}
+
+}  // namespace proofgate::gate::rules

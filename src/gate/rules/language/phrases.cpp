@@ -1,0 +1,103 @@
+#include <algorithm>
+#include <ranges>
+
+#include "base/text.hpp"
+#include "gate/rules/language/clauses.hpp"
+#include "gate/rules/language/scanner.hpp"
+#include "gate/rules/language/words.hpp"
+
+namespace proofgate::gate::rules {
+namespace {
+
+// A preposition gives its role to what follows it, and a Japanese particle to what precedes it.
+template <typename Range>
+void spread_roles(Range&& terms, bool japanese) {
+  Role role = Role::none;
+  bool has_author = false;
+  for (Term& term : terms) {
+    if (term.is(Kind::role) && (term.language == Language::japanese) == japanese) {
+      role = base::enum_named<Role>(term.key).value();
+      // "The invoice from Acme" is paid to Acme.
+      if (role == Role::from && has_author) role = Role::none;
+    } else if (term.is(Kind::pause, Kind::stop) && term.key != ":") {
+      role = Role::none;
+    } else if (term.is_content()) {
+      if (term.role == Role::none) term.role = role;
+      has_author = !japanese && is_listed("authored", term.key);
+    }
+  }
+}
+
+// A verb that is not its clause's verb keeps its senses in `group`, and other grammar becomes a word to account for.
+void demote(Term& term) {
+  if (term.is(Kind::verb)) {
+    const auto brought = brought_by(term);
+    if (brought && brought->group == "medium") {
+      term = *brought;
+    } else {
+      term.group = std::exchange(term.key, stem(lower_case(term.text), term.language));
+    }
+  } else if (term.is(Kind::negation, Kind::condition, Kind::reservation, Kind::correction)) {
+    term.kind = Kind::alarm;
+  } else if (term.is(Kind::reason) && term.key != "self") {
+    term.kind = Kind::word;
+  }
+}
+
+bool is_amount(const Term& term) { return !term.said && (term.is(Kind::money) || term.key == "asset"); }
+
+}  // namespace
+
+std::optional<Term> brought_by(const Term& verb) {
+  if (verb.group.empty()) return std::nullopt;
+  Term word = english_term(spaced(verb.group));
+  word.text = verb.text;
+  word.phrase = verb.phrase;
+  word.piece = verb.piece;
+  word.role = verb.role;
+  word.plural = verb.plural;
+  word.quoted = verb.quoted;
+  return word;
+}
+
+Terms content_of(Terms terms) {
+  spread_roles(terms, false);
+  spread_roles(terms | std::views::reverse, true);
+  Terms content;
+  std::optional<Term> negation;
+  for (Term& term : terms) {
+    if (term.is(Kind::negation) && term.language != Language::japanese && !negation) {
+      negation = term;
+      continue;
+    }
+    demote(term);
+    if (!term.is_content() && !term.is_marker()) continue;
+    if (negation) term.negated = !term.negated;
+    negation.reset();
+    // "4 chairs" and "red 4 chairs" count; "Slate 11" names.
+    const bool follows_word = !content.empty() && content.back().phrase == term.phrase &&
+                              (content.back().is_wording() || content.back().is(Kind::name));
+    if (term.is(Kind::number) && term.key.empty() && !follows_word) term.key = "counted";
+    content.push_back(std::move(term));
+  }
+  if (negation) content.push_back({.kind = Kind::alarm, .key = "not", .text = negation->text});
+  return content;
+}
+
+void settle_sense(Senses& verb, Terms& terms) {
+  // In "send a reply" the noun says which sense is meant.
+  const auto noun = std::ranges::find_if(terms, [](const Term& term) { return !term.harmless; });
+  if (noun != terms.end() && noun->is(Kind::verb) && noun->role == Role::none && !noun->negated && !noun->plural &&
+      !noun->quoted && verb.has("send") && Senses(noun->group).meets(verb)) {
+    verb = Senses(noun->group);
+    terms.erase(noun);
+  }
+  if (!verb.has("pay") || verb.has("buy")) return;
+  if (std::ranges::any_of(terms, is_amount)) {
+    verb = Senses("pay");
+  } else {
+    verb.drop("pay");
+  }
+}
+
+}  // namespace proofgate::gate::rules

@@ -1,0 +1,240 @@
+#include "gate/rules/language/values.hpp"
+
+#include <numeric>
+
+#include "base/text.hpp"
+#include "gate/rules/language/scanner.hpp"
+
+namespace proofgate::gate::rules {
+namespace {
+
+void join_text(Term& term, const Term& next) {
+  const bool tight = next.language == Language::japanese || next.text.size() == 1 || term.text.size() == 1;
+  term.text += (tight && !next.is(Kind::unit, Kind::currency) ? "" : " ") + next.text;
+}
+
+// Whether `next` goes on the number that `last` is part of: "two hundred", "hundred fifty", "1万2千", "twenty five".
+bool continues_number(const Term& last, const Term& next) {
+  if (next.is(Kind::scale)) return true;
+  if (!next.is(Kind::numeral, Kind::number) || next.value >= last.value) return false;
+  if (last.is(Kind::scale)) return next.is(Kind::numeral) || last.language == Language::japanese;
+  return last.is(Kind::numeral) && next.is(Kind::numeral) && last.value >= Decimal(20) && next.value < Decimal(10);
+}
+
+// A scale multiplies all that is smaller before it: 1億2千万 is 1億 + (2千)万.
+Decimal value_of(std::span<const Term> parts) {
+  if (parts.size() == 2 && !parts[0].is(Kind::scale) && parts[1].is(Kind::scale))
+    return parts[0].value * parts[1].value;
+  std::vector<Decimal> addends;
+  for (const Term& part : parts) {
+    std::optional<Decimal> factor;
+    for (; part.is(Kind::scale) && !addends.empty() && addends.back() < part.value; addends.pop_back()) {
+      factor = factor.value_or(Decimal()) + addends.back();
+    }
+    addends.push_back(factor.value_or(Decimal(1)) * part.value);
+  }
+  return std::accumulate(addends.begin(), addends.end(), Decimal());
+}
+
+Terms with_numbers(Terms terms) {
+  constexpr std::size_t k_max_parts = 12;
+  Terms result;
+  for (std::size_t start = 0, end = 1; start < terms.size(); start = end++) {
+    Term term = terms[start];
+    if (term.is(Kind::number, Kind::numeral) || (term.is(Kind::scale) && term.text.size() > 1)) {
+      for (; end < std::min(terms.size(), start + k_max_parts) && continues_number(terms[end - 1], terms[end]); ++end) {
+        join_text(term, terms[end]);
+      }
+      term.kind = Kind::number;
+      term.key.clear();
+      term.value = value_of(std::span(terms).subspan(start, end - start));
+    }
+    result.push_back(std::move(term));
+  }
+  return result;
+}
+
+void make_money(Term& number, const Term& currency) {
+  if (currency.key == "cent") number.value = number.value.hundredth();
+  number.group = currency.key == "cent" ? "" : currency.key;
+  // "$1.299" may be either of two numbers.
+  number.kind = number.value.places() == 3 ? Kind::word : Kind::money;
+  if (number.is(Kind::word)) number.key = number.text;
+}
+
+// Units are stored as "BASE*FACTOR", so that 2 kg equals 2000 g.
+void give_unit(Term& number, const Term& unit) {
+  const auto [base_unit, factor] = base::cut(unit.key, "*");
+  number.group = base_unit == "item" ? "" : base_unit;
+  if (!factor.empty()) number.value = number.value * Decimal::parse(factor).value();
+}
+
+Terms with_units(Terms terms) {
+  Terms result;
+  for (Term& term : terms) {
+    Term* last = result.empty() ? nullptr : &result.back();
+    const bool bare_number = last && last->is(Kind::number) && last->group.empty() && last->key.empty();
+    if (last && last->is(Kind::currency) && term.is(Kind::number)) {
+      term.text = last->text + (is_letter(last->text.back()) ? " " : "") + term.text;
+      make_money(term, *last);
+      *last = std::move(term);
+    } else if (term.is(Kind::currency) && (bare_number || (last && last->is(Kind::money) && last->text[0] == '$'))) {
+      join_text(*last, term);
+      make_money(*last, term);
+    } else if (bare_number && term.is(Kind::unit, Kind::asset)) {
+      join_text(*last, term);
+      give_unit(*last, term);
+      last->key = term.is(Kind::asset) ? "asset" : "counted";
+    } else {
+      result.push_back(std::move(term));
+    }
+  }
+  return result;
+}
+
+// Attaches "a night", "shipping" or "at most" to the value beside it. What was attached turns into a filler.
+class Modifiers {
+ public:
+  explicit Modifiers(Terms& terms) : terms_(terms) {}
+
+  void attach() {
+    for (std::size_t index = 0; index < terms_.size(); ++index) {
+      if (!terms_[index].is(Kind::money) && terms_[index].group != "%") continue;
+      attach_period(index);
+      attach_label(index);
+    }
+    for (std::size_t index = 0; index < terms_.size(); ++index) {
+      if (terms_[index].is(Kind::bound, Kind::bound_before, Kind::bound_after)) attach_bound(index);
+    }
+  }
+
+ private:
+  // The nearest term in one direction that `skips` does not pass over.
+  template <typename Skips>
+  Term* beside(std::size_t index, int step, Skips skips) {
+    for (int reach = 0; reach < 5; ++reach) {
+      index += step;
+      if (index >= terms_.size()) return nullptr;
+      if (!skips(terms_[index])) return &terms_[index];
+    }
+    return nullptr;
+  }
+
+  static bool is_padding(const Term& term) { return term.is(Kind::filler, Kind::article) || term.key == ":"; }
+  static std::string period_named(const Term& unit) {
+    if (!unit.is(Kind::unit) || unit.key == "person") return "item";
+    return unit.key == "day*7" ? "week" : unit.key;
+  }
+
+  void attach_period(std::size_t index) {
+    Term& money = terms_[index];
+    const auto is_skipped = [](const Term& term) { return term.is(Kind::filler, Kind::bound, Kind::label); };
+    Term* before = beside(index, -1, is_skipped);
+    Term* after = beside(index, 1, [](const Term& term) { return term.is(Kind::bound, Kind::bound_after); });
+    Term* unit = after && after != &terms_.back() ? after + 1 : nullptr;
+    const bool marked = unit && (after->is(Kind::per) || after->key == "a" || after->key == "every");
+    if (marked && (unit->is(Kind::unit) || (after->is(Kind::per) && unit->is_wording()))) {
+      money.per = period_named(*unit);
+      after->kind = Kind::filler;
+      if (unit->is(Kind::unit)) unit->kind = Kind::filler;
+      unit->optional = true;
+    } else if (after && after->is(Kind::rate)) {
+      money.per = after->key;
+      after->kind = Kind::filler;
+    } else if (before && (before->is(Kind::rate) || counts_one_in_japanese(*before))) {
+      money.per = before->is(Kind::rate) ? before->key : before->is_count() ? "item" : before->group;
+      before->optional = true;
+      if (before->is(Kind::rate)) before->kind = Kind::filler;
+    }
+  }
+
+  // 1泊1万円 is a price per night.
+  static bool counts_one_in_japanese(const Term& term) {
+    return term.is(Kind::number) && term.key == "counted" && term.value == Decimal(1) && !is_letter(term.text.back()) &&
+           (&term + 1)->is(Kind::money);
+  }
+
+  void attach_label(std::size_t index) {
+    Term* label = beside(index, -1, [](const Term& term) {
+      return is_padding(term) || term.is(Kind::bound, Kind::bound_before) ||
+             (term.is(Kind::role) && term.key == "none");
+    });
+    if (!label || !label->is(Kind::label)) {
+      label =
+          beside(index, 1, [](const Term& term) { return term.is(Kind::filler, Kind::bound) || term.key == "none"; });
+      if (!label || !label->is(Kind::label)) return;
+      const Term* next =
+          beside(label - terms_.data(), 1, [](const Term& term) { return term.is(Kind::conjunction, Kind::label); });
+      if (next && next->is(Kind::included)) return;
+    }
+    terms_[index].label = base::enum_named<Label>(label->key).value();
+    if (label->key == "fee") terms_[index].key = label->text;
+    label->kind = Kind::filler;
+  }
+
+  // Some bounds are prepositions too: "by Friday" is a limit and "by 20%" is none.
+  static bool can_bound(const Term& marker, const Term& value) {
+    const bool moment = value.is(Kind::date, Kind::time) || value.group == "weekday";
+    if (marker.group == "by") return moment;
+    return marker.group == "to" ? value.is(Kind::money, Kind::number) : moment || value.is_value();
+  }
+
+  void attach_bound(std::size_t index) {
+    Term& marker = terms_[index];
+    const auto is_skipped = [&](const Term& term) {
+      return is_padding(term) || term.is(Kind::label) || term.optional ||
+             (marker.is(Kind::bound) && (term.is(Kind::unit, Kind::noun) || term.key == "none"));
+    };
+    const auto boundable = [&](Term* term) {
+      return term && term->bound == Bound::exact && can_bound(marker, *term) ? term : nullptr;
+    };
+    Term* after = marker.is(Kind::bound_after) ? nullptr : boundable(beside(index, 1, is_skipped));
+    Term* before = marker.is(Kind::bound_before) ? nullptr : boundable(beside(index, -1, is_skipped));
+    Term* value = after && (!before || after->is(Kind::money)) ? after : before;
+    if (!value) return;
+    value->bound = base::enum_named<Bound>(marker.key).value();
+    if (!value->is(Kind::money))
+      value->text = value == after ? marker.text + " " + value->text : value->text + " " + marker.text;
+    marker.kind = Kind::filler;
+  }
+
+  Terms& terms_;
+};
+
+void settle_stray_part(Term& term) {
+  if (term.is(Kind::month)) {
+    term.kind = Kind::attribute;
+    term.group = "month";
+  } else if (term.is(Kind::unit, Kind::asset, Kind::currency)) {
+    term.kind = Kind::noun;
+    term.harmless = term.key == "item";
+  } else if (term.is(Kind::rate) && term.key != "item") {
+    term.kind = Kind::attribute;
+    term.group = "repeat";
+    term.key = "recurring/" + term.key;
+  } else if (term.is(Kind::bound_before, Kind::bound_after) && !term.group.empty()) {
+    term.kind = Kind::role;
+    term.key = std::exchange(term.group, {});
+  } else if (term.text == "am" || (term.is(Kind::per) && term.text == "/")) {
+    term.kind = Kind::filler;
+  } else if (term.is(Kind::scale, Kind::clock, Kind::per, Kind::rate, Kind::bound, Kind::bound_before,
+                     Kind::bound_after)) {
+    term.kind = Kind::word;
+  }
+}
+
+}  // namespace
+
+Terms with_values(Terms terms) {
+  terms = with_units(with_dates(with_numbers(std::move(terms))));
+  for (std::size_t index = 0; index + 1 < terms.size(); ++index) {
+    // "2x USB cable" counts, and "2x leverage" or "2x long" does not.
+    const Term& next = terms[index + 1];
+    if (terms[index].group == "x" && next.is(Kind::word, Kind::name, Kind::money)) terms[index].group.clear();
+  }
+  Modifiers(terms).attach();
+  std::ranges::for_each(terms, settle_stray_part);
+  return terms;
+}
+
+}  // namespace proofgate::gate::rules
