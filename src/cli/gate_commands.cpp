@@ -46,7 +46,7 @@ gate::DecisionRequest request_from(const Arguments& arguments) {
 ExitCode decide_action(const Arguments& arguments) {
   const gate::DecisionRequest request = request_from(arguments);
   app::Application application;
-  const gate::Decision decision = app::decide(application, request, {base::Deadline(k_decision_limit)});
+  const gate::Decision decision = app::decide(application, request, {base::Deadline(k_decision_limit), print_note});
   if (arguments.wants_json()) {
     print_json(gate::envelope_json(request, decision));
   } else {

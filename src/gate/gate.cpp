@@ -122,9 +122,10 @@ Appraisal Gate::verify_trade(const TradeRequest& request, const Call& call) cons
   const bool pays = settings_.engine == EngineChoice::automatic &&
                     !setting(settings_.environment, "THOUGHTPROOF_X402_PAYSIG").empty();
   const Engine chosen = pays ? Engine::hosted : engine();
-  auto appraisal = failing_closed<Appraisal>([&] { return screen_trade(request, chosen, call); });
+  const Call limited = chosen == Engine::local ? within_judges_time(settings_.judges, call) : call;
+  auto appraisal = failing_closed<Appraisal>([&] { return screen_trade(request, chosen, limited); });
   if (appraisal.verdict < Verdict::error && request.stake != Stake::micro) {
-    appraisal.merge(failing_closed<Appraisal>([&] { return check_trade_claim(request, chosen, call); }));
+    appraisal.merge(failing_closed<Appraisal>([&] { return check_trade_claim(request, chosen, limited); }));
     appraisal.second_step = true;
   }
   appraisal.engine = chosen;

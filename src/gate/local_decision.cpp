@@ -81,7 +81,9 @@ void report_assessment(Assessment assessment, Decision& decision) {
 Decision decide_locally(const Proposal& proposal, std::span<const Judge> panel, const Call& call) {
   Decision decision;
   Assessment assessment = assess(proposal, call.deadline);
-  if (!panel.empty() && judges_may_settle(assessment)) consult_panel(proposal, panel, call, assessment, decision);
+  if (!panel.empty() && judges_may_settle(assessment)) {
+    consult_panel(proposal, panel, within_judges_time(panel, call), assessment, decision);
+  }
   report_assessment(std::move(assessment), decision);
   return decision;
 }

@@ -24,7 +24,7 @@ struct Judge {
   // The configuration file names the variable that holds the key, and never the key itself.
   std::string key_variable;
   std::string key;
-  // For one question, retries included. Hosts give up on a tool after 60 s.
+  // For all that one call asks of it, retries included. Hosts give up on a tool after 60 s.
   std::chrono::milliseconds timeout{50'000};
   std::int64_t max_tokens = 4096;
 };

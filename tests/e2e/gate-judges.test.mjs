@@ -132,10 +132,13 @@ test("only what may pass is tried again", async () => {
   assert.equal(await attempts({ status: 400, body: { error: { param: "messages" } } }), 1);
 });
 
-test("a model that refuses a temperature is asked without one", async () => {
-  const refusal = { status: 400, body: { error: { param: "temperature", code: "unsupported_value" } } };
-  const judge = await mockService((request) => ("temperature" in request.body ? refusal : completion(request)));
+test("OpenAI's reasoning models are asked without the parameters that they refuse", async () => {
+  const judge = await mockService((request) => {
+    const param = ["max_tokens", "temperature"].find((name) => name in request.body);
+    return param ? { status: 400, body: { error: { param, code: "unsupported_parameter" } } } : completion(request);
+  });
   assert.equal((await judgeAt(`${judge.url}/v1/chat/completions`).decide()).execute, true);
+  assert.equal(judge.requests[2].body.max_completion_tokens, 4096);
 });
 
 describe("no fault of a judge gives ALLOW", { concurrency: 4 }, async () => {

@@ -49,7 +49,7 @@ Json judge_request(const Judge& judge, const Inquiry& inquiry) {
   const Json system{{"role", "system"}, {"content", instructions(inquiry)}};
   const Json schema{{"name", "opinion"}, {"strict", true}, {"schema", reply_schema(inquiry)}};
   return {{"model", judge.model},
-          {"max_completion_tokens", judge.max_tokens},
+          {"max_tokens", judge.max_tokens},
           {"temperature", 0},
           {"messages", Json::array({system, material})},
           {"response_format", {{"type", "json_schema"}, {"json_schema", schema}}}};
@@ -105,6 +105,16 @@ base::HttpResponse send_with_retries(const Remote& remote, const Json& body, con
   }
 }
 
+// The request uses the parameters that every compatible server knows. OpenAI's reasoning models refuse two of them,
+// one at a time. False when the response is no such refusal.
+bool drop_refused_parameter(const base::HttpResponse& response, Json& body) {
+  const std::string name = response.status == 400 ? error_member(response, "param").value_or("") : "";
+  if ((name != "temperature" && name != "max_tokens") || !body.contains(name)) return false;
+  if (name == "max_tokens") body["max_completion_tokens"] = Json(body[name]);
+  body.erase(name);
+  return true;
+}
+
 // A reply that was cut off, refused or filtered is no opinion, even if what arrived can be read.
 std::string finished_reply(const Judge& judge, const Remote& remote, const Json& answer) {
   const base::JsonReader reader(answer);
@@ -132,11 +142,7 @@ Opinion exchange_with_judge(const Judge& judge, const Inquiry& inquiry, const ba
   Json body = judge_request(judge, inquiry);
   try {
     base::HttpResponse response = send_with_retries(remote, body, deadline);
-    // OpenAI's reasoning models accept no temperature but their own.
-    if (response.status == 400 && error_member(response, "param") == "temperature") {
-      body.erase("temperature");
-      response = send_with_retries(remote, body, deadline);
-    }
+    while (drop_refused_parameter(response, body)) response = send_with_retries(remote, body, deadline);
     const Json answer = remote.read(response);
     Opinion opinion = read_opinion(inquiry, base::parse_json(finished_reply(judge, remote, answer)));
     opinion.model = base::printable(base::head(base::string_member(answer, "model").value_or(""), 200));

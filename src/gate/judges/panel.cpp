@@ -32,6 +32,11 @@ std::span<const Judge> seat_panel(std::span<const Judge> judges, Speed speed) {
   return judges.first(std::min(judges.size(), speed == Speed::fast ? 1 : k_standard_panel_size));
 }
 
+Call within_judges_time(std::span<const Judge> judges, const Call& call) {
+  if (judges.empty()) return call;
+  return {call.deadline.within(std::ranges::max_element(judges, {}, &Judge::timeout)->timeout), call.progress};
+}
+
 std::vector<Opinion> hear_panel(std::span<const Judge> panel, const Inquiry& inquiry, const Call& call) {
   call.progress(panel.size() == 1 ? "Asking the judge" : fmt::format("Asking {} judges", panel.size()));
   std::vector<std::future<Opinion>> pending;

@@ -15,6 +15,9 @@ constexpr std::string_view k_how_to_add_a_judge =
 // The first judge for `fast`, the first three for `standard`, and all for `deep`.
 std::span<const Judge> seat_panel(std::span<const Judge> judges, Speed speed);
 
+// Hearings that follow one another share the longest of the judges' limits, so that the host gets its answer in time.
+Call within_judges_time(std::span<const Judge> judges, const Call& call);
+
 // Asks every judge at once, and waits for all.
 std::vector<Opinion> hear_panel(std::span<const Judge> panel, const Inquiry& inquiry, const Call& call);
 

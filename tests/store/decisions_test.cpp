@@ -1,0 +1,62 @@
+#include <gmock/gmock.h>
+
+#include "store/sqlite_store.hpp"
+#include "support/files.hpp"
+
+namespace proofgate::store {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+class DecisionStoreTest : public testing::Test {
+ protected:
+  StoredDecision add(const std::string& id, std::optional<std::string> service_id = std::nullopt) {
+    const evidence::DecisionStatement statement{.id = id,
+                                                .created_at = "2026-01-02T03:04:05.678Z",
+                                                .tool = "verify_decision",
+                                                .request_hash = std::string(64, 'a'),
+                                                .verdict = "BLOCK",
+                                                .engine = "local",
+                                                .service_receipt_id = std::move(service_id)};
+    StoredDecision decision{
+        statement, evidence::issue_decision_receipt(statement, signer_), {{"mandate", "');--"}}, {}};
+    decisions().add(decision);
+    return decision;
+  }
+
+  std::vector<std::string> listed(const DecisionPage& page) {
+    std::vector<std::string> ids;
+    for (const StoredDecision& decision : decisions().list(page)) ids.push_back(decision.statement.id);
+    return ids;
+  }
+
+  DecisionStore& decisions() { return store_->decisions(); }
+
+ private:
+  test::TemporaryFolder folder_;
+  std::unique_ptr<Store> store_ = open_sqlite_store(folder_ / "test.db");
+  signing::Signer signer_{"key", signing::PrivateKey::generate()};
+};
+
+TEST_F(DecisionStoreTest, PagesNewestFirstWhileMoreArrive) {
+  for (const char* id : {"dec_c", "dec_a", "dec_b"}) add(id);
+  EXPECT_THAT(listed({.limit = 2}), ElementsAre("dec_b", "dec_a"));
+  add("dec_d");
+  EXPECT_THAT(listed({.after = "dec_a", .limit = 2}), ElementsAre("dec_c"));
+  EXPECT_THAT(listed({.after = "dec_unknown"}), IsEmpty());
+}
+
+TEST_F(DecisionStoreTest, FindsByTheStartOfAnIdOrHashAndByAHostedId) {
+  const StoredDecision first = add("dec_a1", "dql_1");
+  add("dec_a2");
+  EXPECT_EQ(decisions().ids_matching("dec_a").size(), 2U);
+  EXPECT_THAT(decisions().ids_matching(first.receipt.payload_hash.substr(0, 12)), ElementsAre("dec_a1"));
+  EXPECT_THAT(decisions().ids_matching("dql_1"), ElementsAre("dec_a1"));
+  EXPECT_THAT(decisions().ids_matching("dec_%"), IsEmpty());
+  EXPECT_EQ(decisions().find("dec_a1").value().request, first.request);
+  EXPECT_THROW(add("dec_a1"), base::Error);
+}
+
+}  // namespace
+}  // namespace proofgate::store
