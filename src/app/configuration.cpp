@@ -35,8 +35,9 @@ void read_storage(const SettingsTable& storage, Configuration& configuration) {
 
 Configuration Configuration::read(const fs::path& file) {
   const SettingsTable settings = SettingsTable::read(file);
-  settings.allow_only({"limits", "storage", "gate", "judges", "reputation"});
-  Configuration configuration{.gate = read_gate_settings(settings)};
+  settings.allow_only({"limits", "storage", "gate", "judges", "reputation", "server"});
+  Configuration configuration{.gate = read_gate_settings(settings),
+                              .server = ServerSettings::read(settings.table("server"))};
   read_limits(settings.table("limits"), configuration);
   read_storage(settings.table("storage"), configuration);
   return configuration;

@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "app/server_settings.hpp"
 #include "gate/settings.hpp"
 #include "sandbox/limits.hpp"
 #include "source/tree.hpp"
@@ -18,6 +19,7 @@ struct Configuration {
   std::uint64_t cache_bytes = 10 * base::k_gib;
   std::chrono::days log_lifetime{30};
   gate::Settings gate;
+  ServerSettings server;
 
   // Throws base::UsageError.
   static Configuration read(const fs::path& file);

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "base/text.hpp"
+#include "evidence/bundle.hpp"
 #include "evidence/decision_receipt.hpp"
 #include "evidence/receipt.hpp"
 
@@ -49,16 +50,22 @@ std::optional<EvidenceCheck> check_decision(std::string_view content, const std:
   return EvidenceCheck{"decision", std::nullopt, describe_signed(*decision), decision->verdict, decision->execute};
 }
 
-EvidenceCheck check_with(std::string_view content, const std::string& commit, const signing::KeyLookup& find_key) {
-  if (auto decision = check_decision(content, commit, find_key)) return std::move(*decision);
-  const evidence::ReceiptCheck receipt = evidence::check_receipt(content, find_key);
-  if (receipt.fault) return {"receipt", std::string(base::name_of(*receipt.fault)), receipt.explanation};
-  if (const std::string& signed_commit = receipt.report->subject.commit; !signed_commit.starts_with(commit)) {
-    return {"receipt", "COMMIT_MISMATCH",
+// For the result of checking a receipt or a bundle.
+template <typename Check>
+EvidenceCheck about_a_run(const char* kind, const Check& check, const std::string& commit) {
+  if (check.fault) return {kind, std::string(base::name_of(*check.fault)), check.explanation};
+  if (const std::string& signed_commit = check.report->subject.commit; !signed_commit.starts_with(commit)) {
+    return {kind, "COMMIT_MISMATCH",
             fmt::format("It is genuine, but for the commit {}, not {}.", signed_commit, commit)};
   }
-  return {"receipt", std::nullopt, describe_signed(*receipt.report),
-          std::string(base::name_of(receipt.report->verdict))};
+  return {kind, std::nullopt, describe_signed(*check.report), std::string(base::name_of(check.report->verdict))};
+}
+
+EvidenceCheck check_with(std::string_view content, const std::string& commit, const signing::KeyLookup& find_key) {
+  if (evidence::starts_like_zip(content))
+    return about_a_run("bundle", evidence::check_bundle(content, find_key), commit);
+  if (auto decision = check_decision(content, commit, find_key)) return std::move(*decision);
+  return about_a_run("receipt", evidence::check_receipt(content, find_key), commit);
 }
 
 }  // namespace
@@ -72,7 +79,8 @@ EvidenceCheck check_evidence(const CheckRequest& request, const signing::KeyLook
     EvidenceCheck check = check_with(request.content, commit, [&](const std::string& id) {
       return given.id.value_or(id) == id ? std::optional(given.key) : std::nullopt;
     });
-    const bool is_other_key = check.reason == "UNKNOWN_KEY" || check.reason == "INVALID_SIGNATURE";
+    const bool is_other_key = check.reason == "UNKNOWN_KEY" || check.reason == "INVALID_SIGNATURE" ||
+                              check.reason == "INVALID_MANIFEST_SIGNATURE";
     if (!is_other_key) return check;
     if (!closest || closest->reason == "UNKNOWN_KEY") closest = std::move(check);
   }

@@ -44,14 +44,17 @@ store::Run execute_run(Application& application, const store::Run& run, runner::
     const signing::Signer signer = application.keys().active();
     tidy_when_due(application);
     StoringObserver storing(runs, run.id, observer);
+    runner::Assignment assignment{run.id, run.request.subject, stored_location(run.request.source)};
+    if (run.request.contract) assignment.required_runtime_digest = run.request.contract->runtime_digest;
     const auto [report, observations] =
-        runner::verify({run.id, run.request.subject, stored_location(run.request.source)}, application.host(), storing,
-                       base::Deadline(run.request.timeout, cancellation));
+        runner::verify(assignment, application.host(), storing, base::Deadline(run.request.timeout, cancellation));
     if (report.reason_code == base::name_of(evidence::Reason::cancelled) && keeps_for_later && keeps_for_later()) {
       runs.release(run.id);
     } else {
       runs.complete(report, observations, evidence::issue_receipt(report, signer));
     }
+  } catch (const runner::RuntimeMismatch& mismatch) {
+    runs.fail(run.id, {"RUNTIME_IMAGE_MISMATCH", mismatch.what(), false});
   } catch (const std::exception& failure) {
     runs.fail(run.id, {"RECEIPT_ISSUANCE_FAILED", base::printable(failure.what()), true});
   }

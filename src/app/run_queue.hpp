@@ -4,21 +4,26 @@
 #include <thread>
 
 #include "app/application.hpp"
+#include "app/event_log.hpp"
 
 namespace proofgate::app {
 
 // Works off the stored queue, which all processes with the same database share.
 class RunQueue {
  public:
-  RunQueue(Application& application, std::size_t workers, std::size_t max_waiting);
+  // Without a log, only failures are told, as text on standard error.
+  RunQueue(Application& application, store::Capacity capacity, EventLog* log = nullptr);
   // Stops the runs in progress and puts them back, for the next process to take up.
   ~RunQueue();
 
+  const store::Capacity& capacity() const { return capacity_; }
+
   // Submitting and waiting do this by themselves, so that a process that never deals in runs has no workers.
   void start_workers();
+  // Starts no more runs, and returns when those in progress have ended.
+  void drain();
 
-  // Nothing when the queue is full.
-  std::optional<store::Run> submit(const store::RunRequest& request);
+  store::Admission submit(const store::Submission& submission);
 
   // The run once it is final, or as it stands when the deadline passes. `on_poll` sees it every so often.
   // Nothing for an unknown id. Throws base::Cancelled.
@@ -28,13 +33,19 @@ class RunQueue {
  private:
   void work();
   bool execute_next();
+  void end_when_storage_returns(const std::string& id, const std::string& cause);
+  void report_trouble(std::string_view cause);
+  // False once the workers are to stop.
+  bool pause(std::chrono::milliseconds time);
 
   Application& application_;
-  std::size_t worker_count_;
-  std::size_t max_waiting_;
+  store::Capacity capacity_;
+  EventLog* log_;
   base::Cancellation stopping_;
   std::mutex mutex_;
-  std::condition_variable submitted_;
+  std::condition_variable woken_;
+  bool is_draining_ = false;
+  bool has_news_ = false;
   std::vector<std::jthread> workers_;
 };
 

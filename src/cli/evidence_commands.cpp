@@ -1,6 +1,8 @@
 #include "app/decisions.hpp"
 #include "app/evidence_lookup.hpp"
+#include "app/run_archive.hpp"
 #include "app/run_json.hpp"
+#include "app/run_lookup.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/decision_text.hpp"
@@ -38,17 +40,30 @@ ExitCode show_evidence(const Arguments& arguments) {
   return ExitCode::success;
 }
 
-std::string exported_content(app::Application& application, const std::string& id, const std::string& kind) {
-  if (kind != "receipt") throw base::UsageError(fmt::format("--as takes receipt, not \"{}\".", kind));
+std::string exported_bundle(app::Application& application, const std::string& id, bool with_log) {
+  app::KeyCache keys(application.keys());
+  return app::RunArchive(application.store().runs(), app::Caller::local())
+      .bundle(app::require_run(application, id).id, keys, application.configuration().log_lifetime,
+              with_log ? app::BundledLog::always : app::BundledLog::if_public);
+}
+
+std::string exported_content(app::Application& application, const Arguments& arguments, const std::string& kind) {
+  const std::string id = *arguments.value("ID");
+  if (kind == "bundle") return exported_bundle(application, id, arguments.has("--with-log"));
+  if (kind != "receipt") throw base::UsageError(fmt::format("--as takes receipt or bundle, not \"{}\".", kind));
+  if (arguments.has("--with-log")) throw base::UsageError("Only a bundle can hold the log; add --as bundle.");
   return app::receipt_of(application, app::require_evidence(application, id)).text + "\n";
 }
 
 ExitCode export_evidence(const Arguments& arguments) {
   app::Application application;
   const std::string kind = arguments.value("--as").value_or("receipt");
-  const std::string content = exported_content(application, *arguments.value("ID"), kind);
+  const std::string content = exported_content(application, arguments, kind);
   const std::string path = arguments.value("--output").value_or("-");
   if (path == "-") {
+    if (kind == "bundle" && (is_terminal(stdout) || arguments.wants_json())) {
+      throw base::UsageError("A bundle is a ZIP archive; name a file for it with -o FILE.");
+    }
     base::write_all(fileno(stdout), content, "standard output");
     return ExitCode::success;
   }
@@ -92,7 +107,8 @@ std::vector<Command> evidence_commands() {
           {"export",
            "Write evidence to a file",
            {id,
-            {"--as", "receipt (the default)", Takes::value, "KIND"},
+            {"--as", "receipt (the default), or bundle: a signed ZIP archive", Takes::value, "KIND"},
+            {"--with-log", "Put the log in the bundle, even if the run is not public", Takes::nothing},
             {"--output,-o", "Where to write it (default: standard output)", Takes::value, "FILE"}},
            export_evidence},
           {"check",

@@ -1,11 +1,15 @@
+#include "app/cancel_watch.hpp"
 #include "app/inspection.hpp"
+#include "app/remote_server.hpp"
 #include "app/run_execution.hpp"
 #include "app/run_json.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/input.hpp"
 #include "cli/interruption.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
+#include "cli/reproduction_text.hpp"
 #include "cli/run_text.hpp"
 
 namespace proofgate::cli {
@@ -51,53 +55,23 @@ ExitCode inspect_commit(const Arguments& arguments) {
   return result.refusal ? ExitCode::undecided : ExitCode::success;
 }
 
-// With no commit there is nothing to store or sign. Programs still get a run object, with the nil id.
-ExitCode report_no_commit(evidence::Reason reason, std::string_view message, bool as_json) {
+// With no commit, or no receipt to trust, there is nothing to store. Programs still get a run object, with the nil id.
+void report_no_run(std::string_view code, std::string_view message, bool as_json) {
+  if (!as_json) {
+    Text().line("INCONCLUSIVE", Tone::doubtful).field("Why", fmt::format("{}: {}", code, message)).print();
+    return;
+  }
+  const bool retryable =
+      code == base::name_of(evidence::Reason::timeout) || code == base::name_of(evidence::Reason::source_unavailable);
+  store::Run run{
+      store::state_after("00000000-0000-0000-0000-000000000000", {std::string(code), std::string(message), retryable})};
+  run.created_at = *run.completed_at;
+  print_note(fmt::format("proofgate: {}", message));
+  print_json(app::run_json_with_observations(run));
+}
+
+ExitCode report_run(const store::Run& run, bool as_json) {
   if (as_json) {
-    print_note(fmt::format("proofgate: {}", message));
-    print_json(
-        app::run_json_with_observations({.id = "00000000-0000-0000-0000-000000000000",
-                                         .status = store::RunStatus::system_error,
-                                         .created_at = base::now(),
-                                         .completed_at = base::now(),
-                                         .system_error = {{std::string(base::name_of(reason)), std::string(message),
-                                                           reason != evidence::Reason::ref_not_found}}}));
-  } else {
-    Text()
-        .line("INCONCLUSIVE", Tone::doubtful)
-        .field("Why", fmt::format("{}: {}", base::name_of(reason), message))
-        .print();
-  }
-  return ExitCode::undecided;
-}
-
-store::Run run_with_progress(app::Application& application, const store::RunRequest& request,
-                             const base::Cancellation& cancellation) {
-  const store::Run started = application.store().runs().start(request);
-  print_note("Verifying " + describe_subject(request.subject));
-  Progress progress;
-  return app::execute_run(application, started, progress, cancellation);
-}
-
-ExitCode verify_commit(const Arguments& arguments) {
-  app::Application application;
-  const std::chrono::seconds timeout(arguments.number("--timeout", 1, app::k_max_timeout.count())
-                                         .value_or(application.configuration().timeout.count()));
-  const base::Cancellation cancellation = cancel_on_interruption();
-  std::optional<app::Target> target;
-  try {
-    target = app::resolve_target(application, source::parse_location(*arguments.value("SOURCE")),
-                                 arguments.value("--ref"), base::Deadline(timeout, cancellation));
-  } catch (const evidence::Inconclusive& failure) {
-    return report_no_commit(failure.reason(), failure.what(), arguments.wants_json());
-  } catch (const base::TimedOut&) {
-    return report_no_commit(evidence::Reason::timeout, "The repository did not answer in time.",
-                            arguments.wants_json());
-  }
-  warn_of_uncommitted_changes(*target);
-
-  const store::Run run = run_with_progress(application, target->run_request(timeout), cancellation);
-  if (arguments.wants_json()) {
     print_json(app::run_json_with_observations(run));
   } else {
     print_run_result(run);
@@ -105,19 +79,132 @@ ExitCode verify_commit(const Arguments& arguments) {
   return exit_code_for(state_of(run));
 }
 
+struct Order {
+  source::Location location;
+  std::optional<std::string> ref;
+  std::optional<std::chrono::seconds> timeout;
+  bool twice;
+  bool as_json;
+  base::Cancellation cancellation;
+};
+
+ExitCode verify_here(app::Application& application, const Order& order) {
+  const std::chrono::seconds timeout = order.timeout.value_or(application.configuration().timeout);
+  const app::Target target =
+      app::resolve_target(application, order.location, order.ref, base::Deadline(timeout, order.cancellation));
+  warn_of_uncommitted_changes(target);
+  store::RunStore& runs = application.store().runs();
+  const auto run_once = [&](const char* verb) {
+    const store::Run started = runs.start(target.run_request(timeout));
+    print_note(fmt::format("{} {}", verb, describe_subject(target.subject)));
+    const app::CancelWatch watch(runs, started.id, order.cancellation);
+    Progress progress;
+    return app::execute_run(application, started, progress, watch.cancellation());
+  };
+  const store::Run first = run_once("Verifying");
+  if (!order.twice || order.cancellation.cancelled()) return report_run(first, order.as_json);
+  const store::Run second = run_once("Verifying again");
+  const app::ReproductionJob job{runs.pair(first.id, second.id), first, second};
+  return report_reproduction(job, job.differing_files(), order.as_json);
+}
+
+store::Run follow_remote_run(const app::RemoteServer& server, const std::string& id, const base::Deadline& deadline) {
+  std::string shown;
+  const auto run = server.wait_for(id, deadline, [&](const store::Run& now) {
+    const std::string step = now.active_stage ? base::ascii_lower(base::name_of(*now.active_stage))
+                                              : fmt::format("waiting at position {}", now.queue_position.value_or(1));
+    if (std::exchange(shown, step) != step) print_note("  .... " + step);
+  });
+  if (!run) throw base::Error(fmt::format("{} no longer knows run {}", server.url(), id));
+  if (!run->is_final()) {
+    throw evidence::Inconclusive(evidence::Reason::timeout, "The run has not ended yet, and goes on at {}/api/runs/{}",
+                                 server.url(), id);
+  }
+  if (run->report) {
+    for (const evidence::Check& check : run->report->checks) print_check(check, stderr);
+  }
+  return *run;
+}
+
+// Ctrl-C stops the runs on the server too, where the server lets us.
+void cancel_remote_runs(const app::RemoteServer& server, const std::vector<std::string>& ids) {
+  try {
+    for (const std::string& id : ids) server.cancel(id);
+  } catch (const base::Error& failure) {
+    print_note(fmt::format("proofgate: the run goes on at the server: {}", failure.what()));
+  }
+}
+
+ExitCode verify_remotely(app::RemoteServer server, const Order& order) {
+  const base::Deadline deadline(order.timeout.value_or(std::chrono::hours(1)), order.cancellation);
+  const evidence::Subject subject = server.resolve(order.location, order.ref, deadline);
+  print_note(fmt::format("Verifying {} on {}", describe_subject(subject), server.url()));
+  std::vector<std::string> ids;
+  try {
+    if (!order.twice) {
+      ids = {server.submit(subject, deadline)};
+      return report_run(follow_remote_run(server, ids[0], deadline), order.as_json);
+    }
+    const store::RunPair pair = server.submit_twice(subject, deadline);
+    ids = {pair.candidate_id, pair.baseline_id};
+    const store::Run first = follow_remote_run(server, pair.baseline_id, deadline);
+    const store::Run second = follow_remote_run(server, pair.candidate_id, deadline);
+    return report_reproduction({pair.id, first, second}, server.differing_files(pair.id, deadline), order.as_json);
+  } catch (const base::Cancelled&) {
+    cancel_remote_runs(server, ids);
+    throw;
+  }
+}
+
+ExitCode verify_commit(const Arguments& arguments) {
+  app::Application application;
+  const auto seconds = arguments.number("--timeout", 1, app::k_max_timeout.count());
+  const Order order{.location = source::parse_location(*arguments.value("SOURCE")),
+                    .ref = arguments.value("--ref"),
+                    .timeout = seconds ? std::optional(std::chrono::seconds(*seconds)) : std::nullopt,
+                    .twice = arguments.has("--twice"),
+                    .as_json = arguments.wants_json(),
+                    .cancellation = cancel_on_interruption()};
+  std::vector<app::GivenKey> keys;
+  for (const std::string& key : arguments.values("--key")) keys.push_back(read_key_argument(key));
+  const auto server = arguments.value("--server");
+  if (!server && !keys.empty()) throw base::UsageError("--key names a server's key, so it needs --server URL.");
+  try {
+    return server ? verify_remotely({application, *server, keys}, order) : verify_here(application, order);
+  } catch (const evidence::Inconclusive& failure) {
+    report_no_run(base::name_of(failure.reason()), failure.what(), order.as_json);
+  } catch (const base::TimedOut&) {
+    report_no_run(base::name_of(evidence::Reason::timeout),
+                  server ? "The server did not take the run in time." : "The repository did not answer in time.",
+                  order.as_json);
+  } catch (const app::UntrustedEvidence& failure) {
+    report_no_run(failure.reason(), failure.what(), order.as_json);
+    return ExitCode::invalid_evidence;
+  }
+  return ExitCode::undecided;
+}
+
 }  // namespace
 
 std::vector<Command> verify_commands() {
-  const Option source{"SOURCE", "A GitHub URL, OWNER/NAME, or a local git repository", Option::Takes::required_value};
-  const Option ref{.name = "--ref", .help = "A branch, tag or commit (default: HEAD)", .value_name = "REF"};
-  const Option timeout{
-      .name = "--timeout", .help = "The limit for the whole run (default: 600)", .value_name = "SECONDS"};
-  return {
-      {"verify", "Install, build and test a commit offline, and sign a receipt", {source, ref, timeout}, verify_commit},
-      {"inspect",
-       "Say whether and how a commit can be verified, running none of its code",
-       {source, ref},
-       inspect_commit}};
+  using Takes = Option::Takes;
+  const Option source{"SOURCE", "A GitHub URL, OWNER/NAME, or a local git repository", Takes::required_value};
+  const Option ref{"--ref", "A branch, tag or commit (default: HEAD)", Takes::value, "REF"};
+  return {{"verify",
+           "Install, build and test a commit offline, and sign a receipt",
+           {source,
+            ref,
+            {"--timeout", "The limit for the whole run (default: 600); with --server, for the wait (3600)",
+             Takes::value, "SECONDS"},
+            {"--twice", "Run it twice, and pass only if outcomes and build output agree", Takes::nothing},
+            {"--server", "Run it there, and check the receipt here; PROOFGATE_SERVER_TOKEN is the token", Takes::value,
+             "URL"},
+            {"--key", "With --server: trust this public key and not the key ring", Takes::values, "[ID=]PEM"}},
+           verify_commit},
+          {"inspect",
+           "Say whether and how a commit can be verified, running none of its code",
+           {source, ref},
+           inspect_commit}};
 }
 
 }  // namespace proofgate::cli

@@ -116,6 +116,14 @@ Comparison compare(ComparedRun baseline, ComparedRun candidate) {
   return {std::move(baseline), std::move(candidate), std::move(checks), std::move(drift)};
 }
 
+std::vector<Finding> new_findings(const Observations& baseline, const Observations& candidate) {
+  std::vector<Finding> findings = candidate.findings;
+  std::erase_if(findings, [&](const Finding& finding) {
+    return std::ranges::count(baseline.findings, finding.code, &Finding::code) != 0;
+  });
+  return findings;
+}
+
 Json comparison_json(const Comparison& comparison) {
   const auto& [baseline, candidate, checks, drift] = comparison;
   const Json subject = subject_json(baseline.report.subject);

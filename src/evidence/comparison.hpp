@@ -1,6 +1,7 @@
 #pragma once
 
 #include "evidence/contract.hpp"
+#include "evidence/observations.hpp"
 #include "evidence/receipt.hpp"
 
 namespace proofgate::evidence {
@@ -68,5 +69,8 @@ struct Comparison {
 // Throws IncompatibleEvidence.
 Comparison compare(ComparedRun baseline, ComparedRun candidate);
 Json comparison_json(const Comparison& comparison);
+
+// The candidate's findings whose code the baseline lacks. These hold for incompatible runs too.
+std::vector<Finding> new_findings(const Observations& baseline, const Observations& candidate);
 
 }  // namespace proofgate::evidence

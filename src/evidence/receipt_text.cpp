@@ -10,8 +10,17 @@ std::string_view report_text_of(std::string_view receipt) {
   return base::cut(receipt.substr(0, receipt.rfind(R"(},"payloadHash":")")), R"(,"report":)").second;
 }
 
+Report report_of(std::string_view receipt) {
+  const Json report = base::parse_json(report_text_of(receipt));
+  return read_report(base::JsonReader(report));
+}
+
 std::string_view key_id_of(std::string_view receipt) {
   return base::cut(base::cut(receipt, R"(,"keyId":")").second, "\"").first;
+}
+
+std::string_view created_at_of(std::string_view receipt) {
+  return base::cut(base::cut(receipt, R"(,"createdAt":")").second, "\"").first;
 }
 
 }  // namespace proofgate::evidence

@@ -1,6 +1,7 @@
 #include "app/evidence_check.hpp"
 #include "app/evidence_lookup.hpp"
 #include "app/inspection.hpp"
+#include "app/remote_server.hpp"
 #include "app/run_json.hpp"
 #include "app/run_lookup.hpp"
 #include "app/run_queue.hpp"
@@ -15,8 +16,7 @@ using std::chrono::seconds;
 // Hosts give up on a call after 60 s, so a longer run answers with its id and goes on in the background.
 constexpr seconds k_answer_within{55};
 constexpr seconds k_default_wait{45};
-constexpr std::size_t k_run_workers = 1;
-constexpr std::size_t k_max_waiting_runs = 16;
+constexpr store::Capacity k_run_capacity{.active = 1, .waiting = 16};
 
 constexpr const char* k_dirty_note = "The working tree has uncommitted changes. Only the commit counts.";
 
@@ -60,14 +60,22 @@ source::Location location_argument(const RunnerArguments& arguments) {
   return source::parse_location(required_argument(arguments.source, "source"));
 }
 
+// With PROOFGATE_SERVER set, GitHub repositories are verified there. A server cannot read this machine's folders.
 class RunnerTools {
  public:
-  explicit RunnerTools(app::Application& application)
-      : application_(application), queue_(application, k_run_workers, k_max_waiting_runs) {}
+  explicit RunnerTools(app::Application& application) : application_(application), queue_(application, k_run_capacity) {
+    if (const auto url = base::variable("PROOFGATE_SERVER")) server_.emplace(application, *url);
+  }
 
   ToolResult inspect_repository(const RunnerArguments& arguments, const gate::Call& call) {
-    const auto result =
-        app::inspect(application_, location_argument(arguments), arguments.ref, call.deadline.within(k_answer_within));
+    const source::Location location = location_argument(arguments);
+    const base::Deadline deadline = call.deadline.within(k_answer_within);
+    if (server_ && !location.is_local()) {
+      Json json = server_->inspect(location, arguments.ref, deadline);
+      json["notes"] = Json::array();
+      return json_result(std::move(json));
+    }
+    const auto result = app::inspect(application_, location, arguments.ref, deadline);
     Json json = app::inspection_json(result);
     json["notes"] = Json::array();
     if (result.target && result.target->has_uncommitted_changes) json["notes"].push_back(k_dirty_note);
@@ -75,22 +83,31 @@ class RunnerTools {
   }
 
   ToolResult verify_repository(const RunnerArguments& arguments, const gate::Call& call) {
+    const source::Location location = location_argument(arguments);
     const base::Deadline wait_ends = call.deadline.within(arguments.wait);
-    const app::Target target = app::resolve_target(application_, location_argument(arguments), arguments.ref,
-                                                   call.deadline.within(k_answer_within));
-    const auto run =
-        queue_.submit(target.run_request(arguments.timeout.value_or(application_.configuration().timeout)));
-    if (!run)
+    const base::Deadline deadline = call.deadline.within(k_answer_within);
+    if (server_ && !location.is_local()) {
+      const std::string id = server_->submit(server_->resolve(location, arguments.ref, deadline), deadline);
+      return json_result(awaited_run(*server_, id, wait_ends, call));
+    }
+    const app::Target target = app::resolve_target(application_, location, arguments.ref, deadline);
+    const auto [intake, id] =
+        queue_.submit({target.run_request(arguments.timeout.value_or(application_.configuration().timeout))});
+    if (intake == store::Intake::queue_full) {
       throw base::Error(
-          fmt::format("{} runs are waiting already. Try again when one has finished.", k_max_waiting_runs));
-    Json json = awaited_run(run->id, wait_ends, call);
+          fmt::format("{} runs are waiting already. Try again when one has finished.", k_run_capacity.waiting));
+    }
+    Json json = awaited_run(queue_, id, wait_ends, call);
     if (target.has_uncommitted_changes) json["notes"].push_back(k_dirty_note);
+    if (server_) json["notes"].push_back("A folder is verified on this machine, and not on the server.");
     return json_result(std::move(json));
   }
 
   ToolResult get_run(const RunnerArguments& arguments, const gate::Call& call) {
-    const store::Run run = app::require_run(application_, required_argument(arguments.id, "id"));
-    return json_result(awaited_run(run.id, call.deadline.within(arguments.wait), call));
+    const std::string& id = required_argument(arguments.id, "id");
+    const base::Deadline wait_ends = call.deadline.within(arguments.wait);
+    if (server_ && !app::find_run(application_, id)) return json_result(awaited_run(*server_, id, wait_ends, call));
+    return json_result(awaited_run(queue_, app::require_run(application_, id).id, wait_ends, call));
   }
 
   ToolResult verify_receipt(const RunnerArguments& arguments, const gate::Call& /*call*/) {
@@ -109,14 +126,18 @@ class RunnerTools {
   }
 
  private:
-  Json awaited_run(const std::string& id, const base::Deadline& wait_ends, const gate::Call& call) {
+  // From the queue, or from the server.
+  template <typename Runs>
+  static Json awaited_run(Runs& runs, const std::string& id, const base::Deadline& wait_ends, const gate::Call& call) {
     std::string reported;
     const auto report = [&](const store::Run& run) {
       std::string state = fmt::format("Run {}: {}", id,
                                       run.active_stage ? base::name_of(*run.active_stage) : base::name_of(run.status));
       if (state != reported) call.progress(reported = std::move(state));
     };
-    const store::Run run = queue_.wait_for(id, wait_ends, report).value();
+    const auto found = runs.wait_for(id, wait_ends, report);
+    if (!found) throw base::UsageError(fmt::format("There is no run {}.", id));
+    const store::Run& run = *found;
     Json json = app::run_json_with_observations(run);
     Json& notes = json["notes"] = Json::array();
     for (const evidence::Finding& finding : run.observations.findings) notes.push_back(finding.message());
@@ -126,6 +147,7 @@ class RunnerTools {
 
   app::Application& application_;
   app::RunQueue queue_;
+  std::optional<app::RemoteServer> server_;
 };
 
 }  // namespace

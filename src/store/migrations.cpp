@@ -56,6 +56,49 @@ CREATE TABLE decisions (
 ) STRICT;
 CREATE INDEX decisions_by_service_id ON decisions (service_id) WHERE service_id IS NOT NULL;
 )",
+    R"(
+ALTER TABLE runs ADD COLUMN repository_url TEXT NOT NULL DEFAULT '';
+ALTER TABLE runs ADD COLUMN verdict        TEXT;
+ALTER TABLE runs ADD COLUMN contract       TEXT;
+ALTER TABLE runs ADD COLUMN caller         TEXT NOT NULL DEFAULT '';
+ALTER TABLE runs ADD COLUMN is_public      INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN is_cancelled   INTEGER NOT NULL DEFAULT 0;
+UPDATE runs SET repository_url = request ->> '$.repositoryUrl';
+UPDATE runs SET verdict = coalesce(
+  (SELECT receipt ->> '$.payload.report.verdict' FROM receipts WHERE run_id = id), 'INCONCLUSIVE')
+WHERE completed_at IS NOT NULL;
+
+CREATE TABLE run_pairs (
+  id           TEXT PRIMARY KEY,
+  baseline_id  TEXT NOT NULL REFERENCES runs (id),
+  candidate_id TEXT NOT NULL UNIQUE REFERENCES runs (id)
+) STRICT;
+
+CREATE TABLE idempotency_keys (
+  caller       TEXT NOT NULL,
+  run_count    INTEGER NOT NULL,
+  key          TEXT NOT NULL,
+  request_hash TEXT NOT NULL,
+  target_id    TEXT NOT NULL,
+  PRIMARY KEY (caller, run_count, key)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE tokens (
+  id          TEXT PRIMARY KEY,
+  name        TEXT NOT NULL,
+  secret_hash TEXT NOT NULL UNIQUE,
+  is_operator INTEGER NOT NULL,
+  created_at  INTEGER NOT NULL,
+  revoked_at  INTEGER
+) STRICT;
+CREATE UNIQUE INDEX tokens_in_use ON tokens (name) WHERE revoked_at IS NULL;
+
+CREATE TABLE decision_callers (
+  caller          TEXT NOT NULL,
+  decision_number INTEGER NOT NULL REFERENCES decisions (number),
+  PRIMARY KEY (caller, decision_number)
+) STRICT, WITHOUT ROWID;
+)",
 };
 
 }  // namespace

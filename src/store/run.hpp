@@ -5,19 +5,29 @@
 #include <string>
 
 #include "base/time.hpp"
+#include "evidence/contract.hpp"
 #include "evidence/observations.hpp"
-#include "evidence/report.hpp"
+#include "evidence/receipt.hpp"
 
 namespace proofgate::store {
 
 enum class RunStatus { queued, running, completed, timeout, system_error };
 constexpr auto enum_names(RunStatus) { return std::array{"QUEUED", "RUNNING", "COMPLETED", "TIMEOUT", "SYSTEM_ERROR"}; }
 
+// Whose run it is.
+struct Audience {
+  // Empty for a user of this machine.
+  std::string caller;
+  bool is_public = false;
+};
+
 struct RunRequest {
   evidence::Subject subject;
   // The subject's GitHub URL, or the absolute path of a local repository.
   std::string source;
   std::chrono::seconds timeout;
+  std::optional<evidence::Contract> contract;
+  Audience audience;
 };
 
 struct SystemError {
@@ -26,9 +36,12 @@ struct SystemError {
   bool retryable;
 };
 
-struct Run {
+Json system_error_json(const SystemError& error);
+SystemError read_system_error(const base::JsonReader& json);
+
+// How far a run has come.
+struct RunState {
   std::string id;
-  RunRequest request;
   RunStatus status;
   base::Time created_at;
   std::optional<base::Time> started_at;
@@ -36,16 +49,43 @@ struct Run {
   std::optional<evidence::Stage> active_stage;
   // 1 is the next to start.
   std::optional<std::int64_t> queue_position;
-  // Present exactly when the run has a receipt.
-  std::optional<evidence::Report> report;
-  evidence::Observations observations;
+  std::optional<evidence::Verdict> final_verdict;
   std::optional<SystemError> system_error;
 
   bool is_final() const { return status != RunStatus::queued && status != RunStatus::running; }
-  std::optional<evidence::Verdict> verdict() const {
-    if (!is_final()) return std::nullopt;
-    return report ? report->verdict : evidence::Verdict::inconclusive;
-  }
+  bool has_receipt() const { return is_final() && status != RunStatus::system_error; }
+  std::optional<evidence::Verdict> verdict() const { return final_verdict; }
+};
+
+// How a run ends, without when it was created and started.
+RunState state_after(const evidence::Report& report);
+RunState state_after(const std::string& id, const SystemError& error);
+
+struct Run : RunState {
+  RunRequest request;
+  // Present exactly when the run has a receipt.
+  std::optional<evidence::Report> report;
+  evidence::Observations observations;
+};
+
+// What a client that polls is shown. The report stays text inside the receipt, since parsing it would cost several
+// times the rest of the request.
+struct RunView : RunState {
+  Audience audience;
+  std::optional<evidence::Contract> contract;
+  std::optional<evidence::Receipt> receipt;
+};
+
+// A line of a list.
+struct RunSummary : RunState {
+  evidence::Subject subject;
+};
+
+// Two runs of one request.
+struct RunPair {
+  std::string id;
+  std::string baseline_id;
+  std::string candidate_id;
 };
 
 }  // namespace proofgate::store

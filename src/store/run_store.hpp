@@ -1,20 +1,57 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <span>
 
 #include "evidence/log_record.hpp"
-#include "evidence/receipt.hpp"
 #include "store/run.hpp"
 
 namespace proofgate::store {
 
 struct RunFilter {
+  // A commit, or its first digits.
   std::optional<std::string> commit;
   std::size_t limit = 20;
+  std::optional<std::string> caller;
+  std::optional<std::string> repository_url;
+  std::optional<RunStatus> status;
+  std::optional<evidence::Verdict> verdict;
+  // Start after the run with this id, which the page before ended with. An unknown id gives an empty page.
+  std::optional<std::string> after;
 };
 
-// Runs, their receipts and their logs. Safe for several threads and processes at once.
+struct Capacity {
+  std::size_t active = 1;
+  std::size_t waiting = 5;
+};
+
+enum class Repeat { once, twice };
+
+struct Submission {
+  RunRequest request;
+  Repeat repeat = Repeat::once;
+  // Each caller has its own keys, for each value of `repeat`. They never expire.
+  std::optional<std::string> idempotency_key;
+  // Tells a repeat of the request from another one under the same key.
+  std::string request_hash;
+};
+
+enum class Intake { created, replayed, key_conflict, queue_full };
+
+struct Admission {
+  Intake intake;
+  // Of the run, or of the pair.
+  std::string id;
+};
+
+struct LogEntry {
+  // From 0, and from 0 again when a run is retried.
+  std::int64_t sequence;
+  evidence::LogRecord record;
+};
+
+// Runs, their receipts and their logs. Safe for several threads and processes at once, and no read waits for a write.
 // A running run belongs to the store object that started it, and no other can end it.
 class RunStore {
  public:
@@ -22,14 +59,21 @@ class RunStore {
 
   // Adds a run that the caller executes at once.
   virtual Run start(const RunRequest& request) = 0;
-  // Nothing when `max_waiting` runs wait already.
-  virtual std::optional<Run> enqueue(const RunRequest& request, std::size_t max_waiting) = 0;
-  // Starts the run that has waited longest.
+  // Returns once what it queued would survive a power cut. A refusal does not use up the key.
+  virtual Admission submit(const Submission& submission, const Capacity& capacity) = 0;
+  // Makes a pair of two runs that `start` added, and returns its id.
+  virtual std::string pair(const std::string& baseline_id, const std::string& candidate_id) = 0;
+  // Adds a run that ended elsewhere, unless its id is known. The caller has checked the receipt.
+  virtual void adopt(const Run& run, const evidence::Receipt& receipt) = 0;
+  // Starts the run that has waited longest. The second run of a pair waits until the first has ended.
   virtual std::optional<Run> claim() = 0;
   // Puts a claimed run back at its place in the queue.
   virtual void release(const std::string& id) = 0;
   // Of runs whose process has died, those from the queue go back to it once; the rest end as SYSTEM_ERROR.
   virtual void recover_abandoned() = 0;
+  // Ends a waiting run. For a running one it leaves word, which the run's owner has to look for.
+  virtual void cancel(const std::string& id) = 0;
+  virtual bool is_cancelled(const std::string& id) = 0;
 
   virtual void set_stage(const std::string& id, evidence::Stage stage) = 0;
   virtual void append_log(const std::string& id, std::span<const evidence::LogRecord> records) = 0;
@@ -39,12 +83,18 @@ class RunStore {
   virtual void fail(const std::string& id, const SystemError& error) = 0;
 
   virtual std::optional<Run> find(const std::string& id) = 0;
+  virtual std::optional<RunView> view(const std::string& id) = 0;
+  virtual std::optional<RunPair> find_pair(const std::string& id) = 0;
   // The ids, two at most, of the runs whose id or receipt hash starts with `prefix`.
   virtual std::vector<std::string> ids_starting_with(const std::string& prefix) = 0;
-  // Newest first.
-  virtual std::vector<Run> list(const RunFilter& filter) = 0;
-  virtual std::optional<evidence::Receipt> find_receipt(const std::string& id) = 0;
-  virtual void read_log(const std::string& id, const std::function<void(const evidence::LogRecord&)>& visit) = 0;
+  // Both are newest first.
+  virtual std::vector<RunSummary> summarize(const RunFilter& filter) = 0;
+  std::vector<Run> list(const RunFilter& filter);
+  virtual std::map<RunStatus, std::int64_t> count_by_status() = 0;
+  std::optional<evidence::Receipt> find_receipt(const std::string& id);
+
+  virtual std::vector<LogEntry> read_log_page(const std::string& id, std::int64_t from_sequence, std::size_t limit) = 0;
+  void read_log(const std::string& id, const std::function<void(const evidence::LogRecord&)>& visit);
   // Returns how many records went. Receipts never expire.
   virtual std::int64_t expire_logs(base::Time written_before) = 0;
 };

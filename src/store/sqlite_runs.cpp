@@ -1,12 +1,15 @@
 #include "store/sqlite_runs.hpp"
 
-#include "base/random.hpp"
-#include "evidence/reason.hpp"
-
 namespace proofgate::store {
 namespace {
 
 using Durability = Database::Durability;
+
+constexpr const char* k_select_next = R"(
+SELECT id FROM runs WHERE status = 'QUEUED' AND NOT EXISTS (
+  SELECT 1 FROM run_pairs JOIN runs AS first ON first.id = baseline_id
+  WHERE candidate_id = runs.id AND first.status = 'RUNNING')
+ORDER BY number LIMIT 1)";
 
 std::string request_text(const RunRequest& request) {
   Json json = evidence::subject_json(request.subject);
@@ -15,55 +18,49 @@ std::string request_text(const RunRequest& request) {
   return base::dump_json(json);
 }
 
-std::string system_error_text(const SystemError& error) {
-  return base::dump_json({{"code", error.code}, {"message", error.message}, {"retryable", error.retryable}});
-}
+std::int64_t run_count(Repeat repeat) { return repeat == Repeat::twice ? 2 : 1; }
 
-template <typename Read>
-auto read_column(const Row& row, int column, Read read) {
-  const Json json = row.is_null(column) ? Json() : base::parse_json(row.text(column));
-  return base::JsonReader(json).or_null(read);
-}
-
-RunRequest read_request(const base::JsonReader& json) {
-  return {evidence::read_subject(json), json["source"].text(), std::chrono::seconds(json["timeoutSeconds"].integer())};
-}
-
-SystemError read_system_error(const base::JsonReader& json) {
-  return {json["code"].text(), json["message"].text(), json["retryable"].boolean()};
-}
-
-constexpr const char* k_select_run = R"(
-SELECT id, request, status, created_at, started_at, completed_at, stage, receipt, observations, system_error,
-       CASE status WHEN 'QUEUED' THEN
-         (SELECT count(*) FROM runs AS ahead WHERE ahead.status = 'QUEUED' AND ahead.number <= runs.number) END
-FROM runs LEFT JOIN receipts ON run_id = id WHERE id = ?)";
-
-Run read_run(const Row& row) {
-  const auto read_signed_report = [](const base::JsonReader& receipt) {
-    return evidence::read_report(receipt["payload"]["report"]);
-  };
-  return {.id = std::string(row.text(0)),
-          .request = read_column(row, 1, read_request).value(),
-          .status = base::enum_named<RunStatus>(row.text(2)).value(),
-          .created_at = row.time(3).value(),
-          .started_at = row.time(4),
-          .completed_at = row.time(5),
-          .active_stage = base::enum_named<evidence::Stage>(row.text(6)),
-          .queue_position = row.is_null(10) ? std::nullopt : std::optional(row.integer(10)),
-          .report = read_column(row, 7, read_signed_report),
-          .observations = read_column(row, 8, evidence::read_observations).value_or(evidence::Observations{}),
-          .system_error = read_column(row, 9, read_system_error)};
-}
+SystemError cancelled_error() { return {"CANCELLED", "The run was cancelled before it had a report.", false}; }
 
 }  // namespace
 
-std::string SqliteRuns::insert(const RunRequest& request, std::int64_t retries) {
-  std::string id = base::random_uuid();
+std::string SqliteRuns::insert(const RunRequest& request, std::int64_t retries, std::string id) {
+  const auto contract =
+      request.contract ? std::optional(base::dump_json(contract_json(*request.contract))) : std::nullopt;
   database_.execute(
-      "INSERT INTO runs (id, commit_sha, request, status, retries_left, created_at) VALUES (?, ?, ?, 'QUEUED', ?, ?)",
-      {id, request.subject.commit, request_text(request), retries, base::now()});
+      "INSERT INTO runs (id, commit_sha, repository_url, request, contract, caller, is_public, status, retries_left, "
+      "created_at) VALUES (?, ?, ?, ?, ?, ?, ?, 'QUEUED', ?, ?)",
+      {id, request.subject.commit, request.subject.repository_url, request_text(request), text_or_null(contract),
+       request.audience.caller, std::int64_t{request.audience.is_public}, retries, base::now()});
   return id;
+}
+
+std::string SqliteRuns::insert_pair(const std::string& baseline_id, const std::string& candidate_id) {
+  std::string id = base::random_uuid();
+  database_.execute("INSERT INTO run_pairs (id, baseline_id, candidate_id) VALUES (?, ?, ?)",
+                    {id, baseline_id, candidate_id});
+  return id;
+}
+
+std::optional<Admission> SqliteRuns::find_replay(const Submission& submission) {
+  std::optional<Admission> admission;
+  database_.query(
+      "SELECT request_hash, target_id FROM idempotency_keys WHERE caller = ? AND run_count = ? AND key = ?",
+      {submission.request.audience.caller, run_count(submission.repeat), text_or_null(submission.idempotency_key)},
+      [&](const Row& row) {
+        admission = row.text(0) == submission.request_hash ? Admission{Intake::replayed, std::string(row.text(1))}
+                                                           : Admission{Intake::key_conflict};
+      });
+  return admission;
+}
+
+// A run that an idle worker is about to claim does not count as waiting, or a burst would be refused too early.
+bool SqliteRuns::has_room(std::size_t count, const Capacity& capacity) {
+  const auto with_status = [&](const char* status) {
+    return static_cast<std::size_t>(database_.query_integer("SELECT count(*) FROM runs WHERE status = ?", {status}));
+  };
+  const std::size_t idle_workers = capacity.active - std::min(capacity.active, with_status("RUNNING"));
+  return with_status("QUEUED") + count <= capacity.waiting + idle_workers;
 }
 
 void SqliteRuns::mark_running(const std::string& id) {
@@ -72,6 +69,9 @@ void SqliteRuns::mark_running(const std::string& id) {
 }
 
 void SqliteRuns::requeue(const std::string& id, std::int64_t owner, std::int64_t retries_used) {
+  if (database_.query_integer("SELECT is_cancelled FROM runs WHERE id = ?", {id}) != 0) {
+    return end_in_error(id, owner, cancelled_error());
+  }
   const auto changed = database_.execute(
       "UPDATE runs SET status = 'QUEUED', stage = NULL, owner = NULL, started_at = NULL, "
       "retries_left = retries_left - ? WHERE id = ? AND owner = ?",
@@ -79,18 +79,27 @@ void SqliteRuns::requeue(const std::string& id, std::int64_t owner, std::int64_t
   if (changed == 1) database_.execute("DELETE FROM logs WHERE run_id = ?", {id});
 }
 
-void SqliteRuns::end(const std::string& id, std::int64_t owner, RunStatus status, Parameter system_error) {
+void SqliteRuns::end(const RunState& state, Parameter owner) {
+  const auto& error = state.system_error;
+  const auto error_text = error ? std::optional(base::dump_json(system_error_json(*error))) : std::nullopt;
   const auto changed = database_.execute(
-      "UPDATE runs SET status = ?, stage = NULL, owner = NULL, completed_at = ?, system_error = ? "
-      "WHERE id = ? AND owner = ?",
-      {base::name_of(status), base::now(), system_error, id, owner});
-  if (changed != 1) throw base::Error(fmt::format("run {} has ended already, or belongs to another process", id));
+      "UPDATE runs SET status = ?, verdict = ?, stage = NULL, owner = NULL, completed_at = ?, system_error = ? "
+      "WHERE id = ? AND owner IS ? AND completed_at IS NULL",
+      {base::name_of(state.status), base::name_of(state.final_verdict.value()), state.completed_at.value(),
+       text_or_null(error_text), state.id, owner});
+  if (changed != 1) throw base::Error(fmt::format("run {} has ended already, or belongs to another process", state.id));
 }
 
-std::vector<std::string> SqliteRuns::query_ids(const char* sql, Parameters parameters) {
-  std::vector<std::string> ids;
-  database_.query(sql, parameters, [&](const Row& row) { ids.emplace_back(row.text(0)); });
-  return ids;
+void SqliteRuns::end_with_receipt(const evidence::Report& report, const evidence::Observations& observations,
+                                  const evidence::Receipt& receipt, Parameter owner) {
+  end(state_after(report), owner);
+  database_.execute(
+      "INSERT INTO receipts (run_id, payload_hash, receipt, observations) VALUES (?, ?, ?, ?)",
+      {report.run_id, receipt.payload_hash, receipt.text, base::dump_json(evidence::observations_json(observations))});
+}
+
+void SqliteRuns::end_in_error(const std::string& id, Parameter owner, const SystemError& error) {
+  end(state_after(id, error), owner);
 }
 
 Run SqliteRuns::start(const RunRequest& request) {
@@ -102,24 +111,51 @@ Run SqliteRuns::start(const RunRequest& request) {
   return find(id).value();
 }
 
-std::optional<Run> SqliteRuns::enqueue(const RunRequest& request, std::size_t max_waiting) {
-  std::optional<Run> run;
+Admission SqliteRuns::submit(const Submission& submission, const Capacity& capacity) {
+  Admission admission{Intake::queue_full};
   database_.transaction(Durability::power_cut, [&] {
-    const auto waiting = database_.query_integer("SELECT count(*) FROM runs WHERE status = 'QUEUED'");
-    if (std::cmp_less(waiting, max_waiting)) run = find(insert(request, 1));
+    if (const auto replay = find_replay(submission)) {
+      admission = *replay;
+      return;
+    }
+    if (!has_room(run_count(submission.repeat), capacity)) return;
+    const RunRequest& request = submission.request;
+    admission = {Intake::created, insert(request, 1)};
+    if (submission.repeat == Repeat::twice) admission.id = insert_pair(admission.id, insert(request, 1));
+    if (!submission.idempotency_key) return;
+    database_.execute(
+        "INSERT INTO idempotency_keys (caller, run_count, key, request_hash, target_id) VALUES (?, ?, ?, ?, ?)",
+        {request.audience.caller, run_count(submission.repeat), *submission.idempotency_key, submission.request_hash,
+         admission.id});
   });
-  return run;
+  return admission;
+}
+
+std::string SqliteRuns::pair(const std::string& baseline_id, const std::string& candidate_id) {
+  std::string id;
+  database_.transaction(Durability::process_only, [&] { id = insert_pair(baseline_id, candidate_id); });
+  return id;
+}
+
+void SqliteRuns::adopt(const Run& run, const evidence::Receipt& receipt) {
+  database_.transaction(Durability::power_cut, [&] {
+    if (database_.query_integer("SELECT count(*) FROM runs WHERE id = ?", {run.id}) != 0) return;
+    insert(run.request, 0, run.id);
+    database_.execute("UPDATE runs SET created_at = ?, started_at = ? WHERE id = ?",
+                      {run.created_at, run.started_at.value_or(run.created_at), run.id});
+    end_with_receipt(run.report.value(), run.observations, receipt, nullptr);
+  });
 }
 
 std::optional<Run> SqliteRuns::claim() {
-  std::optional<Run> run;
+  // Idle workers ask often, and should not take the write lock for it.
+  if (!readers_.find(k_select_next, {}, first_text)) return std::nullopt;
+  std::optional<std::string> id;
   database_.transaction(Durability::process_only, [&] {
-    for (const auto& id : query_ids("SELECT id FROM runs WHERE status = 'QUEUED' ORDER BY number LIMIT 1", {})) {
-      mark_running(id);
-      run = find(id);
-    }
+    database_.query(k_select_next, {}, [&](const Row& row) { id = first_text(row); });
+    if (id) mark_running(*id);
   });
-  return run;
+  return id ? find(*id) : std::nullopt;
 }
 
 void SqliteRuns::release(const std::string& id) {
@@ -135,20 +171,27 @@ void SqliteRuns::recover_abandoned() {
   const auto find_abandoned = [&] {
     std::vector<Abandoned> runs;
     database_.query("SELECT id, owner, retries_left FROM runs WHERE status = 'RUNNING'", {}, [&](const Row& row) {
-      if (!owner_.is_alive(row.integer(1)))
-        runs.push_back({std::string(row.text(0)), row.integer(1), row.integer(2) > 0});
+      if (!owner_.is_alive(row.integer(1))) runs.push_back({first_text(row), row.integer(1), row.integer(2) > 0});
     });
     return runs;
   };
   if (find_abandoned().empty()) return;
-  const std::string error = system_error_text({"RUNNER_FAILURE", "The process was killed during the run.", true});
   database_.transaction(Durability::power_cut, [&] {
     for (const Abandoned& run : find_abandoned()) {
       if (run.may_retry) {
         requeue(run.id, run.owner, 1);
       } else {
-        end(run.id, run.owner, RunStatus::system_error, error);
+        end_in_error(run.id, run.owner, {"RUNNER_FAILURE", "The process was killed during the run.", true});
       }
+    }
+  });
+}
+
+void SqliteRuns::cancel(const std::string& id) {
+  database_.transaction(Durability::power_cut, [&] {
+    database_.execute("UPDATE runs SET is_cancelled = 1 WHERE id = ? AND status = 'RUNNING'", {id});
+    if (database_.query_integer("SELECT count(*) FROM runs WHERE id = ? AND status = 'QUEUED'", {id}) == 1) {
+      end_in_error(id, nullptr, cancelled_error());
     }
   });
 }
@@ -171,57 +214,11 @@ void SqliteRuns::append_log(const std::string& id, std::span<const evidence::Log
 
 void SqliteRuns::complete(const evidence::Report& report, const evidence::Observations& observations,
                           const evidence::Receipt& receipt) {
-  const bool timed_out = report.reason_code == base::name_of(evidence::Reason::timeout);
-  database_.transaction(Durability::power_cut, [&] {
-    end(report.run_id, owner_.id(), timed_out ? RunStatus::timeout : RunStatus::completed, nullptr);
-    database_.execute("INSERT INTO receipts (run_id, payload_hash, receipt, observations) VALUES (?, ?, ?, ?)",
-                      {report.run_id, receipt.payload_hash, receipt.text,
-                       base::dump_json(evidence::observations_json(observations))});
-  });
+  database_.transaction(Durability::power_cut, [&] { end_with_receipt(report, observations, receipt, owner_.id()); });
 }
 
 void SqliteRuns::fail(const std::string& id, const SystemError& error) {
-  database_.transaction(Durability::power_cut,
-                        [&] { end(id, owner_.id(), RunStatus::system_error, system_error_text(error)); });
-}
-
-std::optional<Run> SqliteRuns::find(const std::string& id) {
-  std::optional<Run> run;
-  database_.query(k_select_run, {id}, [&](const Row& row) { run = read_run(row); });
-  return run;
-}
-
-std::vector<std::string> SqliteRuns::ids_starting_with(const std::string& prefix) {
-  // '~' sorts after every character of an id or a hash.
-  return query_ids(
-      "SELECT id FROM runs WHERE id BETWEEN ?1 AND ?1 || '~' "
-      "UNION SELECT run_id FROM receipts WHERE payload_hash BETWEEN ?1 AND ?1 || '~' LIMIT 2",
-      {prefix});
-}
-
-std::vector<Run> SqliteRuns::list(const RunFilter& filter) {
-  const auto limit = static_cast<std::int64_t>(filter.limit);
-  const auto ids = filter.commit ? query_ids("SELECT id FROM runs WHERE commit_sha = ? ORDER BY number DESC LIMIT ?",
-                                             {*filter.commit, limit})
-                                 : query_ids("SELECT id FROM runs ORDER BY number DESC LIMIT ?", {limit});
-  std::vector<Run> runs;
-  runs.reserve(ids.size());
-  for (const std::string& id : ids) runs.push_back(find(id).value());
-  return runs;
-}
-
-std::optional<evidence::Receipt> SqliteRuns::find_receipt(const std::string& id) {
-  std::optional<evidence::Receipt> receipt;
-  database_.query("SELECT payload_hash, receipt FROM receipts WHERE run_id = ?", {id},
-                  [&](const Row& row) { receipt = {std::string(row.text(0)), std::string(row.text(1))}; });
-  return receipt;
-}
-
-void SqliteRuns::read_log(const std::string& id, const std::function<void(const evidence::LogRecord&)>& visit) {
-  database_.query(
-      "SELECT stream, content, created_at FROM logs WHERE run_id = ? ORDER BY sequence", {id}, [&](const Row& row) {
-        visit({base::enum_named<evidence::Stream>(row.text(0)).value(), std::string(row.text(1)), row.time(2).value()});
-      });
+  database_.transaction(Durability::power_cut, [&] { end_in_error(id, owner_.id(), error); });
 }
 
 std::int64_t SqliteRuns::expire_logs(base::Time written_before) {

@@ -1,6 +1,7 @@
 #include "store/sqlite_store.hpp"
 
 #include "store/migrations.hpp"
+#include "store/sqlite_callers.hpp"
 #include "store/sqlite_decisions.hpp"
 #include "store/sqlite_runs.hpp"
 
@@ -9,17 +10,21 @@ namespace {
 
 class SqliteStore final : public Store {
  public:
-  explicit SqliteStore(const fs::path& file) : database_(file), runs_(database_, fs::path(file) += "-owners") {
+  explicit SqliteStore(const fs::path& file)
+      : database_(file), readers_(file), runs_(database_, readers_, fs::path(file) += "-owners") {
     migrate(database_);
   }
 
   RunStore& runs() override { return runs_; }
   DecisionStore& decisions() override { return decisions_; }
+  CallerStore& callers() override { return callers_; }
 
  private:
   Database database_;
+  Readers readers_;
   SqliteRuns runs_;
   SqliteDecisions decisions_{database_};
+  SqliteCallers callers_{database_, readers_};
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "store/caller_store.hpp"
 #include "store/decision_store.hpp"
 #include "store/run_store.hpp"
 
@@ -12,6 +13,7 @@ class Store {
 
   virtual RunStore& runs() = 0;
   virtual DecisionStore& decisions() = 0;
+  virtual CallerStore& callers() = 0;
 };
 
 }  // namespace proofgate::store

@@ -138,6 +138,7 @@ TEST_F(Bundles, TextInAReportCannotMoveTheCut) {
   const Receipt receipt = issue_receipt(report_, signer_);
   EXPECT_EQ(report_text_of(receipt.text), signing::canonical_json(report_json(report_)));
   EXPECT_EQ(key_id_of(receipt.text), "ours");
+  EXPECT_EQ(created_at_of(receipt.text), report_.completed_at);
 }
 
 }  // namespace

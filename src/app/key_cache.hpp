@@ -1,0 +1,34 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <mutex>
+
+#include "signing/key_ring.hpp"
+
+namespace proofgate::app {
+
+// Reading a key from its file costs as much as signing with it. Keys are kept for a second, so that deleting a file
+// still withdraws its key from a server that is running.
+class KeyCache {
+ public:
+  explicit KeyCache(signing::KeyRing ring) : ring_(std::move(ring)) {}
+
+  std::optional<signing::PublicKey> find(const std::string& id);
+  signing::KeyLookup lookup() {
+    return [this](const std::string& id) { return find(id); };
+  }
+  // Throws base::Error when the private key is gone.
+  signing::Signer signer(const std::string& id);
+
+ private:
+  void forget_stale_keys();
+
+  signing::KeyRing ring_;
+  std::mutex mutex_;
+  std::chrono::steady_clock::time_point fresh_until_;
+  std::map<std::string, signing::PublicKey> public_keys_;
+  std::map<std::string, signing::Signer> signers_;
+};
+
+}  // namespace proofgate::app

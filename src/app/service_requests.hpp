@@ -1,0 +1,28 @@
+#pragma once
+
+#include "evidence/contract.hpp"
+
+namespace proofgate::app {
+
+constexpr std::size_t k_max_idempotency_key_length = 255;
+
+// All that a caller of the service can ask for. Neither holds a path or a command: only a GitHub URL names code.
+struct InspectRequest {
+  std::string repository_url;
+  evidence::Ref ref;
+};
+
+struct VerifyRequest {
+  evidence::Subject subject;
+  bool is_public = false;
+  std::optional<evidence::Contract> contract;
+};
+
+// Both throw base::JsonError, and pass over unknown members.
+InspectRequest read_inspect_request(const base::JsonReader& json);
+VerifyRequest read_verify_request(const base::JsonReader& json);
+
+Json inspect_request_json(const InspectRequest& request);
+Json verify_request_json(const VerifyRequest& request);
+
+}  // namespace proofgate::app

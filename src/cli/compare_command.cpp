@@ -1,0 +1,90 @@
+#include "app/run_archive.hpp"
+#include "app/run_lookup.hpp"
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "cli/run_text.hpp"
+
+namespace proofgate::cli {
+namespace {
+
+using evidence::Change;
+
+// The start of an id or of a hash selects its run by id.
+evidence::Selector selector_of(const std::string& given, const store::Run& run) {
+  const std::string hash = base::ascii_lower(base::trim(given));
+  return evidence::selector_for(hash.size() == 64 ? hash : run.id);
+}
+
+std::string_view outcome_or_dash(std::optional<evidence::Outcome> outcome) {
+  return outcome ? base::name_of(*outcome) : "-";
+}
+
+Tone tone_of_change(Change change) {
+  if (change == Change::unchanged) return Tone::faint;
+  if (change == Change::resolved) return Tone::good;
+  return change == Change::newly_bad ? Tone::bad : Tone::doubtful;
+}
+
+void add_side(const char* label, const store::Run& run, Text& text) {
+  text.field(label,
+             fmt::format("{}  {}  run {}", state_of(run), describe_subject(run.request.subject), run.id.substr(0, 8)));
+  if (run.observations.tests) text.field("", run.observations.tests->text());
+}
+
+void add_changes(const evidence::Comparison& comparison, Text& text) {
+  text.line();
+  for (const evidence::CheckChange& check : comparison.checks) {
+    text.add(fmt::format("  {:<9}", base::name_of(check.change())), tone_of_change(check.change()))
+        .line(fmt::format(" {:<13} {} -> {}", check.check_id, outcome_or_dash(check.baseline),
+                          outcome_or_dash(check.candidate)));
+  }
+  std::vector<std::string_view> labels;
+  std::ranges::transform(comparison.drift, std::back_inserter(labels), base::name_of<evidence::Drift>);
+  text.line().field("Drift", labels.empty() ? "none" : fmt::format("{}", fmt::join(labels, ", ")));
+}
+
+ExitCode compare_runs(const Arguments& arguments) {
+  app::Application application;
+  const std::string first = *arguments.value("BASELINE");
+  const std::string second = *arguments.value("CANDIDATE");
+  const store::Run baseline = app::require_run(application, first);
+  const store::Run candidate = app::require_run(application, second);
+
+  Json json{{"comparison", nullptr}, {"findings", Json::array()}};
+  Text text;
+  add_side("Baseline", baseline, text);
+  add_side("Candidate", candidate, text);
+  try {
+    const auto comparison = app::RunArchive(application.store().runs(), app::Caller::local())
+                                .compare(selector_of(first, baseline), selector_of(second, candidate));
+    json["comparison"] = evidence::comparison_json(comparison);
+    add_changes(comparison, text);
+  } catch (const evidence::IncompatibleEvidence& error) {
+    json["reasonCodes"] = error.reason_codes();
+    text.line().line("INCOMPATIBLE", Tone::doubtful).field("Why", error.what());
+  }
+  for (const evidence::Finding& finding : evidence::new_findings(baseline.observations, candidate.observations)) {
+    json["findings"].push_back(base::name_of(finding.code));
+    text.field("Finding", fmt::format("{}: {}", base::name_of(finding.code), finding.message()));
+  }
+  if (arguments.wants_json()) {
+    print_json(json);
+  } else {
+    text.print();
+  }
+  return json.at("comparison").is_null() ? ExitCode::undecided : ExitCode::success;
+}
+
+}  // namespace
+
+std::vector<Command> compare_commands() {
+  return {{"compare",
+           "Say what changed between two runs",
+           {{"BASELINE", "The earlier run: an id or a receipt's hash, or the start of either",
+             Option::Takes::required_value},
+            {"CANDIDATE", "The later run", Option::Takes::required_value}},
+           compare_runs}};
+}
+
+}  // namespace proofgate::cli

@@ -1,0 +1,80 @@
+#include "evidence/bundle.hpp"
+#include "http/route.hpp"
+
+namespace proofgate::http {
+namespace {
+
+template <base::NamedEnum Fault>
+Json validity_json(std::optional<Fault> fault) {
+  return {{"valid", !fault}, {"reason", fault ? Json(base::name_of(*fault)) : Json()}};
+}
+
+Response get_receipt(const Call& call) { return {.body = call.archive().receipt(call.id()).text}; }
+
+Response get_bundle(const Call& call) {
+  Response response{200, "application/zip", call.service.bundle(call.caller, call.id())};
+  // The id was found, so it is one of our UUIDs.
+  response.headers = {
+      {"Content-Disposition", fmt::format("attachment; filename=\"proofrunner-evidence-{}.zip\"", call.id())}};
+  return response;
+}
+
+Response get_key(const Call& call) {
+  const auto key = call.service.keys().find(call.id());
+  if (!key) throw Problem{404, ErrorCode::receipt_not_found, "This server has no key with this id."};
+  return json_response({{"keyId", call.id()}, {"signatureAlgorithm", "Ed25519"}, {"publicKey", key->pem()}});
+}
+
+Response post_receipt_check(const Call& call) {
+  const std::string& body = call.request.body;
+  const auto fault = evidence::check_receipt(body, call.service.keys().lookup()).fault;
+  // What is no JSON at all is a bad request, and not a bad receipt. A byte order mark counts as that.
+  if (fault == evidence::ReceiptFault::invalid_receipt || !body.starts_with('{')) {
+    parse_body(body, base::RepeatedNames::last_wins);
+  }
+  return json_response(validity_json(fault));
+}
+
+Response post_bundle_check(const Call& call) {
+  const auto check = evidence::check_bundle(call.request.body, call.service.keys().lookup());
+  Json json = validity_json(check.fault);
+  json["bundleId"] = base::or_null(check.bundle_id);
+  return json_response(std::move(json));
+}
+
+Response comparison_response(const Call& call, const evidence::Selector& baseline,
+                             const evidence::Selector& candidate) {
+  return json_response(evidence::comparison_json(call.archive().compare(baseline, candidate)));
+}
+
+Response post_comparison(const Call& call) {
+  const Json body = call.versioned_body();
+  const base::JsonReader reader(body);
+  reader.closed({"contractVersion", "baseline", "candidate"});
+  return comparison_response(call, evidence::read_selector(reader["baseline"]),
+                             evidence::read_selector(reader["candidate"]));
+}
+
+Response get_comparison(const Call& call) {
+  return comparison_response(call, evidence::selector_for(call.path_values.at(0)),
+                             evidence::selector_for(call.path_values.at(1)));
+}
+
+}  // namespace
+
+std::vector<Route> evidence_routes() {
+  return {
+      {"GET /api/receipts/{id}", get_receipt},
+      {"GET /api/receipts/{id}/bundle", get_bundle, Lane::storage},
+      {"GET /api/receipt-keys/{keyId}", get_key},
+      {"POST /api/receipts/verify", post_receipt_check},
+      {.pattern = "POST /api/evidence-bundles/verify",
+       .handle = post_bundle_check,
+       .lane = Lane::storage,
+       .max_body_bytes = evidence::k_max_archive_bytes},
+      {"POST /api/comparisons", post_comparison},
+      {"GET /api/comparisons/{baseline}/{candidate}", get_comparison},
+  };
+}
+
+}  // namespace proofgate::http

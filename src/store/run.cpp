@@ -1,0 +1,32 @@
+#include "store/run.hpp"
+
+#include "evidence/reason.hpp"
+#include "evidence/wire_time.hpp"
+
+namespace proofgate::store {
+
+Json system_error_json(const SystemError& error) {
+  return {{"code", error.code}, {"message", error.message}, {"retryable", error.retryable}};
+}
+
+SystemError read_system_error(const base::JsonReader& json) {
+  return {json["code"].text(), json["message"].text(), json["retryable"].boolean()};
+}
+
+RunState state_after(const evidence::Report& report) {
+  const bool timed_out = report.reason_code == base::name_of(evidence::Reason::timeout);
+  return {.id = report.run_id,
+          .status = timed_out ? RunStatus::timeout : RunStatus::completed,
+          .completed_at = evidence::read_moment(base::JsonReader(Json(report.completed_at))),
+          .final_verdict = report.verdict};
+}
+
+RunState state_after(const std::string& id, const SystemError& error) {
+  return {.id = id,
+          .status = RunStatus::system_error,
+          .completed_at = base::now(),
+          .final_verdict = evidence::Verdict::inconclusive,
+          .system_error = error};
+}
+
+}  // namespace proofgate::store
