@@ -63,7 +63,8 @@ export class Proofgate {
     const { code, json: run } = await this.json(["verify", source, ...args], options);
     if (run.verdict !== verdict) {
       const log = run.id ? (await this.run(["logs", run.id])).stdout.slice(-3000) : "";
-      assert.fail(`expected ${verdict}, got ${JSON.stringify(run, null, 1)}\n${log}`);
+      const why = run.report?.checks.map((check) => `${check.id} ${check.outcome}: ${check.summary}`).join("\n");
+      assert.fail(`expected ${verdict}, got ${run.verdict}\n${why ?? JSON.stringify(run)}\n${log}`);
     }
     assert.equal(code, { PASS: 0, FAIL: 1, INCONCLUSIVE: 3 }[verdict]);
     return run;
