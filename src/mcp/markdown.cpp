@@ -21,8 +21,9 @@ std::string inline_text(std::string_view text, std::size_t max_units = 4000) {
 
 std::string verdict_line(const gate::Appraisal& appraisal) {
   const char* closed_icon = appraisal.verdict == gate::Verdict::block ? "🚫" : "⚠️";
-  return fmt::format("{} **{}**{}\n", appraisal.execute() ? "✅" : closed_icon, base::name_of(appraisal.verdict),
-                     appraisal.confidence ? fmt::format(" ({:.0f}% confidence)", std::round(*appraisal.confidence * 100)) : "");
+  return fmt::format(
+      "{} **{}**{}\n", appraisal.execute() ? "✅" : closed_icon, base::name_of(appraisal.verdict),
+      appraisal.confidence ? fmt::format(" ({:.0f}% confidence)", std::round(*appraisal.confidence * 100)) : "");
 }
 
 std::string findings_markdown(const gate::Appraisal& appraisal, bool with_severity) {

@@ -87,7 +87,7 @@ std::vector<std::string> bubblewrap_arguments(const Layout& layout) {
   if (!program) throw_unavailable("bubblewrap is not installed");
 
   // The network namespace is already the sandbox's own, with a loopback and nothing else.
-  Arguments arguments{*program, "--unshare-all", "--share-net", "--unshare-user", "--disable-userns"};
+  Arguments arguments{canonical(*program), "--unshare-all", "--share-net", "--unshare-user", "--disable-userns"};
   append(arguments, {"--die-with-parent", "--new-session", "--cap-drop", "ALL", "--clearenv"});
   append(arguments, {"--uid", "1000", "--gid", "1000", "--hostname", "sandbox"});
   append(arguments, {"--seccomp", std::to_string(k_seccomp_descriptor)});

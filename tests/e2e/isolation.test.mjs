@@ -1,0 +1,203 @@
+// Each probe runs twice: against something that it should reach, and against something that it must not.
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { randomInt } from "node:crypto";
+import { chownSync, copyFileSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { binary, checkOf, eventually, Proofgate } from "./support/proofgate.mjs";
+import { sampleRegistry } from "./support/registry.mjs";
+import { project, repository } from "./support/repository.mjs";
+import { scratchFolder, writeFiles } from "./support/scratch.mjs";
+import { listen } from "./support/server.mjs";
+
+const isRoot = process.getuid() === 0;
+const ordinaryId = 61234;
+const registry = await sampleRegistry();
+registry.publish("plain");
+
+/** A user's Proofgate, and repositories that the user owns. */
+function account(isOrdinary) {
+  const dropsRoot = isOrdinary && isRoot;
+  const own = (folder) => {
+    if (dropsRoot) execFileSync("chown", ["-R", `${ordinaryId}:${ordinaryId}`, folder]);
+    return folder;
+  };
+  const copy = join(scratchFolder(), "proofgate");
+  copyFileSync(binary, copy);
+  const setpriv = ["setpriv", `--reuid=${ordinaryId}`, `--regid=${ordinaryId}`, "--clear-groups"];
+  return {
+    own,
+    proofgate(config) {
+      const env = { ...registry.env, HOME: own(scratchFolder()), HOST_VARIABLE: "set" };
+      const proofgate = new Proofgate({ config, env, command: dropsRoot ? [...setpriv, copy] : [copy] });
+      if (dropsRoot) chownSync(proofgate.home, ordinaryId, ordinaryId);
+      return proofgate;
+    },
+    testing: (script, files) => own(repository(project({ test: script }, files))),
+  };
+}
+
+const processesOf = (pattern) => spawnSync("pgrep", ["-fx", pattern], { encoding: "utf8" }).stdout.split("\n").filter(Boolean);
+const uniqueSleep = () => `sleep 100.${randomInt(1e9)}`;
+
+const users = { root: false, "an ordinary user": true };
+for (const [name, isOrdinary] of Object.entries(users)) {
+  describe(`as ${name}`, { skip: !isOrdinary && !isRoot && "the tests do not run as root" }, () => {
+    const user = account(isOrdinary);
+    const proofgate = user.proofgate();
+    const twins = async (probe, allowed, forbidden, files) => {
+      const script = [probe(allowed), ...forbidden.map((target) => `! { ${probe(target)}; }`)];
+      await proofgate.verify(user.testing(script.join(" && "), files), "PASS");
+    };
+
+    test("dependencies install, and a job can change its copy of them", async () => {
+      const folder = await registry.lockedRepository({
+        "package.json": {
+          scripts: { test: "echo >>node_modules/@sample/plain/index.js && rm -r node_modules" },
+          dependencies: { "@sample/plain": "1.0.0" },
+        },
+      });
+      await proofgate.verify(user.own(folder), "PASS");
+    });
+
+    test("every stage reaches its own loopback and not the host's", async () => {
+      let contacts = 0;
+      const host = await listen((request, response) => response.end(String(++contacts)));
+      const reach = `const server = require("http").createServer((_, response) => response.end()).listen(0, async () => {
+        const url = process.argv[2] ?? "http://localhost:" + server.address().port;
+        process.exit(await fetch(url).then(() => 0, () => 1));
+      });`;
+      const script = `node reach.js && ! node reach.js ${host.url} && test $(grep -c : /proc/net/dev) = 1`;
+      const files = project({ prepare: script, build: script, test: script }, { "reach.js": reach });
+      await proofgate.verify(user.own(repository(files)), "PASS");
+      assert.equal(await (await fetch(host.url)).text(), "1");
+    });
+
+    test("it sees its own files, and not the home, the keys or the host's files", async () => {
+      const outside = join(writeFiles(scratchFolder(), { file: "text" }), "file");
+      await proofgate.run(["keys", "list"]);
+      const hidden = [outside, join(proofgate.home, "keys/active"), proofgate.env.HOME];
+      hidden.forEach((path) => statSync(path));
+      await twins((path) => `ls ${path}`, "package.json", hidden);
+    });
+
+    test("it writes to its own folders and not to the system or the toolchain", async () => {
+      await twins((folder) => `touch ${folder}/written`, "/tmp", ["/usr", "/etc", "/", "/proofgate/bin", "/dev"]);
+    });
+
+    test("it sees nothing of an earlier run", async () => {
+      const folder = user.testing('for f in mark /tmp/mark ~/mark; do ! test -e $f && touch $f && test -e $f || exit 1; done');
+      await proofgate.verify(folder, "PASS");
+      await proofgate.verify(folder, "PASS");
+    });
+
+    test("it has its own variables and none of ours", async () => {
+      await twins((variable) => `grep -qs ${variable} /proc/[0-9]*/environ`, "npm_lifecycle_event=", [
+        "HOST_VARIABL[E]=",
+        "PROOFGATE_HOM[E]=",
+      ]);
+    });
+
+    test("it has no capabilities, and the system call filter holds", async () => {
+      const call = `import ctypes, os, sys
+libc = ctypes.CDLL(None)
+sys.exit(0 if {"getpid": libc.getpid, "ptrace": lambda: libc.ptrace(0, 0, 0, 0),
+               "unshare": lambda: libc.unshare(0)}[sys.argv[1]]() >= 0 else 1)`;
+      for (const name of ["ptrace", "unshare"]) execFileSync("python3", ["-c", call, name]);
+      const probe = (name) => `grep -q '^CapEff:.0*$' /proc/self/status && python3 call.py ${name}`;
+      await twins(probe, "getpid", ["ptrace", "unshare"], { "call.py": call });
+    });
+
+    test("a process that a script leaves behind ends with it", async () => {
+      const sleep = uniqueSleep();
+      await proofgate.verify(user.testing(`setsid ${sleep} & sleep 0.2; pgrep -fx '${sleep}'`), "PASS");
+      assert.deepEqual(processesOf(sleep), []);
+    });
+
+    for (const [signal, status] of Object.entries({ SIGINT: "COMPLETED", SIGKILL: "SYSTEM_ERROR" })) {
+      test(`the job is not root on the host, and ${signal} leaves no process or mount`, async () => {
+        const sleep = uniqueSleep();
+        const child = proofgate.start(["verify", user.testing(`trap '' INT TERM; ${sleep}`)]);
+        const job = await eventually(() => processesOf(sleep)[0], "the job to start");
+        assert.doesNotMatch(readFileSync(`/proc/${job}/status`, "utf8"), /^Uid:.*\t0\b/m);
+        child.kill(signal);
+        await child.done;
+        await eventually(() => processesOf(sleep).length === 0, "the job to end");
+        assert.ok(!readFileSync("/proc/self/mounts", "utf8").includes(proofgate.home));
+        const [run] = (await proofgate.json(["runs"])).json;
+        assert.deepEqual([run.status, run.verdict], [status, "INCONCLUSIVE"]);
+        assert.equal(run.report?.reasonCode, signal === "SIGINT" ? "CANCELLED" : undefined);
+      });
+    }
+
+    describe("limits", () => {
+      const limited = user.proofgate("[limits]\nmemory_mib = 300\ntasks = 48\ndisk_mib = 16\noutput_mib = 1\n");
+      const hold = (mib) => `node -e 'const held = Buffer.alloc(${mib} << 20, 1); setTimeout(() => held, 700)'`;
+      // Each script goes on to exit 0, so only the limit can make the verdict.
+      const uses = {
+        MEMORY_LIMIT_EXCEEDED: [hold(20), hold(400)],
+        PROCESS_LIMIT_EXCEEDED: [5, 70].map((count) => `for i in $(seq ${count}); do sleep 0.7 & done; wait`),
+        DISK_LIMIT_EXCEEDED: ["2M", "24M"].map((size) => `head -c ${size} /dev/zero >/tmp/file`),
+        OUTPUT_LIMIT_EXCEEDED: ["100K", "2M"].map((size) => `yes | head -c ${size}`),
+      };
+      for (const [reason, [within, beyond]] of Object.entries(uses)) {
+        test(reason, async () => {
+          await limited.verify(user.testing(within), "PASS");
+          const run = await limited.verify(user.testing(`(${beyond}); true`), "INCONCLUSIVE");
+          assert.deepEqual([run.report.reasonCode, checkOf(run, "test").outcome], [reason, "INCONCLUSIVE"]);
+        });
+      }
+
+      test("TIMEOUT", async () => {
+        const run = await limited.verify(user.testing(uniqueSleep()), "INCONCLUSIVE", ["--timeout", "1"]);
+        assert.deepEqual([run.status, run.report.reasonCode], ["TIMEOUT", "TIMEOUT"]);
+      });
+
+      test("the result says whether the kernel enforces them", async () => {
+        const { summary } = checkOf(await limited.verify(user.testing("true"), "PASS"), "sandbox");
+        assert.match(summary, isOrdinary && isRoot ? /not enforced by the kernel/ : /cgroup v[12]|not enforced/);
+      });
+    });
+  });
+}
+
+test("a repository past its limits is refused", async () => {
+  const folder = repository(project({ test: "true" }, { large: "x".repeat(1_100_000) }));
+  const limits = { FILE_COUNT_LIMIT_EXCEEDED: "repository_files = 2", REPOSITORY_LIMIT_EXCEEDED: "repository_mib = 1" };
+  for (const [reason, limit] of Object.entries(limits)) {
+    const run = await new Proofgate({ config: `[limits]\n${limit}\n` }).verify(folder, "INCONCLUSIVE");
+    assert.equal(run.report.reasonCode, reason);
+  }
+});
+
+test("a kill in the middle of a download leaves no cache entry, and the next run is whole", async (t) => {
+  t.after(() => delete registry.intercept);
+  const proofgate = new Proofgate({ env: registry.env });
+  const manifest = { scripts: { test: "true" }, dependencies: { "@sample/plain": "1.0.0" } };
+  const folder = await registry.lockedRepository({ "package.json": manifest });
+  const child = proofgate.start(["verify", folder]);
+  registry.intercept = (request, response) => {
+    response.writeHead(200, { "content-length": 1000 }).write("half", () => child.kill("SIGKILL"));
+    return true;
+  };
+  assert.equal((await child.done).signal, "SIGKILL");
+  const entries = (kind) => readdirSync(join(proofgate.home, "cache", kind));
+  assert.deepEqual(entries("packages"), []);
+  assert.notDeepEqual(entries("drafts"), []);
+
+  delete registry.intercept;
+  await proofgate.verify(folder, "PASS");
+  assert.deepEqual([entries("drafts"), entries("layers").length], [[], 1]);
+});
+
+test("where namespaces are forbidden nothing runs, and doctor says what to do", async () => {
+  const confined = ["bwrap", "--dev-bind", "/", "/", "--unshare-user", "--disable-userns", "--uid", "1000", binary];
+  const proofgate = new Proofgate({ command: confined });
+  const folder = repository(project({ test: "true" }));
+  assert.equal((await proofgate.verify(folder, "INCONCLUSIVE")).report.reasonCode, "SANDBOX_UNAVAILABLE");
+  const doctor = await proofgate.run(["doctor"]);
+  assert.equal(doctor.code, 3);
+  assert.match(doctor.stdout, /broken +sandbox[^]*Fix .*namespaces/);
+  assert.equal((await new Proofgate().run(["doctor"])).code, 0);
+});

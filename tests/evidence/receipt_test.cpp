@@ -1,0 +1,78 @@
+#include "evidence/receipt.hpp"
+
+#include <gmock/gmock.h>
+#include <rapidcheck.h>
+#include <rapidcheck/gtest.h>
+
+#include "evidence/redaction.hpp"
+
+namespace proofgate::evidence {
+namespace {
+
+Report passing_report() {
+  const std::string commit(40, 'a');
+  return {.run_id = "00000000-0000-4000-8000-000000000001",
+          .subject = {"https://github.com/owner/name", commit, {RefType::commit, commit}, std::string(64, 'b')},
+          .verdict = Verdict::pass,
+          .checks = {{.id = "test", .stage = Stage::test, .title = "Test", .outcome = Outcome::passed}},
+          .completed_at = "2026-01-02T03:04:05.678Z"};
+}
+
+const signing::Signer& receipt_signer() {
+  static const signing::Signer signer{"key", signing::PrivateKey(std::string(32, 'k'))};
+  return signer;
+}
+
+std::optional<ReceiptFault> fault_of(std::string_view text) {
+  return check_receipt(text,
+                       [](const std::string& id) {
+                         return id == "key" ? std::optional(receipt_signer().key.public_key()) : std::nullopt;
+                       })
+      .fault;
+}
+
+TEST(Receipt, IsNeverIssuedForAPassWithAFailedCheck) {
+  Report report = passing_report();
+  EXPECT_EQ(fault_of(issue_receipt(report, receipt_signer()).text), std::nullopt);
+  report.checks.front().outcome = Outcome::failed;
+  EXPECT_THROW(issue_receipt(report, receipt_signer()), base::JsonError);
+}
+
+RC_GTEST_PROP(Receipt, IsNotValidWithAnyBitChangedOrWhenCutShort, ()) {
+  std::string text = issue_receipt(passing_report(), receipt_signer()).text;
+  const auto at = *rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, text.size()));
+  RC_ASSERT(fault_of(text.substr(0, at)).has_value());
+  text[at] = static_cast<char>(text[at] ^ (1 << *rc::gen::resize(100, rc::gen::inRange(0, 8))));
+  RC_ASSERT(fault_of(text).has_value());
+}
+
+TEST(Redaction, HidesCredentialsAndLeavesOrdinaryOutput) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"NPM_TOKEN=abc", "NPM_TOKEN=[REDACTED]"},
+      {R"({"myToken": "abc", "n": 1})", R"({"myToken":[REDACTED], "n": 1})"},
+      {"run --api-key abc", "run --api-key [REDACTED]"},
+      {"got ghp_" + std::string(30, 'x') + " back", "got [REDACTED] back"},
+      {"postgres://user:abc@host/db", "postgres://[REDACTED]@host/db"},
+      {"SyntaxError: Unexpected token }", "SyntaxError: Unexpected token }"},
+  };
+  for (const auto& [text, expected] : cases) EXPECT_EQ(redact(text), expected);
+}
+
+TEST(Redaction, FollowsAPrivateKeyAcrossCalls) {
+  Redactor redactor;
+  std::string text = redactor.redact("a\n-----BEGIN PRIVATE KEY-----\nMC4C\n");
+  text += redactor.redact("AQAw\n");
+  text += redactor.redact("-----END PRIVATE KEY-----\nb\n");
+  EXPECT_EQ(text, "a\n[REDACTED]\nb\n");
+}
+
+RC_GTEST_PROP(Redaction, ChangesNothingOnASecondPass, ()) {
+  const auto piece = rc::gen::element<std::string>("token", "Bearer", "Authorization", "--secret", "=", ":", " ", "\"",
+                                                   "\n", "abc", "//u:p@", ",", "[REDACTED]");
+  const std::string once =
+      redact(fmt::format("{}", fmt::join(*rc::gen::container<std::vector<std::string>>(piece), "")));
+  RC_ASSERT(redact(once) == once);
+}
+
+}  // namespace
+}  // namespace proofgate::evidence

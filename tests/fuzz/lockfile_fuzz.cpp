@@ -1,0 +1,26 @@
+#include "deps/lockfile.hpp"
+
+#include "base/error.hpp"
+
+// Whatever a lockfile says, it is refused, or names only safe addresses and paths inside the repository.
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  using namespace proofgate;
+  const std::string_view text(data, size);
+  try {
+    deps::Lockfile lockfile = text.starts_with('{') ? deps::Lockfile::read_npm(text) : deps::Lockfile::read_pnpm(text);
+    for (const deps::Package& package : lockfile.packages()) {
+      const std::string path = "/" + package.tarball_path();
+      if (path.contains("/../") || path.find_first_of("?#:% ") != std::string::npos) std::abort();
+    }
+    for (const auto* paths : {&lockfile.copied_paths(), &lockfile.linked_folders()}) {
+      for (const std::string& path : *paths) {
+        if (path.starts_with('/') || ("/" + path + "/").contains("/../")) std::abort();
+      }
+    }
+    const deps::StoredPackage stored{{base::HashAlgorithm::sha512, std::string(64, 'x')}, "/stored.tgz"};
+    lockfile.completed(std::vector(lockfile.packages().size(), stored));
+  } catch (const base::Error&) {
+    return 0;
+  }
+  return 0;
+}
