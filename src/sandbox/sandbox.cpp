@@ -105,10 +105,12 @@ int Sandbox::run(const Job& job, const JobOutput& output, const base::Deadline& 
 }
 
 Captured run_captured(Sandbox& sandbox, const Job& job, const base::Deadline& deadline) {
-  constexpr std::size_t k_kept_units = 4000;
+  constexpr std::size_t k_kept_bytes = 64 * 1024;
   std::string text;
+  // Programs put the cause first or last, so it is the middle that goes.
   const auto keep = [&](evidence::Stream, std::string_view chunk) {
-    text = std::string(base::tail(text.append(chunk), k_kept_units));
+    text += chunk;
+    if (text.size() > k_kept_bytes) text.erase(k_kept_bytes / 2, text.size() - k_kept_bytes);
   };
   const int exit_code = sandbox.run(job, {keep}, deadline);
   return {exit_code, base::printable(base::trim(text))};

@@ -62,7 +62,7 @@ export class Proofgate {
   async verify(source, verdict, args = [], options = {}) {
     const { code, json: run } = await this.json(["verify", source, ...args], options);
     if (run.verdict !== verdict) {
-      const log = run.id ? (await this.run(["logs", run.id])).stdout.slice(-3000) : "";
+      const log = run.id ? (await this.run(["logs", run.id])).stdout.slice(0, 3000) : "";
       const why = run.report?.checks.map((check) => `${check.id} ${check.outcome}: ${check.summary}`).join("\n");
       assert.fail(`expected ${verdict}, got ${run.verdict}\n${why ?? JSON.stringify(run)}\n${log}`);
     }
