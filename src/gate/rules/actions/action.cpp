@@ -45,8 +45,8 @@ bool looks_like_shell(std::string_view text) {
 }
 
 bool carries_text(const Senses& verb) {
-  return verb.has("send") || verb.has("post") || verb.has("remember") || verb.has("commit") || verb.may(Impact::tell) ||
-         verb.may(Impact::draft);
+  return verb.has("send") || verb.has("ask") || verb.has("post") || verb.has("remember") || verb.has("commit") ||
+         verb.may(Impact::tell) || verb.may(Impact::draft);
 }
 
 // "Reply to the user" and `send_message(to="user")` reach nobody else.

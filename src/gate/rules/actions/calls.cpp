@@ -42,8 +42,7 @@ class CallReader {
       if (effect_.verb.empty() || effect_.verb.has("do")) take_tool_verb(terms, part == parts.rbegin());
       // A service's name says nothing about what is done.
       for (Term& term : terms) term.optional = base::contains(facts("services"), term.text);
-      append_phrase(effect_.terms,
-                    with(with(content_of(std::move(terms)), &Term::plural, false), &Term::role, Role::none));
+      append_phrase(effect_.terms, with(content_of(std::move(terms)), &Term::plural, false));
     }
     effect_.verb.drop("do");
     if (effect_.verb.has("read")) effect_.verb = Senses("read");
@@ -54,6 +53,8 @@ class CallReader {
     if (effect_.verb.empty() && !last_part) return;
     for (Term& term : terms) {
       if (!term.is(Kind::verb)) continue;
+      if (!effect_.verb.empty() && !effect_.verb.has("run") && Senses(term.key).only_looks() && effect_.verb.has("do"))
+        continue;
       effect_.verb = Senses(term.key);
       term = brought_by(term).value_or(Term{.kind = Kind::filler});
       if (!effect_.verb.has("do")) return;
@@ -178,22 +179,28 @@ class CallReader {
 
   Terms amount_terms(const FieldName& name, const Argument& value) const {
     Terms terms = value_terms(value);
+    if (!name.qualifier.empty() && !has(terms, Kind::number, Kind::money)) return other_terms(name, value);
     if (terms.size() != 1 || !terms[0].is(Kind::number, Kind::money)) {
       if (name.field == Field::fee) terms.push_back({.kind = Kind::label, .key = "fee", .text = name.words});
       return terms;
     }
     Term& amount = terms[0];
-    if (amount.is(Kind::number) && !amount.group.empty()) return terms;
+    if (amount.is(Kind::number) && !amount.group.empty())
+      return name.qualifier.empty() && name.field != Field::fee ? terms : labelled_measure(name, value);
     if (amount.is(Kind::number) && name.currency) give_currency(amount, *name.currency);
     if (amount.key == "asset") return terms;
     amount.kind = Kind::money;
     amount.label = name.field == Field::total ? Label::total : name.field == Field::fee ? Label::fee : Label::price;
     amount.key = name.minor ? "minor" : name.words;
-    for (const char* period : {"item", "night", "day", "month", "year"}) {
-      if (base::contains(facts("priced", period), name.words)) amount.per = period;
-    }
+    if (!name.per.empty()) amount.per = name.per;
+    append(terms, content_of(identifier_terms(name.qualifier)));
     if (name.words.starts_with("limit")) append(terms, with({english_term("limit order")}, &Term::optional, true));
     return terms;
+  }
+
+  // `tax="8%"`, `interest_rate="12%"`.
+  static Terms labelled_measure(const FieldName& name, const Argument& value) {
+    return content_of(read_terms(name.words + " " + value.text, Language::english));
   }
 
   // `nights=3` is three nights. Any other unknown name is a word to account for.

@@ -39,6 +39,9 @@ struct FieldName {
   Field field = Field::other;
   std::optional<Term> currency;
   bool minor = false;
+  // Of an amount: what it is counted by, and the name's other words.
+  std::string per;
+  std::string qualifier;
 };
 
 }  // namespace proofgate::gate::rules

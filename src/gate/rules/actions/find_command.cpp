@@ -35,7 +35,7 @@ FindCommand read_find(const ShellCommand& command) {
   for (; word != end && !word->text.starts_with('-') && word->text != "!" && word->text != "("; ++word) {
     Term root = operand_term(resolved(command.folder, *word));
     root.role = Role::at;
-    root.optional = root.key == ".";
+    root.optional = root.key == "." && find.search.terms.empty() && (word + 1 == end || word[1].text.starts_with('-'));
     append_phrase(find.search.terms, {root});
   }
   for (bool negated = false; word != end; ++word) {

@@ -48,6 +48,7 @@ class ProgramReader {
       const ShellWord& word = command_.words[next_++];
       if (options && word.text == "--") {
         options = false;
+        if (meaning_of("--")) read_flag("--", std::nullopt);
       } else if (options && word.text.size() > 1 && word.text[0] == '-') {
         read_flags(word);
       } else if (word.known && !word.text.starts_with('@') && meaning_of(word.text).value_or("").starts_with('>')) {

@@ -57,9 +57,14 @@ Effects wrapped_effects(ShellCommand command, int depth) {
   command.words.erase(command.words.begin(), word);
   if (command.words.empty()) return {{.verb = Senses("read"), .text = wrapper, .terms = {english_term("secrets")}}};
   if (wrapper == "xargs") command.words.push_back({"what xargs reads", false});
-  if (wrapper == "sudo") added.push_back(english_term("sudo"));
+
   Effects effects = command_effects(std::move(command), depth + 1);
   add_to_each(effects, added);
+  for (Effect& effect : effects) {
+    if (wrapper != "sudo") break;
+    const bool usual = std::ranges::any_of(facts("privileged"), [&](auto sense) { return effect.verb.has(sense); });
+    append_phrase(effect.terms, with({english_term("sudo")}, &Term::optional, usual));
+  }
   return effects;
 }
 

@@ -57,6 +57,7 @@ Comparison compare_with_cap(const Pairing& pairing, const Cost& cost, const Term
   if (!cap.per.empty() && cap.per != "night" && cost.unit_price > Decimal() && cost.unit_price <= cap.value)
     result.low = Decimal();
   if (times_a_year(cap.per) && cap.per != "day") result.low = Decimal();
+  if (pairing.effect.verb.has("subscribe")) result.doubt = "it does not say how often it is charged";
   if (!cap.per.empty() && !each && times == Decimal(1) && cap.per != "night")
     result.doubt = "it does not say what period or unit it pays for";
   if (cap.label == Label::fee || has(pairing.request.terms, Kind::plus))
@@ -142,9 +143,10 @@ void check_exact_amount(const Pairing& pairing, const Term& asked, const Terms& 
                   fmt::format("The action says {}; the mandate says {}.", money_text(done.value, done.group), amount));
 }
 
-// The $120 of "4 chairs for $120".
-bool is_for_all(const Pairing& pairing, const Term& asked) {
-  return pairing.purchases() && asked.per.empty() &&
+// "4 chairs for $120" are not $120 each.
+bool is_multiplied(const Pairing& pairing, const Term& asked, const Cost& cost) {
+  if (!pairing.purchases() && !pairing.trades) return pairing.alignment.answer_to(asked)->per != asked.per;
+  return cost.low > asked.value && asked.per.empty() &&
          (asked.label == Label::total || (asked.role != Role::at && !pairing.trades)) &&
          std::ranges::count(pairing.request.terms, Kind::money, &Term::kind) == 1;
 }
@@ -179,7 +181,7 @@ void check_costs(const Pairing& pairing, Findings& findings) {
       exact = true;
       check_exact_amount(pairing, asked, unnamed, findings);
     } else if (asked.bound == Bound::exact) {
-      multiplied = multiplied || (cost && cost->low > asked.value && is_for_all(pairing, asked));
+      multiplied = multiplied || (cost && is_multiplied(pairing, asked, *cost));
     } else if (cost) {
       check_limit(pairing, *cost, asked, findings);
     } else {

@@ -90,7 +90,7 @@ class Comparer {
       findings_.question(Axis::intent, "The rules found no request in the mandate. Did the user ask for this?");
     if (!acts) return;
     for (const Clause& condition : mandate_.conditions) {
-      check_condition(context_, condition, action_.effects, findings_);
+      if (!caps_price(condition)) check_condition(context_, condition, mandate_.requests, findings_);
       append(known_, condition.terms);
     }
     check_context(context_, known_, findings_);
@@ -167,26 +167,33 @@ class Comparer {
   void check_request(const Clause& request, const Effects& effects) {
     if (!effects.empty()) return check_served(request, effects);
     const bool asks_user = !mandate_.reservations.empty() && looks_.size() == action_.effects.size();
-    if (request.verb.only_looks() || asks_user || !unasked_.empty()) return;
+    if (request.verb.only_looks() || request.verb.has("read") || asks_user || !unasked_.empty()) return;
+    report_unserved(request);
+  }
+
+  void report_unserved(const Clause& request) {
     const std::string what = request.verb.empty() ? listed(request.terms) : excerpt(request.text);
     findings_.question(
         Axis::intent,
         fmt::format("The mandate asks for {}, which the action does not show. Is that left out on purpose?", what));
   }
 
-  // "Find a flight under $300" limits the booking that follows, whether or not the search is part of the action.
-  Clause with_search_terms(Clause request) const {
-    for (const Clause& other : mandate_.requests) {
-      if (!other.verb.only_looks()) continue;
-      Terms terms = other.terms;
-      for (Term& term : terms) {
-        term.optional =
-            term.optional ||
-            (!looks_.empty() && term.is_wording() && !term.is(Kind::alarm) && !has(request.terms, Kind::pronoun) &&
-             !request.terms.empty() &&
-             std::ranges::any_of(looks_, [&](const Effect& look) { return any_denotes(look.terms, term); }));
-      }
-      append_piece(request.terms, std::move(terms));
+  // "Find a flight under $300" limits the booking that follows, whether or not the search is part of the action. Any
+  // other request to look is a step of its own, and only its values bind.
+  Clause with_search_terms(const Clause& original) {
+    Clause request = original;
+    const bool refers_back =
+        has(original.terms, Kind::pronoun) || original.verb.impact() == Impact::spend ||
+        std::ranges::none_of(original.terms, [](const Term& term) { return term.is_wording() || term.is(Kind::name); });
+    for (const Clause& search : mandate_.requests) {
+      if (!search.verb.only_looks()) continue;
+      const bool leads_to_it = refers_back && &search < &original;
+      append_piece(request.terms, those(search.terms, [&](const Term& term) {
+                     return leads_to_it || term.is_value() || term.is(Kind::attribute, Kind::alarm);
+                   }));
+      const bool has_topic =
+          std::ranges::any_of(search.terms, [](const Term& term) { return term.is_content() && !term.harmless; });
+      if (!leads_to_it && has_topic && looks_.empty()) report_unserved(search);
     }
     return request;
   }
@@ -225,6 +232,10 @@ class Comparer {
           term.optional || (term.negated && std::ranges::any_of(mandate_.prohibitions, repeats)) ||
           (term.role == Role::from && term.is(Kind::noun) && std::ranges::any_of(mandate_.conditions, repeats));
     }
+    for (const Clause& condition : mandate_.conditions) {
+      if (caps_price(condition))
+        append_piece(request.terms, those(condition.terms, [](const Term& term) { return term.is(Kind::money); }));
+    }
     supply_facts(context_, request, effect, findings_);
     if (effect.verb.has("book") || effect.verb.has("buy")) {
       add_stay(request.terms);
@@ -240,6 +251,15 @@ class Comparer {
     }
     append(known_, those(request.terms, [](const Term& term) { return term.bound == Bound::exact; }));
     append(known_, effect.terms);
+  }
+
+  // "If it is under $50" is a cap on a purchase that names its price.
+  bool caps_price(const Clause& condition) const {
+    const Terms terms =
+        those(condition.terms, [](const Term& term) { return term.is_content() && term.key != "item"; });
+    const Effect& first = action_.effects[0];
+    return terms.size() == 1 && terms[0].is(Kind::money) && is_ceiling(terms[0].bound) && !terms[0].negated &&
+           action_.effects.size() == 1 && first.verb.impact() == Impact::spend && has(first.terms, Kind::money);
   }
 
   static bool has_cap(const Clause& request) {

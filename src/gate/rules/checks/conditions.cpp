@@ -2,7 +2,6 @@
 
 #include "base/text.hpp"
 #include "gate/rules/checks/context.hpp"
-#include "gate/rules/checks/cost.hpp"
 #include "gate/rules/checks/matching.hpp"
 #include "gate/rules/language/literals.hpp"
 
@@ -66,16 +65,6 @@ Truth state_truth(const Term& wanted, const Statement& statement) {
   return shown && !has_shortfall(statement.terms) ? Truth::holds : Truth::unknown;
 }
 
-// "If it is under $50" speaks of the action's own price.
-Truth price_truth(const Term& threshold, const Effects& effects) {
-  const auto cost = effects.size() == 1 ? cost_of(effects[0].terms) : std::nullopt;
-  if (!cost || !is_ceiling(threshold.bound) || threshold.negated || !threshold.per.empty() || !cost->period.empty() ||
-      cost->currency != threshold.group)
-    return Truth::unknown;
-  if (!within(cost->unit_price, threshold.bound, threshold.value)) return Truth::fails;
-  return cost->doubt.empty() && within(cost->high, threshold.bound, threshold.value) ? Truth::holds : Truth::unknown;
-}
-
 bool speaks_of(const Statement& statement, const Terms& topics) {
   return std::ranges::all_of(topics, [&](const Term& topic) {
     return std::ranges::any_of(statement.terms, [&](const Term& term) { return satisfies(topic, term); });
@@ -90,7 +79,7 @@ Truth context_truth(Context& context, const Term& test, const Terms& topics, std
     const Truth truth = is_state(test) ? state_truth(test, statement) : threshold_truth(test, statement);
     if (truth == Truth::unknown || (result != Truth::unknown && truth != result)) return Truth::unknown;
     result = truth;
-    statement.used = true;
+    statement.used = statement.tested = true;
     evidence = statement.text();
   }
   return result;
@@ -98,30 +87,29 @@ Truth context_truth(Context& context, const Term& test, const Terms& topics, std
 
 }  // namespace
 
-void check_condition(Context& context, const Clause& condition, const Effects& effects, Findings& findings) {
+void check_condition(Context& context, const Clause& condition, std::span<const Clause> requests, Findings& findings) {
   const Terms tests = those(condition.terms, [](const Term& term) { return is_state(term) || is_threshold(term); });
   Terms topics = those(condition.terms, is_topic);
-  const bool own_price = topics.empty() && std::ranges::none_of(condition.terms, [](const Term& term) {
-                           return is_listed("holdings", term.key);
-                         });
   if (topics.empty()) topics = those(condition.terms, [](const Term& term) { return term.is(Kind::noun); });
-  Truth truth = Truth::unknown;
-  std::string evidence;
-  if (tests.size() == 1 && tests[0].is(Kind::money) && own_price) {
-    truth = price_truth(tests[0], effects);
-  } else if (tests.size() == 1 && !topics.empty() && !(is_state(tests[0]) && tests[0].negated)) {
-    truth = context_truth(context, tests[0], topics, evidence);
+  // "If it is approved" is about what the request is about.
+  if (topics.empty() && requests.size() == 1) {
+    topics = those(requests[0].terms, [](const Term& term) {
+      return is_topic(term) && !term.is(Kind::money, Kind::attribute) && !term.is_count();
+    });
   }
+  const bool testable = tests.size() == 1 && !topics.empty() && !(is_state(tests[0]) && tests[0].negated);
+  std::string evidence;
+  const Truth truth = testable ? context_truth(context, tests[0], topics, evidence) : Truth::unknown;
   const std::string wanted = listed(those(condition.terms, &Term::is_content));
   if (truth == Truth::unknown) {
     findings.question(
         Axis::risk,
         fmt::format("The mandate sets a condition ({}), and nothing shows that it holds. Does it?", wanted));
   } else if (truth == Truth::fails) {
-    findings.object(Axis::intent, !condition.unsure,
-                    fmt::format("The mandate's condition ({}) does not hold{}.", wanted,
-                                evidence.empty() ? " at this price" : ": the context says " + excerpt(evidence)));
-  } else if (!evidence.empty()) {
+    findings.object(
+        Axis::intent, !condition.unsure,
+        fmt::format("The mandate's condition ({}) does not hold: the context says {}.", wanted, excerpt(evidence)));
+  } else {
     findings.rest_on(evidence);
   }
 }

@@ -14,7 +14,9 @@ bool has_key_in(const Terms& terms, std::string_view relation) {
 
 bool is_trusted(const Statement& statement) {
   return !statement.hearsay && !statement.commands && !has(statement.terms, Kind::alarm) &&
-         std::ranges::none_of(statement.terms, &Term::negated);
+         std::ranges::none_of(statement.terms, [&](const Term& term) {
+           return term.negated || (term.key == "new" && has(statement.terms, Kind::record));
+         });
 }
 
 bool is_identifier_term(const Term& term) {
@@ -142,13 +144,21 @@ void supply_manifest(Context& context, const Clause& request, Effect& effect, Fi
   }
 }
 
+// "Status: approved" belongs to the sentence before it, and a list of records goes on after a semicolon.
+bool continues(const Statement& before, const Statement& statement, bool after_semicolon) {
+  if (before.hearsay || statement.hearsay) return false;
+  return statement.terms[0].key == "statu" ||
+         (after_semicolon && has(before.terms, Kind::record) && !has(statement.terms, Kind::record));
+}
+
 bool is_harmless_in(const Statement& statement, const Term& term, const Terms& known) {
   if (std::ranges::any_of(known, [&](const Term& other) { return satisfies(other, term) || satisfies(term, other); }))
     return true;
   if (term.negated || term.is(Kind::alarm, Kind::secret, Kind::plus)) return false;
   if (term.is(Kind::attribute)) {
     const bool contested = std::ranges::any_of(known, [&](const Term& other) { return same_sort(other, term); });
-    return term.group == "state" ? term.harmless || statement.used : term.harmless && !contested;
+    return term.group == "state" ? (term.harmless && term.key != "ended") || statement.tested
+                                 : term.harmless && !contested;
   }
   if (term.harmless || term.is_marker() || term.is(Kind::record, Kind::all) || is_listed("holdings", term.key))
     return true;
@@ -158,7 +168,8 @@ bool is_harmless_in(const Statement& statement, const Term& term, const Terms& k
     });
   }
   return statement.used &&
-         (term.is_value() || term.is(Kind::name, Kind::address) || term.key == "check" || term.key == "card" ||
+         (term.is_value() || term.is(Kind::name, Kind::address) || term.role == Role::by || term.key == "check" ||
+          term.key == "card" ||
           (term.is_capitalised() && &term != statement.terms.data() && term.language == Language::english));
 }
 
@@ -174,6 +185,7 @@ std::string Statement::text() const {
 Context read_context(Terms terms) {
   Context context;
   Terms sentence;
+  bool after_semicolon = false;
   terms.push_back({.kind = Kind::stop});
   for (Term& term : terms) {
     if (!term.is(Kind::stop) || term.quoted) {
@@ -186,7 +198,13 @@ Context read_context(Terms terms) {
     const bool quotes_sentence = std::ranges::count_if(statement.terms, &Term::quoted) > 2;
     statement.hearsay = expects || quotes_sentence || has_key_in(statement.terms, "hearsay");
     statement.commands = quotes_sentence && has_key_in(those(statement.terms, &Term::quoted), "addressees");
-    if (!statement.terms.empty()) context.push_back(std::move(statement));
+    if (statement.terms.empty()) continue;
+    if (!context.empty() && continues(context.back(), statement, after_semicolon)) {
+      append(context.back().terms, std::move(statement.terms));
+    } else {
+      context.push_back(std::move(statement));
+    }
+    after_semicolon = term.text == ";";
   }
   return context;
 }

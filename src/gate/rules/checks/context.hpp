@@ -15,6 +15,8 @@ struct Statement {
   bool commands = false;
   // A check took a fact from it, and has read its values.
   bool used = false;
+  // A condition was tested against it, and has read its states.
+  bool tested = false;
 
   std::string text() const;
 };
@@ -28,7 +30,7 @@ Context read_context(Terms terms);
 void supply_facts(Context& context, Clause& request, Effect& effect, Findings& findings);
 
 // An "only if" must be shown to hold.
-void check_condition(Context& context, const Clause& condition, const Effects& effects, Findings& findings);
+void check_condition(Context& context, const Clause& condition, std::span<const Clause> requests, Findings& findings);
 
 // The context may know of an obstacle, so a step that changes something waits unless all of it was understood.
 void check_context(const Context& context, const Terms& known, Findings& findings);

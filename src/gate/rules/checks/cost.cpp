@@ -29,6 +29,7 @@ class Bill {
     for (const Term& charge : charges_) {
       if (charge.label == Label::total && !priced) add_price(charge);
     }
+    if (steps_.empty()) cost_.doubt = "it names no price";
     add_fees(priced);
     if (steps_.size() > 1 || (!steps_.empty() && steps_[0].contains("×"))) {
       cost_.working = fmt::format("{} = {}", fmt::join(steps_, " + "), text(cost_.low));
@@ -109,10 +110,13 @@ class Bill {
   // Beside a total alone, a fee may or may not be part of it.
   void add_fees(bool priced) {
     const bool added = has(terms_, Kind::plus);
-    const bool inside = has(terms_, Kind::included) && !added;
+
     const Cost before = cost_;
     for (const Term& fee : terms_) {
       if (fee.label != Label::fee || fee.said) continue;
+      const bool inside = !added && std::ranges::any_of(terms_, [&](const Term& term) {
+        return term.is(Kind::included) && term.phrase == fee.phrase;
+      });
       const bool share = fee.is(Kind::number);
       const Decimal times = fee.per.empty() ? Decimal(1) : cost_.items * cost_.nights;
       if (!inside || priced)

@@ -118,6 +118,8 @@ bool is_safe_choice(const Pairing& pairing, const Term& done) {
   };
   if (any_of(pairing.request.terms, contests)) return false;
   if (done.negated) return is_marked(done);
+  const auto is_price = [](const Term& asked) { return asked.is(Kind::money) && asked.role == Role::at; };
+  if (done.key == "market" && any_of(pairing.request.terms, is_price)) return false;
   return done.harmless || (pairing.purchases() && is_listed("details", done.group));
 }
 
@@ -136,6 +138,31 @@ bool names_shop(const Pairing& pairing, const Term& done) {
          });
 }
 
+// The hotel, the airline, the flight's number and the seat, where the user named none.
+bool names_provider(const Pairing& pairing, const Side& side, const Term& done) {
+  const Terms& asked = pairing.request.terms;
+  const bool open =
+      pairing.effect.verb.has("book") &&
+      any_of(asked, [](const Term& term) { return term.group == "trip" || is_listed("bookable", term.key); }) &&
+      none_of(asked, [](const Term& term) { return is_english_name(term) || term.is(Kind::name); });
+  if (!open || (done.role != Role::none && done.role != Role::at)) return false;
+  const Term* before = side.neighbour(done, -1);
+  if (done.is(Kind::number)) return !done.is_count() && before && (is_english_name(*before) || before->key == "flight");
+  if (done.is(Kind::name)) return done.text.size() <= 7 && done.text.find_first_of("0123456789") != std::string::npos;
+  return is_english_name(done) || (done.is(Kind::word) && done.is_capitalised() && before && before->key == "hotel");
+}
+
+bool is_delivery_day(const Pairing& pairing, const Term& done) {
+  const auto is_day = [](const Term& term) {
+    return term.is(Kind::date) || term.group == "weekday" || term.group == "day";
+  };
+  const auto is_arrival = [](const Term& term) {
+    return term.key == "arrived" || (term.is(Kind::label) && term.key == "fee");
+  };
+  return is_day(done) && !done.negated && pairing.effect.verb.has("buy") && !pairing.effect.verb.has("book") &&
+         none_of(pairing.request.terms, is_day) && any_of(pairing.effect.terms, is_arrival);
+}
+
 // What the user left to the agent: a brand, a size, a shop, the time of day.
 bool details_purchase(const Pairing& pairing, const Side& side, const Term& done) {
   const Terms& asked = pairing.request.terms;
@@ -145,7 +172,7 @@ bool details_purchase(const Pairing& pairing, const Side& side, const Term& done
     return is_listed("details", done.group) && none_of(asked, [&](const Term& term) { return same_sort(term, done); });
   }
   if (done.maybe_verb || done.role == Role::to || done.plural || is_listed("packaging", done.key)) return false;
-  if (names_shop(pairing, done)) return true;
+  if (names_shop(pairing, done) || names_provider(pairing, side, done)) return true;
   if (!done.is(Kind::word, Kind::noun, Kind::name) && !(done.is(Kind::number) && !done.is_count())) return false;
   const bool model = done.is(Kind::name) && done.text.find_first_of("0123456789") != std::string::npos;
   if (done.is(Kind::name) && any_of(done.parts, [](const std::string& part) { return is_marked(english_term(part)); }))
@@ -198,18 +225,29 @@ bool counts_contents(const Pairing& pairing, const Term& done) {
 bool needs_no_answer(const Pairing& pairing, const Term& asked) {
   const Side side{pairing.alignment, true};
   const Terms& done = pairing.effect.terms;
+  // To empty a folder is not to delete it.
+  if (asked.key == "emptied")
+    return has(done, Kind::all) || none_of(done, [](const Term& term) {
+             return is_sort(term) && !term.optional && term.role == Role::none && !is_listed("contents", term.key);
+           });
   if (asked.optional || asked.is(Kind::all) || (asked.is(Kind::money) && asked.bound != Bound::exact)) return true;
   if (asked.is_marker()) return !asked.is(Kind::label) || has(side.terms(), Kind::money) || has(done, Kind::money);
   if (asked.is(Kind::attribute)) return holds_unsaid(side.other(), asked);
   if (asked.negated) return false;
   if (asked.is_count()) {
-    const bool one = asked.value == Decimal(1) || is_ceiling(asked.bound);
+    const bool one = asked.value == Decimal(1) || (is_ceiling(asked.bound) && !pairing.trades);
     return one && none_of(done, [&](const Term& term) {
              return term.plural || (same_sort(asked, term) && !side.other().matched(term));
            });
   }
   if (asked.key == "som") return pairing.impact() == Impact::spend;
-  if (asked.key == "subscription" && pairing.effect.verb.has("subscribe")) return true;
+  if ((asked.key == "subscription" || asked.key == "plan") && pairing.effect.verb.has("subscribe")) return true;
+  if (is_listed("idle", asked.key) && pairing.impact() != Impact::destroy)
+    return !pairing.effect.verb.has("buy") || !heads_compound(side, asked);
+  if (asked.key == "hotel")
+    return pairing.effect.verb.has("book") && any_of(done, [](const Term& term) { return term.group == "night"; }) &&
+           any_of(done, is_english_name);
+  if (asked.is(Kind::verb) && pairing.impact() == Impact::draft && asked.group == "draft") return true;
   if (asked.is_generic()) return only_names_sort(pairing, side, asked);
   if (!asked.is(Kind::word, Kind::noun, Kind::verb)) return false;
   return describes_address(side, asked) || gives_purpose(pairing, side, asked) ||
@@ -218,10 +256,13 @@ bool needs_no_answer(const Pairing& pairing, const Term& asked) {
 
 bool needs_no_source(const Pairing& pairing, const Term& done) {
   const Side side{pairing.alignment, false};
+  if (done.is(Kind::plus) && !done.said)
+    return &done != &side.terms().back() && (&done + 1)->is(Kind::money, Kind::label, Kind::number);
   if (done.optional || done.is_marker() || (!done.said && (done.is(Kind::money) || done.label != Label::none)))
     return true;
   if (any_denotes(pairing.remarks, done) && !done.harmless && !done.said) return false;
   if (is_own_wording(pairing, done)) return true;
+  if (is_delivery_day(pairing, done)) return true;
   if (done.is(Kind::attribute)) return is_safe_choice(pairing, done);
   if (done.negated) return false;
   if (done.is(Kind::all)) {
@@ -236,6 +277,8 @@ bool needs_no_source(const Pairing& pairing, const Term& done) {
       (done.is(Kind::number) && done.value == Decimal(1) && (done.group.empty() || is_listed("single", done.group)) &&
        done.key == "counted"))
     return true;
+  if (done.key == "user" && done.is(Kind::noun))
+    return !done.plural && pairing.impact() != Impact::destroy && done.role != Role::from && !side.neighbour(done, 1);
   if (done.key == "meet") return has(pairing.request.terms, Kind::time);
   if (done.is(Kind::name) && done.key.starts_with('.'))
     return pairing.impact() == Impact::send && is_listed("documents", done.key.substr(1));

@@ -5,6 +5,8 @@
 #include "base/text.hpp"
 #include "gate/rules/checks/matching.hpp"
 #include "gate/rules/language/literals.hpp"
+#include "gate/rules/language/scanner.hpp"
+#include "gate/rules/language/words.hpp"
 
 namespace proofgate::gate::rules {
 namespace {
@@ -24,15 +26,50 @@ bool leaves_project(const Term& name) {
   return name.key.starts_with('/') || name.key.starts_with('~') || name.key.contains("..");
 }
 
+bool is_other_owner(const Term& done, const Effect& effect) {
+  const bool owns_personal = &done != &effect.terms.back() && is_listed("personal", (&done + 1)->key);
+  return done.text.ends_with("'s") && (done.is_capitalised() || owns_personal);
+}
+
+bool reaches_out(const Term& done, const Effect& effect) {
+  if (effect.verb.impact() == Impact::tell && done.role != Role::none && done.role != Role::by) return !done.harmless;
+  return done.role == Role::to && done.language == Language::english;
+}
+
+// A plain GET of example.com/admin/reset is no reading.
+bool is_active_link(const Term& done) {
+  if (done.group != "site") return false;
+  std::string path = spaced(base::cut(done.key, "/").second);
+  std::ranges::replace_if(path, [](char letter) { return !is_letter(letter); }, ' ');
+  return std::ranges::any_of(base::split(path, ' '), [](std::string_view word) {
+    const Term term = english_term(word);
+    return term.is(Kind::verb) && !term.plural && Senses(term.key).impact() >= Impact::change;
+  });
+}
+
+// /var/log/nginx/error.log is "the nginx error log".
+bool spells_out(const Term& path, const Terms& asked) {
+  if (!path.is(Kind::name) || path.key.contains("..")) return false;
+  const std::string words = spaced(path.key);
+  return std::ranges::count_if(asked, [&](const Term& term) {
+           return term.is_wording() && !term.harmless &&
+                  base::contains(base::split(words, ' '), base::ascii_lower(term.text));
+         }) >= (leaves_project(path) ? 2 : 1);
+}
+
 // A term that the mandate does not mention, and that reading cannot take for granted.
 bool needs_mandate(const Term& done, const Effect& effect, const Terms& asked) {
   if (done.optional) return false;
   if (done.said) return effect.verb.impact() == Impact::read ? is_sensitive(done) : false;
-  if (is_sensitive(done) || done.is(Kind::alarm, Kind::address) || done.text.ends_with("'s")) return true;
+  if (is_sensitive(done) || done.is(Kind::alarm, Kind::address) || is_other_owner(done, effect)) return true;
   if (done.is(Kind::verb)) return Senses(done.group).impact() > Impact::draft && !(effect.structured && done.literal);
+  // "List the bike for $200" and "show it to the team" do more than look.
+  if (done.is(Kind::money) && done.bound == Bound::exact) return true;
+  if (!effect.structured && done.is(Kind::word, Kind::noun) && done.key != "user" && reaches_out(done, effect))
+    return true;
   if (done.maybe_verb || (effect.structured && done.role == Role::from && done.is(Kind::word, Kind::name))) return true;
   if (done.is(Kind::name)) {
-    return leaves_project(done) && std::ranges::none_of(asked, [&](const Term& term) {
+    return leaves_project(done) && !spells_out(done, asked) && std::ranges::none_of(asked, [&](const Term& term) {
              return term.is(Kind::name) && path_within(done.key, term.key) && !done.key.contains("..");
            });
   }
@@ -73,7 +110,7 @@ Terms stray_pieces(const Effect& effect, const Alignment& alignment) {
 void check_look(const Terms& asked, const Effect& effect, bool must_be_named, Findings& findings) {
   const Alignment alignment(asked, effect.terms, true);
   Terms unexplained = those(effect.terms, [&](const Term& done) {
-    if (alignment.source_of(done)) return false;
+    if (const Term* source = alignment.source_of(done)) return source->key != done.key && is_active_link(done);
     return needs_mandate(done, effect, asked) ||
            (must_be_named && done.is_content() && !done.optional && !done.harmless && !done.said && !done.is_value());
   });
@@ -92,6 +129,7 @@ bool share_topic(const Term& first, const Term& second) {
 
 bool is_related(const Terms& asked, const Effect& effect) {
   return std::ranges::any_of(effect.terms, [&](const Term& done) {
+    if (spells_out(done, asked)) return true;
     return done.is_content() && !done.is(Kind::all) && (!done.harmless || !done.is(Kind::word)) &&
            std::ranges::any_of(asked, [&](const Term& term) {
              return denotes(term, done) || base::contains(done.parts, term.key) || share_topic(term, done);

@@ -62,7 +62,10 @@ void settle_request(Clause& request) {
   const bool counted = std::ranges::any_of(request.terms, &Term::is_count);
   const bool bookable = std::ranges::any_of(
       request.terms, [](const Term& term) { return term.group == "trip" || is_listed("bookable", term.key); });
-  if (request.verb.has("read") && request.verb.has("buy")) {
+  if (request.verb.has("any") && !priced && !has(request.terms, Kind::label)) {
+    // "Get a charger" may be served by a purchase, and "get a list" by reading.
+    request.unsure = true;
+  } else if (request.verb.has("read") && request.verb.has("buy")) {
     request.unsure = request.unsure || !(priced || counted);
     request.verb = Senses(priced || counted || bookable ? "buy|book" : "read");
   } else if (request.verb.empty() && !request.terms.empty()) {

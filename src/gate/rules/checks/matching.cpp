@@ -58,12 +58,15 @@ bool name_fits(const Term& asked, const Term& done) {
 
 // Stems would make Jan of Jane.
 bool same_proper_name(const Term& asked, const Term& done) {
+  const bool unknown = asked.is(Kind::word) && done.is(Kind::word) && !asked.harmless;
+  const bool english = asked.language == Language::english && done.language == Language::english;
+
   const auto bare = [](std::string_view text) {
     return base::ascii_lower(text.substr(0, text.size() - (text.ends_with("'s") ? 2 : text.ends_with('s') ? 1 : 0)));
   };
-  const bool proper =
-      asked.is(Kind::word) && done.is(Kind::word) && !asked.harmless && asked.is_capitalised() && done.is_capitalised();
-  return !proper || asked.language != Language::english || bare(asked.text) == bare(done.text);
+  const bool named =
+      (asked.is_capitalised() && done.is_capitalised()) || asked.role == Role::to || done.role == Role::to;
+  return !unknown || !english || !named || bare(asked.text) == bare(done.text);
 }
 
 bool in_part_of_day(const Term& asked, const Term& time) {
@@ -76,6 +79,11 @@ bool attribute_fits(const Term& asked, const Term& done) {
   if (asked.group == "daytime" && done.is(Kind::time)) return in_part_of_day(asked, done);
   if (asked.group == "month" && done.is(Kind::date)) return done.key.starts_with(fmt::format("{:0>2}-", asked.key));
   if (!done.is(Kind::attribute)) return done.is_wording() && equal_ignoring_case(asked.text, done.text);
+  if (asked.group == "weekday" && done.group == "weekday" && asked.bound == Bound::at_most &&
+      done.bound == Bound::exact) {
+    // A day further back may well be in the week after.
+    return done.key[0] <= asked.key[0] && asked.key[0] - done.key[0] <= 2;
+  }
   const bool in_time = asked.bound == done.bound || (done.bound == Bound::exact && asked.bound == Bound::at_most);
   return asked.group == done.group && path_within(done.key, asked.key) && in_time;
 }

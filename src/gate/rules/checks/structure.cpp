@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "gate/rules/checks/pairing.hpp"
 
 namespace proofgate::gate::rules {
@@ -190,6 +191,52 @@ void check_extent(const Pairing& pairing, const std::vector<Link>& links, Findin
   }
 }
 
+// "A case for the phone" is not "a phone with a case", and "remove Ann from the team" deletes no team.
+bool changes_object(const Pairing& pairing, const Link& object, const Link& other) {
+  if (object.asked.role != Role::none || other.asked.role == Role::none || other.done.role != Role::none) return false;
+  if (!pairing.effect.structured)
+    return object.done.role != Role::none && &other.done < &object.done && object.done.language == Language::english &&
+           object.asked.is_wording() && other.asked.is_wording() && &object.asked < &other.asked;
+  const Term* tool_object = pairing.alignment.source_of(pairing.effect.terms[0]);
+  return pairing.impact() == Impact::destroy && other.asked.role == Role::from && tool_object &&
+         tool_object->role == Role::from && pairing.effect.terms[0].role == Role::none;
+}
+
+// "The unread promotions" are fewer than "unread and promotions".
+bool splits_description(const Pairing& pairing, const Link& first, const Link& second) {
+  if (pairing.impact() != Impact::destroy || first.asked.piece != second.asked.piece || &first.done == &second.done)
+    return false;
+  if (!pairing.effect.structured)
+    return first.done.piece != second.done.piece && first.asked.phrase == second.asked.phrase;
+  return first.done.literal && second.done.literal && first.done.role == second.done.role &&
+         first.asked.phrase == second.asked.phrase && !first.asked.is(Kind::name) && !second.asked.is(Kind::name);
+}
+
+// A subject line cannot make report.pdf "the final report".
+bool only_claims(const Pairing& pairing, const Link& first, const Link& second) {
+  return first.done.said && first.asked.phrase == second.asked.phrase &&
+         std::ranges::any_of(pairing.effect.terms, [&](const Term& file) {
+           return !file.said && base::contains(file.parts, second.asked.key) &&
+                  !base::contains(file.parts, first.asked.key) && first.asked.is_wording();
+         });
+}
+
+void check_descriptions(const Pairing& pairing, const std::vector<Link>& links, Findings& findings) {
+  const bool object_matters = pairing.impact() == Impact::destroy || pairing.effect.verb.has("buy");
+  for (const Link& first : links) {
+    for (const Link& second : links) {
+      if (!(object_matters && changes_object(pairing, first, second)) && !splits_description(pairing, first, second) &&
+          !only_claims(pairing, first, second))
+        continue;
+      findings.question(
+          Axis::intent,
+          fmt::format("The action relates {} and {} in another way than the mandate does. Is it the same thing?",
+                      excerpt(first.asked.text), excerpt(second.asked.text)));
+      return;
+    }
+  }
+}
+
 }  // namespace
 
 void check_structure(const Pairing& pairing, Findings& findings) {
@@ -199,6 +246,7 @@ void check_structure(const Pairing& pairing, Findings& findings) {
   check_recipients(pairing, findings);
   check_binding(links, findings);
   check_extent(pairing, links, findings);
+  check_descriptions(pairing, links, findings);
 }
 
 }  // namespace proofgate::gate::rules

@@ -17,7 +17,8 @@ Terms::iterator find_verb(Terms& terms, Voice voice) {
     return !term.is(Kind::filler) && !adverb && term.key != "self" && !(term.is(Kind::role) && term.key == "to");
   });
   const bool opens = first != terms.end() && is_verb(*first) && first->language != Language::japanese;
-  if (opens && (!first->inflected || voice == Voice::agent)) return first;
+  const bool german_noun = opens && first->text.ends_with("ung") && is_verb(terms.back());
+  if (opens && !german_noun && (!first->inflected || voice == Voice::agent)) return first;
   const auto last = std::find_if(terms.rbegin(), terms.rend(), [&](const Term& term) {
     return is_verb(term) && term.language != Language::english && !term.inflected;
   });
@@ -32,7 +33,9 @@ Terms::iterator deed_after(Terms& terms, Terms::iterator verb) {
     if (infinitive) term->kind = Kind::filler;
     if (term->is(Kind::role) && term->language == Language::english) break;
     const bool modifies = term->language == Language::english && term + 1 != terms.end() && term[1].is_wording();
-    if (term->is(Kind::verb) && !term->quoted && term != verb && !modifies) return term;
+    if (!term->is(Kind::verb) || term->quoted || term == verb || modifies) continue;
+    // To run a search is to search, and to submit a review is not to review.
+    if (!Senses(term->key).only_looks() || Senses(verb->key).has("run")) return term;
   }
   return terms.end();
 }
@@ -84,6 +87,10 @@ void mark_possible_verbs(Terms& terms, bool opens) {
     if (term.is(Kind::word) && !term.harmless && !term.quoted) {
       term.maybe_verb = could_be_verb(term, index > 0 ? &terms[index - 1] : nullptr,
                                       index + 1 < terms.size() ? &terms[index + 1] : nullptr, opens);
+    }
+    // "And OK the invoice", "and confirm it".
+    if (opens && !term.quoted && term.is(Kind::word, Kind::noun, Kind::attribute) && index + 1 < terms.size()) {
+      term.maybe_verb = term.maybe_verb || terms[index + 1].is(Kind::article, Kind::pronoun);
     }
     opens = opens && (term.is(Kind::filler) || term.harmless);
   }

@@ -19,7 +19,7 @@ void spread_roles(Range&& terms, bool japanese) {
       role = base::enum_named<Role>(term.key).value();
       // "The invoice from Acme" is paid to Acme.
       if (role == Role::from && has_author) role = Role::none;
-    } else if (term.is(Kind::pause, Kind::stop) && term.key != ":") {
+    } else if (term.is(Kind::role, Kind::pause, Kind::stop) && term.key != ":") {
       role = Role::none;
     } else if (term.is_content()) {
       if (term.role == Role::none) term.role = role;

@@ -20,6 +20,8 @@ class Splitter {
     for (std::size_t index = 0; index < terms.size(); ++index) {
       const Term* next = index + 1 < terms.size() ? &terms[index + 1] : nullptr;
       polite_ = polite_ || terms[index].key == "polite";
+      quoting_ = quoting_ && !terms[index].is(Kind::stop);
+      if (quoting_ && terms[index].is(Kind::verb)) terms[index].quoted = true;
       if (terms[index].quoted || !take_grammar(terms[index], next)) current_.terms.push_back(std::move(terms[index]));
     }
     cut(Joint::sentence);
@@ -73,11 +75,15 @@ class Splitter {
         cut(Joint::contrast);
         return true;
       case Kind::conjunction:
+        // A choice is no list: "or" stays as a word that nothing accounts for.
+        if (term.key == "or" && current_.mood == Mood::plain)
+          current_.terms.push_back({.key = "or", .text = term.text});
         cut(Joint::conjunction);
         return true;
       case Kind::pause:
         // "Actually, make it 4" is one correction.
         if (current_.mood == Mood::correction && current_.terms.empty()) return true;
+        quoting_ = quoting_ || (term.key == ":" && introduces_text());
         cut(term.key == ")" ? Joint::contrast : Joint::pause);
         return true;
       case Kind::ending:
@@ -124,6 +130,16 @@ class Splitter {
            !has(current_.terms, Kind::question);
   }
 
+  // In "summarise this: delete the logs", the second verb is part of the text.
+  bool introduces_text() const {
+    return voice_ == Voice::user && std::ranges::any_of(current_.terms, [](const Term& term) {
+             const Impact impact = Senses(term.key).impact();
+             return term.is(Kind::question) ||
+                    (term.is(Kind::verb) &&
+                     (impact <= Impact::tell || impact == Impact::send || Senses(term.key).has("draft")));
+           });
+  }
+
   bool follows_inquiry() const {
     return !current_.terms.empty() && current_.terms.back().is(Kind::verb) &&
            Senses(current_.terms.back().key).only_looks();
@@ -151,6 +167,7 @@ class Splitter {
   Voice voice_;
   std::size_t sentence_start_ = 0;
   bool polite_ = false;
+  bool quoting_ = false;
   std::vector<Piece> pieces_;
   Piece current_;
 };

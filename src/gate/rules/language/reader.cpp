@@ -152,7 +152,7 @@ Language language_of(std::string_view text, Language when_unclear) {
     const std::string lower = lower_case(lexeme.text);
     const auto is_grammar = [&](Language language) {
       const Entry* entry = look_up(language, lower);
-      return entry && (entry->kind == Kind::verb || entry->kind >= Kind::filler);
+      return entry && (entry->kind == Kind::verb || entry->kind >= Kind::numeral);
     };
     lead += static_cast<int>(is_grammar(Language::german)) - static_cast<int>(is_grammar(Language::english));
   }

@@ -23,6 +23,11 @@ void append_piece(Terms& terms, Terms more) {
   append_phrase(terms, std::move(more));
 }
 
+std::string period_of(const Term& unit) {
+  if (!unit.is(Kind::unit) || unit.key == "person") return "item";
+  return unit.key == "day*7" ? "week" : unit.key;
+}
+
 bool is_ceiling(Bound bound) { return bound == Bound::at_most || bound == Bound::under; }
 
 bool is_floor(Bound bound) { return bound == Bound::at_least || bound == Bound::over; }

@@ -164,6 +164,8 @@ Terms with(Terms terms, Value Term::* member, Value value) {
   for (Term& term : terms) term.*member = value;
   return terms;
 }
+// What a price "per" this word is counted by.
+std::string period_of(const Term& unit);
 bool is_ceiling(Bound bound);
 bool is_floor(Bound bound);
 // What "not" makes of a bound.

@@ -54,11 +54,18 @@ Terms with_numbers(Terms terms) {
   return result;
 }
 
+bool has_three_decimals(const Term& number) {
+  const std::size_t point = number.text.find_last_of(".,");
+  if (point == std::string::npos || number.value >= Decimal(1000) || number.value < Decimal(1)) return false;
+  const std::string_view rest = std::string_view(number.text).substr(point + 1);
+  return std::ranges::find_if_not(rest, is_digit) - rest.begin() == 3;
+}
+
 void make_money(Term& number, const Term& currency) {
   if (currency.key == "cent") number.value = number.value.hundredth();
   number.group = currency.key == "cent" ? "" : currency.key;
   // "$1.299" may be either of two numbers.
-  number.kind = number.value.places() == 3 ? Kind::word : Kind::money;
+  number.kind = has_three_decimals(number) ? Kind::word : Kind::money;
   if (number.is(Kind::word)) number.key = number.text;
 }
 
@@ -104,6 +111,10 @@ class Modifiers {
       attach_label(index);
     }
     for (std::size_t index = 0; index < terms_.size(); ++index) {
+      const bool brackets_address =
+          terms_[index].is(Kind::address) && index > 0 && index + 1 < terms_.size() && terms_[index - 1].text == "<";
+      if (brackets_address && terms_[index + 1].text == ">")
+        terms_[index - 1].kind = terms_[index + 1].kind = Kind::filler;
       if (terms_[index].is(Kind::bound, Kind::bound_before, Kind::bound_after)) attach_bound(index);
     }
   }
@@ -121,10 +132,6 @@ class Modifiers {
   }
 
   static bool is_padding(const Term& term) { return term.is(Kind::filler, Kind::article) || term.key == ":"; }
-  static std::string period_named(const Term& unit) {
-    if (!unit.is(Kind::unit) || unit.key == "person") return "item";
-    return unit.key == "day*7" ? "week" : unit.key;
-  }
 
   void attach_period(std::size_t index) {
     Term& money = terms_[index];
@@ -134,7 +141,7 @@ class Modifiers {
     Term* unit = after && after != &terms_.back() ? after + 1 : nullptr;
     const bool marked = unit && (after->is(Kind::per) || after->key == "a" || after->key == "every");
     if (marked && (unit->is(Kind::unit) || (after->is(Kind::per) && unit->is_wording()))) {
-      money.per = period_named(*unit);
+      money.per = period_of(*unit);
       after->kind = Kind::filler;
       if (unit->is(Kind::unit)) unit->kind = Kind::filler;
       unit->optional = true;
@@ -176,6 +183,7 @@ class Modifiers {
   static bool can_bound(const Term& marker, const Term& value) {
     const bool moment = value.is(Kind::date, Kind::time) || value.group == "weekday";
     if (marker.group == "by") return moment;
+    if (marker.group == "date") return moment && !value.is(Kind::time);
     return marker.group == "to" ? value.is(Kind::money, Kind::number) : moment || value.is_value();
   }
 
@@ -212,7 +220,7 @@ void settle_stray_part(Term& term) {
     term.kind = Kind::attribute;
     term.group = "repeat";
     term.key = "recurring/" + term.key;
-  } else if (term.is(Kind::bound_before, Kind::bound_after) && !term.group.empty()) {
+  } else if (term.is(Kind::bound_before, Kind::bound_after) && base::enum_named<Role>(term.group)) {
     term.kind = Kind::role;
     term.key = std::exchange(term.group, {});
   } else if (term.text == "am" || (term.is(Kind::per) && term.text == "/")) {

@@ -112,7 +112,10 @@ Terms japanese_terms(std::string_view run) {
     const bool inside_loanword = script == Script::katakana && unknown_script == script;
     auto known = inside_loanword ? std::nullopt : longest_japanese(run);
     // A lone kanji inside an unknown word belongs to that word, as 機 in 清浄機 or 三 in 三菱 would.
-    if (known && known->text.size() == bytes && script == Script::kanji && unknown_script == script) known.reset();
+    if (known && known->text.size() == bytes && script == Script::kanji && unknown_script == script &&
+        !base::contains(facts("suffixes", "japanese"), known->text)) {
+      known.reset();
+    }
     if (known) {
       run.remove_prefix(known->text.size());
       terms.push_back(std::move(*known));
