@@ -14,9 +14,7 @@ include(cmake/Modules.cmake)
 # A module may link only modules that come before it.
 set(proofgate_modules base signing evidence store sandbox deps source gate runner app http mcp cli)
 foreach(module ${proofgate_modules})
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${module}/CMakeLists.txt)
-    add_subdirectory(src/${module})
-  endif()
+  add_subdirectory(src/${module})
 endforeach()
 
 if(PROOFGATE_TESTS)

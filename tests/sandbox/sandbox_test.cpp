@@ -55,7 +55,7 @@ TEST(StubResolver, ReadsTheNameAndRefusesIt) {
 RC_GTEST_PROP(StubResolver, NotesOnlyPlainNames, (const std::string& label, const std::string& rest)) {
   const std::string question = static_cast<char>(label.size()) + label + "\0\0\1\0\1"s + rest;
   const auto lookup = read_name_lookup(std::string(k_query_header) + question);
-  RC_ASSERT(!lookup || RE2::FullMatch(lookup->name, R"([a-z0-9._?-]*)"));
+  if (lookup) RC_ASSERT(RE2::FullMatch(lookup->name, R"([a-z0-9._?-]*)"));
 }
 
 }  // namespace

@@ -77,8 +77,11 @@ std::vector<std::string> install_arguments(const Declarations& declared, const d
   for (const auto& [first_major, flags] : manager.install_flags_since) {
     if (major >= first_major) arguments.insert(arguments.end(), flags.begin(), flags.end());
   }
+  if (declared.lockfile.format() != 1) return arguments;
   // npm 6, which wrote this format, installed no peers.
-  if (declared.lockfile.format() == 1) arguments.emplace_back("--legacy-peer-deps");
+  arguments.emplace_back("--legacy-peer-deps");
+  // `npm ci` refuses a local tarball in this format. Offline, `npm install` too can take only what the lockfile names.
+  if (!declared.lockfile.copied_paths().empty()) std::ranges::replace(arguments, "ci", "install");
   return arguments;
 }
 
@@ -104,6 +107,7 @@ deps::LayerRecipe layer_recipe(const source::Tree& tree, const Declarations& dec
   deps::LayerRecipe recipe{.files = copied_files(tree, declared),
                            .lockfile_path = declared.lockfile_path,
                            .arguments = install_arguments(declared, toolchain),
+                           .environment = skill().environment,
                            .reserved_programs = reserved_programs(toolchain),
                            .mismatch_codes = declared.manager->mismatch_codes};
   add_manifests(declared, recipe);

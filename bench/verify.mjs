@@ -1,0 +1,93 @@
+// Proofgate's verify beside the plain commands, on bench/project. Usage: node bench/verify.mjs [ROUNDS]
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Proofgate } from "../tests/e2e/support/proofgate.mjs";
+import { commit, repository } from "../tests/e2e/support/repository.mjs";
+import { scratchFolder } from "../tests/e2e/support/scratch.mjs";
+
+const rounds = Number(process.argv[2] ?? 3);
+const source = scratchFolder("project");
+cpSync(join(import.meta.dirname, "project"), source, { recursive: true });
+repository({}, source);
+const read = (file) => JSON.parse(readFileSync(join(source, file)));
+const manifest = read("package.json");
+
+const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
+const shell = (script, cwd, env = {}) => execFileSync("sh", ["-ec", script], { cwd, env: { ...process.env, CI: "true", ...env } });
+
+/** The median time of each contender, in milliseconds. They take turns, so that all meet the same machine. */
+async function race(count, contenders) {
+  const times = contenders.map(() => []);
+  for (let round = 0; round < count; round++) {
+    for (const [index, prepare] of contenders.entries()) {
+      const work = await prepare();
+      execFileSync("sync");
+      const start = performance.now();
+      await work();
+      times[index].push(performance.now() - start);
+    }
+  }
+  return times.map(median);
+}
+
+function report(name, ours, theirs, allowed) {
+  const verdict = allowed ? `; target ${Math.round(allowed)} ms ${ours <= allowed ? "met" : "MISSED"}` : "";
+  console.log(`${name}: ${Math.round(ours)} ms against ${Math.round(theirs)} ms, ratio ${(ours / theirs).toFixed(2)}${verdict}`);
+}
+
+let proofgate;
+let clone;
+const verify = () => proofgate.verify(source, "PASS");
+
+const [cold, plain] = await race(rounds, [
+  async () => {
+    proofgate = new Proofgate();
+    // The runtime is set aside: this identifies the installed Node, and fetches nothing of the project's.
+    await proofgate.verify(repository({ "package.json": { scripts: { test: "true" } }, "package-lock.json": { lockfileVersion: 3, packages: {} } }), "PASS");
+    return verify;
+  },
+  () => {
+    clone = scratchFolder("clone");
+    const commands = `git clone --quiet file://${source} .; npm ci --no-audit --no-fund --loglevel=error; npm run build; npm test`;
+    return () => shell(commands, clone, { npm_config_cache: scratchFolder() });
+  },
+]);
+console.log(`node_modules: ${String(shell("du -sm node_modules", clone)).split("\t")[0]} MiB`);
+report("Empty caches, against git clone, npm ci, build and test", cold, plain, plain);
+
+// Without npm's own start-up, which would flatter us.
+const scripts = `(cd node_modules/esbuild; node install.js); ${manifest.scripts.build}; ${manifest.scripts.test}`;
+const [warm, alone] = await race(3 * rounds, [
+  () => commit(source, { stamp: String(Math.random()) }) && verify,
+  () => () => shell(scripts, clone, { PATH: `${clone}/node_modules/.bin:${process.env.PATH}` }),
+]);
+report("A new commit, against its scripts alone", warm, alone, 1.1 * alone + 150);
+
+/** The peak resident memory of Proofgate's own process, in MB. */
+async function reportMemory(name) {
+  const child = proofgate.start(["verify", source]);
+  let peak = 0;
+  const sampler = setInterval(() => {
+    const status = child.exitCode === null ? readFileSync(`/proc/${child.pid}/status`, "utf8") : "";
+    peak = Number(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? peak);
+  }, 5);
+  const { code, stdout } = await child.done;
+  clearInterval(sampler);
+  assert.equal(code, 0, stdout);
+  console.log(`Peak memory, ${name}: ${Math.round(peak * 0.001024)} MB; target 100 MB ${peak * 1024 < 100e6 ? "met" : "MISSED"}`);
+}
+
+proofgate = new Proofgate();
+await reportMemory("empty caches");
+commit(source, { "package.json": { ...manifest, scripts: { test: "yes 'a line of output, token=abc' | head -c 60000000" } } });
+await reportMemory("60 MB of output");
+
+// The added entries are for another platform: all are read and rewritten, and none is downloaded.
+const lockfile = read("package-lock.json");
+for (const [path, entry] of Object.entries(lockfile.packages).slice(1)) {
+  for (let copy = 1; copy < 10; copy++) lockfile.packages[`${path}-${copy}`] = { ...entry, optional: true, os: ["aix"] };
+}
+commit(source, { "package.json": manifest, "package-lock.json": lockfile });
+await reportMemory("ten times the lockfile");
