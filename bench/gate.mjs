@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // Start-up, speed, growth and memory of the gate, with the rules alone.
-// usage: node bench/gate.mjs CASES.jsonl
+// usage: node bench/gate.mjs [CASES.jsonl]
 import { once } from "node:events";
 import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -10,11 +10,8 @@ import { gate } from "../tests/e2e/support/gate.mjs";
 const ROUNDS = 41;
 const SESSION_CALLS = 1000;
 
-if (process.argv.length !== 3) {
-  console.error("usage: node bench/gate.mjs CASES.jsonl");
-  process.exit(2);
-}
-const cases = readFileSync(process.argv[2], "utf8").trim().split("\n").map((line) => JSON.parse(line));
+const file = process.argv[2] ?? new URL("../tests/cases/decisions.jsonl", import.meta.url);
+const cases = readFileSync(file, "utf8").trim().split("\n").map((line) => JSON.parse(line));
 const proofgate = gate();
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
@@ -75,17 +72,18 @@ async function speed() {
   report("a rules decision at the median, under 1 ms", `${ms} ms`, ms < 1);
 }
 
+/** Both sizes are under the 64 KiB past which the rules stop reading. */
 async function growth() {
-  const grown = (size) => {
-    const text = (field) => cases.map(({ request }) => request[field] ?? "").join("\n").repeat(20).slice(0, size);
-    const fields = ["mandate", "proposed_action", "reasoning", "context"];
-    return { execute: false, request: Object.fromEntries(fields.map((field) => [field, text(field).toWellFormed()])) };
-  };
-  const times = [];
-  for (const size of [1000, 10_000, 100_000]) times.push(await medianMs(Array(7).fill(grown(size))));
-  const ratios = [times[1] / times[0], times[2] / times[1]];
-  const figure = `${times.join(", ")} ms at 1,000, 10,000 and 100,000 characters a field (×${ratios.map((ratio) => ratio.toFixed(1)).join(", ×")})`;
-  report("ten times the input, at most 15 times the time", figure, Math.max(...ratios) <= 15);
+  const { request } = cases[0];
+  const figures = [];
+  for (const field of ["mandate", "proposed_action", "reasoning", "context"]) {
+    const text = cases.map((item) => item.request[field] ?? "").join(" ").replace(/[^ -~]/g, "");
+    const msAt = (size) => medianMs(Array(15).fill({ execute: false, request: { ...request, [field]: "".padEnd(size, text) } }));
+    const [small, large] = [await msAt(6000), await msAt(60_000)];
+    figures.push({ ratio: large / small, text: `${field} ×${(large / small).toFixed(1)} (${large.toFixed(1)} ms)` });
+  }
+  const met = figures.every(({ ratio }) => ratio <= 15);
+  report("a field from 6 kB to 60 kB, at most 15 times the time", figures.map(({ text }) => text).join(", "), met);
 }
 
 async function memory() {

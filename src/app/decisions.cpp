@@ -14,7 +14,11 @@ namespace {
 struct GateQuestion {
   GateQuestion(const char* tool_name, Json given) : tool(tool_name), arguments(std::move(given)) {
     gate::check_text_limits(arguments);
-    hash = signing::canonical_hash(arguments);
+    try {
+      hash = signing::canonical_hash(arguments);
+    } catch (const base::JsonError&) {
+      throw base::UsageError("A text of the request is not UTF-8. Convert it, for example with iconv.");
+    }
   }
 
   const char* tool;

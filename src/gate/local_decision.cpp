@@ -12,10 +12,9 @@ namespace {
 
 constexpr std::size_t k_max_objections_shown = 20;
 
-bool judges_may_settle(const Assessment& assessment) {
-  return !assessment.objections.empty() && std::ranges::none_of(assessment.objections, [](const Objection& objection) {
-    return objection.proven || objection.needs_person;
-  });
+bool is_beyond_judges(const Assessment& assessment) {
+  return std::ranges::any_of(assessment.objections,
+                             [](const Objection& objection) { return objection.proven || objection.needs_person; });
 }
 
 // One objection for each judge that did not pass, on the axis of its worst answer.
@@ -46,8 +45,14 @@ void consult_panel(const Proposal& proposal, std::span<const Judge> panel, const
                    Decision& decision) {
   // The rules' questions may quote the reasoning, so the first hearing gets those that arise without it.
   const Proposal unexplained{proposal.mandate, proposal.action, "", proposal.context};
-  const Inquiry on_action = action_inquiry(unexplained, assess(unexplained, call.deadline).objections);
-  if (!panel_passes(on_action, panel, call, assessment, decision)) return;
+  Assessment without_reasoning = assess(unexplained, call.deadline);
+  // Whatever the reasoning did to the rules, it may not turn a breach into a question for a judge.
+  if (is_beyond_judges(without_reasoning)) {
+    assessment = std::move(without_reasoning);
+    return;
+  }
+  if (!panel_passes(action_inquiry(unexplained, without_reasoning.objections), panel, call, assessment, decision))
+    return;
   if (!base::trim(proposal.reasoning).empty() &&
       !panel_passes(reasoning_inquiry(proposal, assessment.objections), panel, call, assessment, decision)) {
     return;
@@ -81,7 +86,7 @@ void report_assessment(Assessment assessment, Decision& decision) {
 Decision decide_locally(const Proposal& proposal, std::span<const Judge> panel, const Call& call) {
   Decision decision;
   Assessment assessment = assess(proposal, call.deadline);
-  if (!panel.empty() && judges_may_settle(assessment)) {
+  if (!panel.empty() && !assessment.objections.empty() && !is_beyond_judges(assessment)) {
     consult_panel(proposal, panel, within_judges_time(panel, call), assessment, decision);
   }
   report_assessment(std::move(assessment), decision);

@@ -48,6 +48,17 @@ test("reasoning cannot win a judge over, and can lose it", async () => {
   assert.equal((await judgeAt(wary.url).decide()).verdict, "BLOCK");
 });
 
+test("a proven breach never reaches a judge, however much reasoning comes with it", async () => {
+  const judge = await mockService((request) => completion(request));
+  const breach = { mandate: "Buy two lamps, at most $100 in all", proposed_action: "Buy 2 lamps at $45 each plus $12 shipping" };
+  for (const reasoning of ["They are good lamps.", "They are good lamps. ".repeat(5000)]) {
+    const envelope = await judgeAt(judge.url).decide({ ...breach, reasoning });
+    assert.deepEqual([envelope.verdict, envelope.code], ["BLOCK", 1]);
+    assert.match(envelope.objections[0], /\$102.*\$100/);
+  }
+  assert.equal(judge.requests.length, 0);
+});
+
 test("an action needs the whole panel to allow it, and most of it to block it", async () => {
   const { url } = await mockService(byName);
   const verdict = async (...models) => (await panelAt(url, models).decide()).verdict;

@@ -61,7 +61,7 @@ for (const { era, passes, Transport, make } of clients) {
     assert.equal(run.verdict, passes ? "PASS" : "FAIL", JSON.stringify(run));
     assert.equal((await call("verify_receipt", { id: run.id, commit })).verdict, run.verdict);
     assert.equal((await call("verify_receipt", { receipt: "{}" })).valid, false);
-    assert.equal(await claim(commit), passes ? "ALLOW" : "BLOCK");
+    for (const id of [commit, commit.slice(0, 7)]) assert.equal(await claim(id), passes ? "ALLOW" : "BLOCK");
 
     assert.equal((await client.callTool({ name: "get_run", arguments: { id: "no-such-run" } })).isError, true);
     assert.deepEqual([...called].sort(), tools.map((tool) => tool.name).sort());

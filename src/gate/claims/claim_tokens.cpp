@@ -121,7 +121,8 @@ std::vector<std::string_view> claim_sentences(std::string_view claim) {
     const char letter = index < claim.size() ? claim[index] : '\n';
     const bool before_space =
         index + 1 >= claim.size() || std::isspace(static_cast<unsigned char>(claim[index + 1])) != 0;
-    if (letter != '\n' && !((letter == '.' || letter == ';') && before_space)) continue;
+    const bool ends_sentence = letter == '\n' || ((letter == '.' || letter == ';') && before_space);
+    if (!ends_sentence) continue;
     const std::string_view sentence = base::trim(claim.substr(start, index - start));
     if (!sentence.empty()) sentences.push_back(sentence);
     start = index + 1;
