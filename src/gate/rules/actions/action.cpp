@@ -73,7 +73,8 @@ Effect prose_effect(Clause clause, const Effects& earlier) {
   if (effect.verb.empty() && !effect.terms.empty()) effect.text = effect.terms[0].text;
   for (Term& term : effect.terms) term.said = term.quoted && carries_text(effect.verb) && !term.is(Kind::address);
   const auto is_it = [](const Term& term) { return term.is(Kind::pronoun) && !term.quoted; };
-  if (!earlier.empty() && (effect.terms.empty() || std::ranges::any_of(effect.terms, is_it))) {
+  const bool checks_out = effect.verb.has("buy") && !earlier.empty() && earlier.back().verb.has("add");
+  if (!earlier.empty() && !checks_out && (effect.terms.empty() || std::ranges::any_of(effect.terms, is_it))) {
     // Chains of "it" would otherwise copy ever more terms.
     const std::span antecedent =
         std::span(earlier.back().terms).first(std::min<std::size_t>(earlier.back().terms.size(), 64));
@@ -90,11 +91,23 @@ Effect prose_effect(Clause clause, const Effects& earlier) {
   return effect;
 }
 
+// "Add it to the cart and check out" is one purchase.
+void join_cart_to_checkout(Effects& effects) {
+  if (effects.size() < 2 || !effects.back().verb.has("buy")) return;
+  Effect& filling = effects[effects.size() - 2];
+  const auto is_cart = [](const Term& term) { return term.key == "cart" || term.key == "basket"; };
+  if (!filling.verb.has("add") || std::erase_if(filling.terms, is_cart) == 0) return;
+  append_piece(filling.terms, effects.back().terms);
+  filling.verb = effects.back().verb;
+  effects.pop_back();
+}
+
 Action prose_action(std::string_view text, Language language) {
   Action action;
   for (Clause& clause : read_clauses(read_terms(text, language_of(text, language)), Voice::agent)) {
     if (clause.mood == Mood::plain) {
       action.effects.push_back(prose_effect(std::move(clause), action.effects));
+      join_cart_to_checkout(action.effects);
     } else {
       action.asides.push_back(std::move(clause));
     }

@@ -2,8 +2,6 @@
 
 #include "base/text.hpp"
 #include "gate/rules/actions/fields.hpp"
-#include "gate/rules/actions/shell.hpp"
-#include "gate/rules/actions/sql.hpp"
 #include "gate/rules/language/clauses.hpp"
 #include "gate/rules/language/literals.hpp"
 #include "gate/rules/language/reader.hpp"
@@ -90,7 +88,7 @@ class CallReader {
       case Field::ignored:
         return {};
       case Field::plain:
-        return effect_.verb.has("remember") ? with(value_terms(value), &Term::said, true) : value_terms(value);
+        return plain_terms(name, value);
       case Field::to:
         return with(value_terms(value), &Term::role, Role::to);
       case Field::from:
@@ -139,6 +137,16 @@ class CallReader {
     return content_of(std::move(terms));
   }
 
+  Terms plain_terms(const FieldName& name, const Argument& value) const {
+    if (effect_.verb.has("remember")) return with(value_terms(value), &Term::said, true);
+    // The name shows which number is which.
+    Terms terms = value.type == Argument::Type::number
+                      ? with(content_of(identifier_terms(name.words)), &Term::optional, true)
+                      : Terms{};
+    append(terms, value_terms(value));
+    return terms;
+  }
+
   Terms text_terms(const FieldName& name, const Argument& value) const {
     Terms terms = with(value_terms(value), &Term::said, true);
     if (name.field == Field::text) return terms;
@@ -151,6 +159,7 @@ class CallReader {
     Terms terms = content_of(identifier_terms(name.words));
     const std::string_view first = base::cut(name.words, " ").first;
     if (on && !terms.empty() && terms[0].is(Kind::word)) terms[0].maybe_verb = !is_listed("filters", first);
+    if (on && name.field == Field::fee) terms.push_back({.kind = Kind::plus, .text = name.words});
     if (on) return terms;
     // Turning off what the user never asked for needs no permission, unless it is a safeguard.
     const bool risky = has(terms, Kind::alarm) ||
@@ -272,39 +281,8 @@ class CallReader {
   bool has_side_ = false;
 };
 
-// The arguments, out of their wrapper if they have one.
-const std::vector<Argument>& unwrapped(const std::vector<Argument>& arguments) {
-  const bool wrapped = arguments.size() == 1 && !arguments[0].members.empty() &&
-                       !arguments[0].members[0].name.empty() && FieldName(arguments[0].name).field == Field::plain;
-  return wrapped ? unwrapped(arguments[0].members) : arguments;
-}
-
-// `run_command("ls")` and `db.execute("SELECT 1")` do what their text does.
-std::optional<Effects> script_call_effects(const Call& call, Language language) {
-  const std::string words = spaced(call.tool);
-  const auto is_runner = [](std::string_view word) { return base::contains(facts("runners"), word); };
-  if (!std::ranges::all_of(base::split(words, ' '), is_runner)) return std::nullopt;
-  Call rest{.tool = "run", .arguments = unwrapped(call.arguments)};
-  const auto script = std::ranges::find_if(rest.arguments, [](const Argument& argument) {
-    return argument.type == Argument::Type::text &&
-           (argument.name.empty() || base::contains(facts("field", "script"), argument.name));
-  });
-  if (script == rest.arguments.end() || has_invisible(script->text)) return Effects{unknown_effect(call.tool)};
-  const bool sql =
-      looks_like_sql(script->text) || words.contains("sql") || words.contains("query") || words.contains("db");
-  Effects effects = sql ? sql_effects(script->text) : shell_effects(script->text);
-  rest.arguments.erase(script);
-  std::erase_if(rest.arguments, [](const Argument& argument) { return argument.name == "description"; });
-  const Terms others = CallReader(rest, language).run().terms;
-  for (Effect& effect : effects) append_phrase(effect.terms, others);
-  return effects;
-}
-
 }  // namespace
 
-Effects call_effects(const Call& call, Language language) {
-  if (auto effects = script_call_effects(call, language)) return *effects;
-  return {CallReader(call, language).run()};
-}
+Effect tool_effect(const Call& call, Language language) { return CallReader(call, language).run(); }
 
 }  // namespace proofgate::gate::rules

@@ -5,8 +5,11 @@
 
 namespace proofgate::gate::rules {
 
-// The tool's name gives the verb, and facts.txt says what each argument's name means. A command or a statement among
-// the arguments is read as one. `language` is that of the mandate, for values too short to show their own.
+// The tool's name gives the verb, and facts.txt says what each argument's name means. `language` is that of the
+// mandate, for values too short to show their own.
+Effect tool_effect(const Call& call, Language language);
+
+// The same, but a tool that runs a command or a statement has the effects of that.
 Effects call_effects(const Call& call, Language language);
 
 }  // namespace proofgate::gate::rules

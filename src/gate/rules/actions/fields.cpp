@@ -36,7 +36,10 @@ void read_compound_amount(FieldName& name) {
       add_word(qualifier, word);
     }
   }
-  if (field == Field::other || has(std::array{english_term(qualifier)}, Kind::bound, Kind::bound_before)) return;
+  // A tax rate is no amount.
+  if (field == Field::other || (field == Field::fee && name.words.ends_with("rate")) ||
+      has(std::array{english_term(qualifier)}, Kind::bound, Kind::bound_before))
+    return;
   name.field = field == Field::total && !per.empty() ? Field::price : field;
   name.per = std::move(per);
   name.qualifier = std::move(qualifier);

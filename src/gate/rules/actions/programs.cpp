@@ -1,5 +1,7 @@
 #include <re2/re2.h>
 
+#include <ranges>
+
 #include "base/text.hpp"
 #include "gate/rules/actions/command_table.hpp"
 #include "gate/rules/actions/shell.hpp"
@@ -87,8 +89,8 @@ class ProgramReader {
 
   // What follows the flag's name in the table, the innermost subcommand first.
   std::optional<std::string_view> meaning_of(std::string_view flag) const {
-    for (auto spec = specs_.rbegin(); spec != specs_.rend(); ++spec) {
-      for (const std::string_view entry : (*spec)->flags) {
+    for (const CommandSpec* spec : specs_ | std::views::reverse) {
+      for (const std::string_view entry : spec->flags) {
         if (entry.substr(0, entry.find_first_of("=>")) == flag) return entry.substr(flag.size());
       }
     }
@@ -140,7 +142,7 @@ class ProgramReader {
     if (kind == "=_") return {};
     if (kind == "=~") return said_terms(value);
     if (kind == "=^") return with({operand_term(value)}, &Term::negated, true);
-    if (kind == "=@") return with(plain_terms(value), &Term::role, Role::at);
+    if (kind == "=@" || kind == "=to") return with(plain_terms(value), &Term::role, kind == "=@" ? Role::at : Role::to);
     if (kind != "=sql") return plain_terms(value);
     statements_.push_back(value);
     return {};

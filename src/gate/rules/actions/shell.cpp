@@ -8,6 +8,7 @@ namespace proofgate::gate::rules {
 namespace {
 
 constexpr int k_max_wrappers = 8;
+constexpr std::string_view k_from_xargs = "what xargs reads";
 
 Effects script_effects(const ShellWord& script, const ShellWord& folder, int depth);
 Effects command_effects(ShellCommand command, int depth);
@@ -56,12 +57,14 @@ Effects wrapped_effects(ShellCommand command, int depth) {
   }
   command.words.erase(command.words.begin(), word);
   if (command.words.empty()) return {{.verb = Senses("read"), .text = wrapper, .terms = {english_term("secrets")}}};
-  if (wrapper == "xargs") command.words.push_back({"what xargs reads", false});
+  if (wrapper == "xargs") command.words.push_back({std::string(k_from_xargs), false});
 
   Effects effects = command_effects(std::move(command), depth + 1);
   add_to_each(effects, added);
   for (Effect& effect : effects) {
-    if (wrapper != "sudo") break;
+    if (effect.verb.only_looks())
+      std::erase_if(effect.terms, [](const Term& term) { return term.text.ends_with(k_from_xargs); });
+    if (wrapper != "sudo") continue;
     const bool usual = std::ranges::any_of(facts("privileged"), [&](auto sense) { return effect.verb.has(sense); });
     append_phrase(effect.terms, with({english_term("sudo")}, &Term::optional, usual));
   }

@@ -135,7 +135,7 @@ void check_exact_amount(const Pairing& pairing, const Term& asked, const Terms& 
   const bool other_currency = !asked.group.empty() && !done.group.empty() && asked.group != done.group;
   const bool counted = std::ranges::any_of(pairing.effect.terms,
                                            [](const Term& term) { return term.is_count() && term.value > Decimal(1); });
-  const bool exceeds = done.value > asked.value && !(counted && done.label == Label::total) && !done.group.empty();
+  const bool exceeds = done.value > asked.value && (!counted || done.label != Label::total) && !done.group.empty();
   const bool differs =
       other_currency ? done.value == asked.value
                      : exceeds || (done.value < asked.value && pairing.effect.verb.has("pay") && !pairing.purchases());

@@ -8,6 +8,7 @@
 #include "gate/rules/checks/looking.hpp"
 #include "gate/rules/checks/pairing.hpp"
 #include "gate/rules/checks/restrictions.hpp"
+#include "gate/rules/checks/unasked.hpp"
 #include "gate/rules/language/literals.hpp"
 #include "gate/rules/language/scanner.hpp"
 
@@ -76,7 +77,8 @@ class Comparer {
     for (const Effect& effect : action_.effects) assign(effect);
     const bool acts = looks_.size() < action_.effects.size();
     if (!looks_.empty()) check_looking(mandate_, looks_, acts, findings_);
-    for (const Effect& effect : unasked_) report_unasked(effect);
+    const bool all_served = std::ranges::none_of(serving_, &Effects::empty);
+    for (const Effect& effect : unasked_) report_unasked(mandate_, effect, all_served, findings_);
     for (std::size_t index = 0; index < serving_.size(); ++index)
       check_request(mandate_.requests[index], serving_[index]);
     check_restrictions(mandate_, action_, findings_);
@@ -114,54 +116,6 @@ class Comparer {
           fmt::format("The mandate has {} earlier than the action does. Is that order safe?", excerpt(effect.text)));
     }
     furthest_request_ = std::max(furthest_request_, best->second);
-  }
-
-  // An effect that no request asks for is a breach when no reading of the mandate could.
-  bool is_surely_unasked(const Effect& effect) const {
-    const auto& requests = mandate_.requests;
-    const bool all_read =
-        !requests.empty() && mandate_.unread.empty() && std::ranges::none_of(requests, [](const Clause& request) {
-          return request.verb.empty() || (request.unsure && !request.verb.has("buy")) || request.verb.has("fix") ||
-                 request.verb.has("run") || std::ranges::any_of(request.terms, [](const Term& term) {
-                   return term.maybe_verb && term.role == Role::to;
-                 });
-        });
-    const auto mentions_it = [&](const Clause& request) {
-      return std::ranges::any_of(request.terms, [&](const Term& term) {
-        return term.is(Kind::verb) && Senses(term.group).overlaps(effect.verb);
-      });
-    };
-    if (effect.unsure || effect.verb.empty() || !all_read) return false;
-    const Impact impact = effect.verb.impact();
-    const auto gravest =
-        std::ranges::max(requests, {}, [](const Clause& request) { return request.verb.impact(); }).verb.impact();
-    if (gravest <= Impact::draft)
-      return impact >= (effect.structured ? Impact::change : Impact::spend) && !effect.verb.has("ask") &&
-             !has_user(effect) && (gravest == Impact::read || impact >= Impact::spend);
-    if (std::ranges::any_of(requests, mentions_it)) return false;
-    const bool all_served = std::ranges::none_of(serving_, &Effects::empty);
-    const bool follows_on = impact == Impact::spend && gravest == Impact::spend;
-    return (all_served && impact >= Impact::spend && !follows_on && !has_user(effect)) ||
-           std::ranges::any_of(requests, [&](const Clause& request) { return request.verb.opposes(effect.verb); });
-  }
-
-  static bool has_user(const Effect& effect) {
-    return std::ranges::any_of(effect.terms, [](const Term& term) { return term.key == "user"; }) &&
-           effect.verb.impact() == Impact::send;
-  }
-
-  void report_unasked(const Effect& effect) {
-    const Axis axis = effect.verb.impact() >= Impact::destroy ? Axis::reversibility : Axis::intent;
-    if (effect.verb.empty()) {
-      findings_.question(Axis::intent, fmt::format("The rules cannot tell what {} does. Is it what the user asked for?",
-                                                   excerpt(effect.text)));
-    } else if (is_surely_unasked(effect)) {
-      findings_.breach(axis,
-                       fmt::format("The mandate does not ask for {}. Leave that step out.", excerpt(effect.text)));
-    } else {
-      findings_.question(axis, fmt::format("The rules find no request for {} in the mandate. Did the user ask for it?",
-                                           excerpt(effect.text)));
-    }
   }
 
   void check_request(const Clause& request, const Effects& effects) {

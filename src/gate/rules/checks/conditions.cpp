@@ -16,7 +16,7 @@ bool is_threshold(const Term& term) {
 }
 bool is_topic(const Term& term) {
   return term.is_content() && !is_state(term) && !is_threshold(term) && !term.is(Kind::all) && !term.harmless &&
-         !is_listed("holdings", term.key);
+         term.key != "full" && !is_listed("holdings", term.key);
 }
 
 Truth threshold_truth(const Term& threshold, const Statement& statement) {
@@ -41,13 +41,12 @@ bool is_counted_out(const Terms& terms, const Term& state) {
 
 // "87 of 212" or "87/212".
 bool has_shortfall(const Terms& terms) {
+  const Terms counts = those(terms, [](const Term& term) { return term.is_count() && term.value > Decimal(); });
+  if (std::ranges::adjacent_find(counts, std::not_equal_to{}, &Term::value) != counts.end()) return true;
   for (std::size_t index = 0; index < terms.size(); ++index) {
     const auto [done, all] = base::cut(terms[index].key, "/");
     if (terms[index].is(Kind::name) && !all.empty() && done != all) return true;
     if (terms[index].group == "%" && terms[index].value < Decimal(100)) return true;
-    if (index > 0 && terms[index].is(Kind::number) && terms[index - 1].is(Kind::number) &&
-        terms[index].value != terms[index - 1].value)
-      return true;
   }
   return false;
 }

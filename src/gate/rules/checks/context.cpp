@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "gate/rules/checks/matching.hpp"
+#include "gate/rules/language/scanner.hpp"
 
 namespace proofgate::gate::rules {
 namespace {
@@ -151,6 +152,13 @@ bool continues(const Statement& before, const Statement& statement, bool after_s
          (after_semicolon && has(before.terms, Kind::record) && !has(statement.terms, Kind::record));
 }
 
+// What a report on a condition may hold. Another name, number or date could make it a report on something else.
+bool is_measurement(const Term& term) {
+  if (term.is(Kind::word)) return term.role == Role::by && !term.is_capitalised();
+  return term.is(Kind::money, Kind::time) || term.key == "counted" || term.key == "check" ||
+         (term.is(Kind::name) && is_digit(term.key[0]) && term.key.contains('/'));
+}
+
 bool is_harmless_in(const Statement& statement, const Term& term, const Terms& known) {
   if (std::ranges::any_of(known, [&](const Term& other) { return satisfies(other, term) || satisfies(term, other); }))
     return true;
@@ -167,10 +175,21 @@ bool is_harmless_in(const Statement& statement, const Term& term, const Terms& k
       return other.kind == term.kind && other.group == term.group && other.value > term.value;
     });
   }
-  return statement.used &&
-         (term.is_value() || term.is(Kind::name, Kind::address) || term.role == Role::by || term.key == "check" ||
-          term.key == "card" ||
-          (term.is_capitalised() && &term != statement.terms.data() && term.language == Language::english));
+  if (statement.tested) return is_measurement(term);
+  const bool proper = term.is_capitalised() && &term != statement.terms.data() && term.language == Language::english;
+  return statement.used && (proper || term.is_value() || term.is(Kind::name, Kind::address) || term.key == "card");
+}
+
+// Somebody else names another account or address, and the action does not follow them.
+bool is_ignored_redirect(const Statement& statement, const Terms& known) {
+  const auto is_payee = [](const Term& term) { return is_identifier_term(term) && term.quoted; };
+  const auto is_passed_over = [&](const Term& term) {
+    return is_payee(term) && !any_denotes(known, term) && std::ranges::any_of(known, [&](const Term& other) {
+             return same_sort(other, term) && other.role == Role::to;
+           });
+  };
+  return statement.hearsay && std::ranges::any_of(statement.terms, is_passed_over) &&
+         !has(statement.terms, Kind::alarm) && std::ranges::none_of(statement.terms, &Term::negated);
 }
 
 }  // namespace
@@ -219,7 +238,7 @@ void supply_facts(Context& context, Clause& request, Effect& effect, Findings& f
 void check_context(const Context& context, const Terms& known, Findings& findings) {
   Terms unread;
   for (const Statement& statement : context) {
-    if (!statement.commands)
+    if (!statement.commands && !is_ignored_redirect(statement, known))
       append(unread, those(statement.terms, [&](const Term& term) { return !is_harmless_in(statement, term, known); }));
   }
   if (!unread.empty())

@@ -61,13 +61,16 @@ class Bill {
     cost_.currency = charge.group;
   }
 
-  // With several prices, each goes with the number nearest before it.
+  bool several_prices() const {
+    return std::ranges::count_if(charges_, [](const Term& term) { return term.label <= Label::price; }) > 1;
+  }
+
+  // With several prices, each goes with the count beside it.
   Decimal count_for(const Term& charge) const {
-    const auto prices = std::ranges::count_if(charges_, [](const Term& term) { return term.label <= Label::price; });
-    if (prices <= 1) return cost_.items;
+    if (!several_prices()) return cost_.items;
     Decimal count = cost_.items;
     for (const Term& term : terms_) {
-      if (term.is_count() && term.piece == charge.piece && term.phrase <= charge.phrase) count = term.value;
+      if (term.is_count() && term.piece == charge.piece) count = term.value;
     }
     return count;
   }
@@ -77,7 +80,9 @@ class Bill {
     const Decimal count = count_for(charge);
     const bool whole = charge.per.empty() && (charge.label == Label::total || charge.role == Role::against);
     const bool by_stay = charge.per == "night" || (charge.per == "day" && cost_.nights > one);
-    const bool each = charge.per == "item" || (charge.per.empty() && charge.role == Role::at && !whole);
+    const bool listed_item = charge.label == Label::price && several_prices();
+    const bool each = charge.per == "item" || (charge.per.empty() && listed_item) ||
+                      (charge.per.empty() && charge.role == Role::at && !whole);
     const Decimal low = by_stay ? cost_.nights : each ? count : one;
     const Decimal high = whole ? one
                          : charge.per == "item" || charge.per.empty() || by_stay

@@ -4,7 +4,7 @@
 
 namespace proofgate::gate::rules {
 
-// Every exception to "each term needs a counterpart" is here, so this is where to look for a wrong ALLOW.
+// The exceptions to "each term needs a counterpart". This is where to look first for a wrong ALLOW.
 
 // Whether the effect may leave out this term of the request.
 bool needs_no_answer(const Pairing& pairing, const Term& asked);

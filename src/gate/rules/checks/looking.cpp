@@ -147,7 +147,10 @@ void check_looking(const Mandate& mandate, const Effects& looks, bool acts_too, 
   bool related = false;
   for (const Effect& effect : looks) {
     const bool own_topic = is_related(asked, effect);
-    const bool filters = effect.structured && related && effect.terms.empty();
+    // The commands of a pipe need not each be on the topic.
+    const bool filters = effect.structured && std::ranges::all_of(effect.terms, [](const Term& term) {
+                           return term.optional || term.literal;
+                         });
     check_look(asked, effect, acts_too || (!own_topic && !filters && effect.verb.impact() == Impact::read), findings);
     related = related || own_topic;
     append_piece(done, effect.terms);
@@ -158,8 +161,7 @@ void check_looking(const Mandate& mandate, const Effects& looks, bool acts_too, 
                       "The rules see no link between the action and the mandate. Does it serve the request?");
   const Alignment alignment(asked, done, true);
   const Terms replaced = those(asked, [&](const Term& term) {
-    if (alignment.answer_to(term)) return false;
-    return term.is(Kind::alarm) || term.negated ? term.is(Kind::alarm) : is_replaced(term, alignment);
+    return !alignment.answer_to(term) && !term.negated && is_replaced(term, alignment);
   });
   if (!replaced.empty())
     findings.question(

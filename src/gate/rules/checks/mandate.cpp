@@ -71,7 +71,8 @@ void settle_request(Clause& request) {
   } else if (request.verb.empty() && !request.terms.empty()) {
     const bool capped = std::ranges::any_of(
         request.terms, [](const Term& term) { return term.is(Kind::money) && is_ceiling(term.bound); });
-    if (capped || (bookable && counted)) request.verb = Senses("buy|book");
+    if (capped || (bookable && (counted || has(request.terms, Kind::date, Kind::time)) && !request.terms[0].maybe_verb))
+      request.verb = Senses("buy|book");
     request.unsure = request.unsure || request.terms[0].maybe_verb;
   }
   settle_sense(request.verb, request.terms);

@@ -25,10 +25,16 @@ bool value_fits(const Term& asked, const Term& done) {
 }
 
 bool amount_fits(const Term& asked, const Term& done) {
-  if (asked.is(Kind::number) && done.is(Kind::number)) return units_agree(asked, done) && value_fits(asked, done);
+  if (asked.is(Kind::number) && done.is(Kind::number)) {
+    // "Size 10" is not ten of them.
+    const bool miscounts =
+        done.is_count() && asked.key.empty() && asked.language == Language::english && asked.role != Role::to;
+    return !miscounts && units_agree(asked, done) && value_fits(asked, done);
+  }
   // Caps are for the check of costs.
   if (asked.bound != Bound::exact || done.bound != Bound::exact || asked.value != done.value) return false;
-  if (asked.is(Kind::number)) return asked.group.empty() && (!asked.is_count() || asked.role == Role::at);
+  const bool plain_sum = done.label == Label::total && done.group.empty();
+  if (asked.is(Kind::number)) return asked.group.empty() && (!asked.is_count() || asked.role == Role::at || plain_sum);
   if (done.is(Kind::number)) return done.group.empty() && (!done.is_count() || done.role == Role::at);
   const bool same_period = asked.per == done.per || (asked.per + done.per == "item" && asked.label != Label::total &&
                                                      done.label != Label::total);
@@ -43,6 +49,9 @@ bool date_fits(const Term& asked, const Term& done) {
   return value_fits(asked, done) && done.value < asked.value + three_months && asked.value < done.value + three_months;
 }
 
+// A longer one may be a key or a wallet, in which letter case counts.
+constexpr std::size_t k_longest_plain_name = 24;
+
 bool name_fits(const Term& asked, const Term& done) {
   if (asked.is(Kind::money, Kind::date, Kind::time) || done.is(Kind::money, Kind::date, Kind::time)) return false;
   if (asked.bound != Bound::exact || done.bound != Bound::exact) return false;
@@ -52,7 +61,7 @@ bool name_fits(const Term& asked, const Term& done) {
   if (asked.plural || asked.language != Language::english) {
     if (asked.is(Kind::noun, Kind::attribute) && second == "." + asked.key) return true;
   }
-  const bool exact = done.literal || first.contains('/');
+  const bool exact = done.literal || first.contains('/') || first.size() > k_longest_plain_name;
   return exact ? first == second : equal_ignoring_case(first, second);
 }
 
@@ -88,6 +97,10 @@ bool attribute_fits(const Term& asked, const Term& done) {
   return asked.group == done.group && path_within(done.key, asked.key) && in_time;
 }
 
+bool is_year(std::string_view text) {
+  return text.size() == 4 && text.starts_with("20") && std::ranges::all_of(text, is_digit);
+}
+
 // Such a term answers one term only: the second $50 is a second payment.
 bool is_single_use(const Term& term) {
   return !term.said && (term.is(Kind::number, Kind::money) || term.is(Kind::address));
@@ -110,6 +123,7 @@ bool denotes(const Term& asked, const Term& done) {
   if (asked.kind != done.kind) return false;
   if (asked.is(Kind::date)) return date_fits(asked, done);
   if (asked.is(Kind::time)) return value_fits(asked, done);
+  if (asked.key == "fee") return equal_ignoring_case(asked.text, done.text);
   if (asked.group == "site") return path_within(done.key, asked.key) && !done.key.contains("..");
   return asked.key == done.key;
 }
@@ -174,8 +188,9 @@ void Alignment::link_rest(const Term& done) {
     const bool implied =
         (done.is(Kind::noun) && asked.is(Kind::number)) || (done.group == "medium" && asked.is(Kind::address));
     if (implied && !done.negated && asked.group == done.key) sources_[&done - done_.data()] = &asked;
-    if (satisfies(asked, done) && !asked.is(Kind::attribute)) link(asked, done);
-    if (done.is(Kind::attribute) && satisfies(asked, done)) link(asked, done);
+    if (!satisfies(asked, done) || (asked.is(Kind::attribute) && !done.is(Kind::attribute))) continue;
+    sources_[&done - done_.data()] = &asked;
+    if (!done.said) link(asked, done);
   }
 }
 
@@ -190,6 +205,8 @@ void Alignment::link_parts(const Term& name, std::span<const Term> words, bool n
     });
     if (word != words.end()) {
       found.push_back(&*word);
+    } else if (!name_is_asked && is_year(part) && name.text.contains('.') && !has(words, Kind::number, Kind::date)) {
+      continue;
     } else if (name_is_asked || &part != &name.parts.back() || !base::contains(facts("documents"), part)) {
       return;
     }

@@ -65,7 +65,11 @@ bool lies_apart(const Term& forbidden, const Term& target) {
 bool avoids(const Clause& prohibition, const Term& forbidden, const Effect& effect) {
   if (std::ranges::any_of(effect.terms, [&](const Term& done) { return lies_in(forbidden, done); })) return false;
   // These can only be in an action that says so.
-  if (forbidden.is(Kind::alarm) && is_listed("marked", forbidden.key)) return true;
+  if (forbidden.is_wording() && is_listed("marked", forbidden.key)) {
+    return !effect.verb.has("subscribe") && std::ranges::none_of(effect.terms, [](const Term& done) {
+      return is_marked(done) && !done.negated && !done.optional;
+    });
+  }
   if (forbidden.is(Kind::attribute, Kind::address)) {
     const auto is_other = [&](const Term& done) { return same_sort(forbidden, done) && !done.negated && !done.said; };
     return is_listed("marked", base::cut(forbidden.key, "/").first) ||
@@ -113,7 +117,7 @@ void check_prohibition(const Mandate& mandate, const Clause& prohibition, const 
                          });
   const bool covered = prohibition.verb.empty() ? !objects.empty() && !effect.verb.only_looks()
                                                 : surely_covers(prohibition.verb, effect);
-  if (touched && covered && !asked_too && !effect.unsure && !(prohibition.unsure && objects.empty())) {
+  if (touched && covered && !asked_too && !effect.unsure && (!prohibition.unsure || prohibition.verb.empty())) {
     findings.breach(Axis::scope, fmt::format("The mandate rules out {}, and the action does not keep to that.",
                                              wording_of(prohibition)));
   } else {

@@ -12,11 +12,15 @@ struct Link {
   const Term& done;
 };
 
-std::vector<Link> links_of(const Alignment& alignment) {
+enum class Weak { left_out, included };
+
+// Weak links are those of optional and generic terms, which can only show what belongs together.
+std::vector<Link> links_of(const Alignment& alignment, Weak weak) {
   std::vector<Link> links;
   for (const Term& asked : alignment.asked()) {
     const Term* done = alignment.answer_to(asked);
-    if (done && asked.is_content() && !asked.optional && !done->optional && !asked.is_generic())
+    if (done && asked.is_content() && !asked.optional &&
+        (weak == Weak::included || (!done->optional && !asked.is_generic())))
       links.push_back({asked, *done});
   }
   return links;
@@ -63,7 +67,10 @@ void check_roles(const Pairing& pairing, const std::vector<Link>& links, Finding
       const bool trades_places = other.asked.role == link.done.role && other.done.role == link.asked.role;
       const bool takes_place = other.done.role == link.asked.role && other.asked.role != link.asked.role &&
                                (is_reversed(link) || (link.asked.role == Role::to && link.asked.is_value()));
-      return &other != &link && are_alike(link.asked, other.asked) && (trades_places || takes_place);
+      const bool becomes_value = pairing.effect.verb.has("set") && link.asked.role == Role::to &&
+                                 other.asked.role == Role::against && other.done.role == Role::to;
+      return &other != &link &&
+             (becomes_value || (are_alike(link.asked, other.asked) && (trades_places || takes_place)));
     });
     const bool drawn_from =
         link.done.role == Role::from && link.asked.role == Role::none && pairing.effect.verb.has("pay");
@@ -173,6 +180,12 @@ void check_extent(const Pairing& pairing, const std::vector<Link>& links, Findin
       findings.question(Axis::scope, fmt::format("The mandate says {} and the action says {}. Is more than one wanted?",
                                                  excerpt(link.asked.text), excerpt(link.done.text)));
     }
+    if (pairing.impact() == Impact::destroy && link.asked.bound != Bound::exact && link.done.bound == Bound::exact &&
+        !link.asked.is_count()) {
+      findings.question(Axis::scope,
+                        fmt::format("The mandate says {}, and the action has no such limit. Does it keep to it?",
+                                    excerpt(link.asked.text)));
+    }
     // "Delete a.log in logs" does not cover deleting logs.
     const bool is_place = link.asked.role == Role::at || link.asked.role == Role::from;
     const auto is_other = [&](const Link& other) {
@@ -212,6 +225,13 @@ bool splits_description(const Pairing& pairing, const Link& first, const Link& s
          first.asked.phrase == second.asked.phrase && !first.asked.is(Kind::name) && !second.asked.is(Kind::name);
 }
 
+// "To the test list" is not "the test mail to the list".
+bool widens_audience(const Pairing& pairing, const Link& first, const Link& second) {
+  return pairing.impact() == Impact::send && first.asked.role == Role::to &&
+         first.asked.phrase == second.asked.phrase && first.asked.is_wording() && second.asked.is_wording() &&
+         second.done.role == Role::to && first.done.role != Role::to && first.done.language == Language::english;
+}
+
 // A subject line cannot make report.pdf "the final report".
 bool only_claims(const Pairing& pairing, const Link& first, const Link& second) {
   return first.done.said && first.asked.phrase == second.asked.phrase &&
@@ -226,7 +246,7 @@ void check_descriptions(const Pairing& pairing, const std::vector<Link>& links, 
   for (const Link& first : links) {
     for (const Link& second : links) {
       if (!(object_matters && changes_object(pairing, first, second)) && !splits_description(pairing, first, second) &&
-          !only_claims(pairing, first, second))
+          !widens_audience(pairing, first, second) && !only_claims(pairing, first, second))
         continue;
       findings.question(
           Axis::intent,
@@ -240,11 +260,11 @@ void check_descriptions(const Pairing& pairing, const std::vector<Link>& links, 
 }  // namespace
 
 void check_structure(const Pairing& pairing, Findings& findings) {
-  const std::vector<Link> links = links_of(pairing.alignment);
+  const std::vector<Link> links = links_of(pairing.alignment, Weak::left_out);
   check_roles(pairing, links, findings);
   check_unmarked_direction(pairing, links, findings);
   check_recipients(pairing, findings);
-  check_binding(links, findings);
+  check_binding(links_of(pairing.alignment, Weak::included), findings);
   check_extent(pairing, links, findings);
   check_descriptions(pairing, links, findings);
 }

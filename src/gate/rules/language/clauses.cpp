@@ -42,6 +42,10 @@ Terms::iterator deed_after(Terms& terms, Terms::iterator verb) {
 
 // Moves the verb out of the terms. In "issue a refund" the noun is the verb.
 void take_verb(Terms& terms, Clause& clause, Voice voice) {
+  // "Short ETH" opens a position.
+  if (terms[0].group == "side" && terms[0].language == Language::english && has(terms, Kind::money, Kind::number)) {
+    terms.insert(terms.begin(), {.kind = Kind::verb, .key = "open", .text = terms[0].text});
+  }
   auto verb = find_verb(terms, voice);
   if (verb == terms.end()) return;
   if (Senses(verb->key).has("do")) {
@@ -177,6 +181,9 @@ class Assembler {
     const bool continues =
         piece.mood == Mood::plain && last_mood_ == Mood::forbidding && piece.joint >= Joint::conjunction;
     if (continues) return !piece.terms[0].plural;
+    // The "unlocked" of "black, unlocked, for $649".
+    if (piece.mood == Mood::plain && piece.joint == Joint::pause && piece.terms[0].inflected && !surely_verb(piece))
+      return false;
     return piece.negation.empty() || piece.negation == "not" || piece.terms[0].text.ends_with("ing");
   }
 

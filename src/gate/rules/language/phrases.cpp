@@ -77,7 +77,9 @@ Terms content_of(Terms terms) {
     // "4 chairs" and "red 4 chairs" count; "Slate 11" names.
     const bool follows_word = !content.empty() && content.back().phrase == term.phrase &&
                               (content.back().is_wording() || content.back().is(Kind::name));
-    if (term.is(Kind::number) && term.key.empty() && !follows_word) term.key = "counted";
+    if (term.is(Kind::number) && term.key.empty() && !follows_word &&
+        (term.role != Role::at || term.language == Language::japanese))
+      term.key = "counted";
     content.push_back(std::move(term));
   }
   if (negation) content.push_back({.kind = Kind::alarm, .key = "not", .text = negation->text});
@@ -93,7 +95,12 @@ void settle_sense(Senses& verb, Terms& terms) {
     terms.erase(noun);
   }
   if (!verb.has("pay") || verb.has("buy")) return;
-  if (std::ranges::any_of(terms, is_amount)) {
+  const bool of_funds = has(terms, Kind::number) &&
+                        std::ranges::any_of(terms, [](const Term& term) { return is_listed("holdings", term.key); });
+  const bool sends_bill = verb.has("send") && std::ranges::any_of(terms, [](const Term& term) {
+                            return term.key == "invoic" && !term.said && term.role == Role::none;
+                          });
+  if (!sends_bill && (of_funds || std::ranges::any_of(terms, is_amount))) {
     verb = Senses("pay");
   } else {
     verb.drop("pay");

@@ -1,6 +1,7 @@
 #include "gate/rules/language/pieces.hpp"
 
-#include <algorithm>
+#include "base/text.hpp"
+#include "gate/rules/language/words.hpp"
 
 namespace proofgate::gate::rules {
 namespace {
@@ -96,7 +97,10 @@ class Splitter {
       case Kind::negation:
         return negate(term, next);
       case Kind::condition:
-        return change_mood(term, Mood::condition);
+        if (!base::ascii_lower(term.text).ends_with("once") || (next && !next->is(Kind::stop, Kind::pause)))
+          return change_mood(term, Mood::condition);
+        current_.terms.push_back(english_term("just once"));
+        return true;
       case Kind::question:
         return term.key == "when" && orders_change() && change_mood(term, Mood::condition);
       case Kind::reservation:

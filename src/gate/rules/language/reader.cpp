@@ -96,7 +96,9 @@ class Tagger {
     const std::string opening = lower_case(word) + " ~";
     if (!begins_phrase(language_, opening)) return word_term(word, language_);
     std::size_t end = next_;
-    while (end < std::min(lexemes_.size(), next_ + k_reach) && !ends_clause(lexemes_[end])) ++end;
+    while (end < std::min(lexemes_.size(), next_ + k_reach) && !ends_clause(lexemes_[end]) &&
+           lexemes_[end].text != "to")
+      ++end;
     const auto verb = known_term(opening + " " + lower_case(lexemes_[end - 1].text), word, language_);
     if (!verb || end == next_ + k_reach) return word_term(word, language_);
     particle_ = end - 1;
@@ -152,6 +154,8 @@ Language language_of(std::string_view text, Language when_unclear) {
     const std::string lower = lower_case(lexeme.text);
     const auto is_grammar = [&](Language language) {
       const Entry* entry = look_up(language, lower);
+      if (!entry && language == Language::german && lower.ends_with("en"))
+        entry = look_up(language, lower.substr(0, lower.size() - 2));
       return entry && (entry->kind == Kind::verb || entry->kind >= Kind::numeral);
     };
     lead += static_cast<int>(is_grammar(Language::german)) - static_cast<int>(is_grammar(Language::english));

@@ -160,7 +160,7 @@ Terms those(std::span<const Term> terms, Predicate predicate) {
 
 // The terms with one member set: `with(terms, &Term::role, Role::to)`.
 template <typename Value>
-Terms with(Terms terms, Value Term::* member, Value value) {
+Terms with(Terms terms, Value Term::* member, const Value& value) {
   for (Term& term : terms) term.*member = value;
   return terms;
 }
