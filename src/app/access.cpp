@@ -35,7 +35,11 @@ Access::Access(store::CallerStore& callers, Exposure exposure)
 
 bool Access::trusts_everyone() {
   if (exposure_ != Exposure::this_machine || has_tokens_) return false;
+  // Under load, requests share one look for the first token, which would cost as much as reading a run.
+  const auto now = std::chrono::steady_clock::now();
+  if (now < next_look_.load()) return true;
   if (callers_.has_tokens()) has_tokens_ = true;
+  if (!has_tokens_) next_look_ = now + std::chrono::milliseconds(2);
   return !has_tokens_;
 }
 

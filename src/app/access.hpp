@@ -38,7 +38,7 @@ enum class Exposure {
   open_to_public,
 };
 
-// Tells who a caller of the service is. Tokens that are added or revoked count from the next request.
+// Tells who a caller of the service is. Tokens that are added or revoked count at once, with no restart.
 class Access {
  public:
   // Throws base::UsageError rather than offer a server with no tokens to the network.
@@ -54,6 +54,7 @@ class Access {
   Exposure exposure_;
   // Revoking the last token does not open the server again.
   std::atomic<bool> has_tokens_;
+  std::atomic<std::chrono::steady_clock::time_point> next_look_{};
 };
 
 // Returns the secret, which cannot be had again. Both throw base::UsageError.

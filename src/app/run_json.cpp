@@ -6,31 +6,48 @@
 namespace proofgate::app {
 namespace {
 
-template <typename Enum>
-Json name_or_null(const std::optional<Enum>& value) {
-  return value ? Json(base::name_of(*value)) : Json();
+// Only for our own names, times and ids, which need no escapes.
+void add_plain_member(std::string& text, std::string_view name, std::optional<std::string_view> value) {
+  text.append("\"")
+      .append(name)
+      .append(value ? "\":\"" : "\":")
+      .append(value.value_or("null"))
+      .append(value ? "\"," : ",");
 }
 
-Json time_or_null(const std::optional<base::Time>& time) { return time ? Json(base::format_time(*time)) : Json(); }
+template <typename Enum>
+std::optional<std::string_view> name_if_any(const std::optional<Enum>& value) {
+  return value ? std::optional(base::name_of(*value)) : std::nullopt;
+}
+
+std::optional<std::string> time_if_any(const std::optional<base::Time>& time) {
+  return time ? std::optional(base::format_time(*time)) : std::nullopt;
+}
+
+// An object without its closing brace. Clients poll this, and building a JSON tree took a third of each request.
+std::string open_state_object(const store::RunState& run) {
+  std::string text = "{";
+  text.reserve(4096);
+  add_plain_member(text, "id", run.id);
+  add_plain_member(text, "status", base::name_of(run.status));
+  add_plain_member(text, "verdict", name_if_any(run.verdict()));
+  add_plain_member(text, "activeStage", name_if_any(run.active_stage));
+  add_plain_member(text, "createdAt", time_if_any(run.created_at));
+  add_plain_member(text, "startedAt", time_if_any(run.started_at));
+  add_plain_member(text, "completedAt", time_if_any(run.completed_at));
+  text += R"("links":{)";
+  add_plain_member(text, "self", "/api/runs/" + run.id);
+  add_plain_member(text, "receipt", run.has_receipt() ? std::optional("/api/receipts/" + run.id) : std::nullopt);
+  text.back() = '}';
+  text.append(R"(,"queuePosition":)").append(run.queue_position ? std::to_string(*run.queue_position) : "null");
+  text.append(R"(,"systemError":)");
+  text += run.system_error ? base::dump_json(store::system_error_json(*run.system_error)) : "null";
+  return text;
+}
 
 }  // namespace
 
-// Member by member, since nested initializer lists take twice the time and clients poll this.
-Json run_state_json(const store::RunState& run) {
-  Json json;
-  json["id"] = run.id;
-  json["status"] = base::name_of(run.status);
-  json["verdict"] = name_or_null(run.verdict());
-  json["activeStage"] = name_or_null(run.active_stage);
-  json["queuePosition"] = base::or_null(run.queue_position);
-  json["createdAt"] = base::format_time(run.created_at);
-  json["startedAt"] = time_or_null(run.started_at);
-  json["completedAt"] = time_or_null(run.completed_at);
-  json["systemError"] = run.system_error ? store::system_error_json(*run.system_error) : Json();
-  json["links"]["self"] = "/api/runs/" + run.id;
-  json["links"]["receipt"] = run.has_receipt() ? Json("/api/receipts/" + run.id) : Json();
-  return json;
-}
+Json run_state_json(const store::RunState& run) { return base::parse_json(open_state_object(run) + "}"); }
 
 Json run_summary_json(const store::RunSummary& run) {
   Json json = run_state_json(run);
@@ -49,15 +66,15 @@ Json run_json(const store::Run& run) {
 }
 
 std::string run_view_text(const store::RunView& run) {
-  Json json = run_state_json(run);
-  json["contractVersion"] = evidence::k_contract_version;
+  std::string text = open_state_object(run) + ",";
+  add_plain_member(text, "contractVersion", evidence::k_contract_version);
+  text.append(R"("report":)").append(run.receipt ? evidence::report_text_of(run.receipt->text) : "null");
   if (run.contract) {
     const auto report = run.receipt ? std::optional(evidence::report_of(run.receipt->text)) : std::nullopt;
-    json["verification"] = evidence::verification_json(*run.contract, report, run.verdict());
+    text += R"(,"verification":)" + base::dump_json(evidence::verification_json(*run.contract, report, run.verdict()));
   }
-  std::string text = base::dump_json(json);
-  text.back() = ',';
-  return text.append(R"("report":)").append(run.receipt ? evidence::report_text_of(run.receipt->text) : "null") += '}';
+  text += '}';
+  return text;
 }
 
 Json run_json_with_observations(const store::Run& run) {

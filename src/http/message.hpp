@@ -39,6 +39,7 @@ struct Response {
   Headers headers;
   // Takes the body's place, and the connection ends with it.
   BodyStream stream;
+  std::string_view cache_control = "no-store";
 };
 
 // Throws base::UsageError on a bad escape.

@@ -35,8 +35,6 @@ using namespace std::chrono_literals;
 constexpr std::size_t k_read_bytes = 16 << 10;
 // Even work that never waits takes milliseconds on a body past this size.
 constexpr std::size_t k_max_immediate_body_bytes = 32 << 10;
-constexpr std::size_t k_threads_per_lane = 4;
-constexpr std::size_t k_max_requests_per_lane = 128;
 
 struct Refused {
   Refusal refusal;
@@ -88,19 +86,29 @@ class RequestParser final : public beast::http::basic_parser<true> {
   std::size_t max_body_bytes_ = 0;
 };
 
+std::string http_date() {
+  const std::time_t now = std::time(nullptr);
+  std::tm parts{};
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%a, %d %b %Y %T GMT", gmtime_r(&now, &parts))};
+}
+
 std::string response_head(const Response& response, bool keep_alive) {
   std::string head = fmt::format(
-      "HTTP/1.1 {} {}\r\nContent-Type: {}\r\nCache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n",
-      response.status, std::string_view(obsolete_reason(beast::http::int_to_status(response.status))),
-      response.content_type);
+      "HTTP/1.1 {} {}\r\nDate: {}\r\nContent-Type: {}\r\nCache-Control: {}\r\nX-Content-Type-Options: nosniff\r\n"
+      "Connection: {}\r\n",
+      response.status, std::string_view(obsolete_reason(beast::http::int_to_status(response.status))), http_date(),
+      response.content_type, response.cache_control, keep_alive ? "keep-alive" : "close");
   if (!response.stream) head += fmt::format("Content-Length: {}\r\n", response.body.size());
   for (const auto& [name, value] : response.headers) head += fmt::format("{}: {}\r\n", name, value);
-  return head += keep_alive ? "Connection: keep-alive\r\n\r\n" : "Connection: close\r\n\r\n";
+  return head + "\r\n";
 }
 
 struct LaneThreads {
-  Quota room{k_max_requests_per_lane};
-  asio::thread_pool threads{k_threads_per_lane};
+  LaneThreads(std::size_t count, std::size_t requests) : room(requests), threads(count) {}
+
+  Quota room;
+  asio::thread_pool threads;
 };
 
 struct Shared {
@@ -309,7 +317,9 @@ class Server::Implementation {
   Address address_;
   Shared shared_;
   std::deque<asio::io_context> loops_{std::clamp(std::thread::hardware_concurrency(), 1U, 8U)};
-  std::array<LaneThreads, 3> lanes_;
+  // In the order of Lane. Requests that may wait for minutes must leave connections for the others.
+  std::array<LaneThreads, 3> lanes_{
+      {{4, shared_.limits.connections}, {16, shared_.limits.connections / 4}, {16, shared_.limits.connections / 4}}};
   std::optional<tcp::acceptor> acceptor_;
   std::vector<std::jthread> threads_;
 };

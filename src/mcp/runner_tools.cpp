@@ -25,7 +25,7 @@ struct RunnerArguments {
   explicit RunnerArguments(const Json& arguments) {
     const base::JsonReader reader(arguments);
     const auto given = [&](const char* name) {
-      return !base::member(arguments, name).is_null() && arguments[name] != "";
+      return !base::member(arguments, name).is_null() && arguments[name] != Json("");
     };
     for (const auto& [name, target] :
          {std::pair{"source", &source}, {"ref", &ref}, {"id", &id}, {"commit", &commit}, {"publicKey", &public_key}}) {

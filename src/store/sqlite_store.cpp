@@ -1,5 +1,7 @@
 #include "store/sqlite_store.hpp"
 
+#include <sqlite3.h>
+
 #include "store/migrations.hpp"
 #include "store/sqlite_callers.hpp"
 #include "store/sqlite_decisions.hpp"
@@ -29,6 +31,10 @@ class SqliteStore final : public Store {
 
 }  // namespace
 
-std::unique_ptr<Store> open_sqlite_store(const fs::path& file) { return std::make_unique<SqliteStore>(file); }
+std::unique_ptr<Store> open_sqlite_store(const fs::path& file) {
+  // Counting its memory makes every connection take one lock for each allocation.
+  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  return std::make_unique<SqliteStore>(file);
+}
 
 }  // namespace proofgate::store

@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { after, before, test } from "node:test";
+import { Session } from "./support/gate.mjs";
 import { Proofgate, eventually } from "./support/proofgate.mjs";
 import { commit, git, project, repository, testedProject } from "./support/repository.mjs";
 import { scratchFolder } from "./support/scratch.mjs";
@@ -118,6 +119,25 @@ test("a server that lies cannot turn a FAIL into a PASS", async () => {
   assert.deepEqual(await through(replay(passed)), [4, "INCONCLUSIVE"]);
   const inspect = (await service.post("/api/inspect", { repositoryUrl: passed.report.repositoryUrl, ref: passed.report.resolvedRef })).text;
   assert.deepEqual(await through({ ...replay(passed), inspect }, ["--ref", failed.report.resolvedCommitSha]), [3, undefined]);
+});
+
+test("the MCP tools use the server that PROOFGATE_SERVER names, and check its receipts", async (context) => {
+  const toolsOf = (proofgate) => {
+    const session = new Session(proofgate);
+    context.after(() => session.close());
+    return async (name, args) => (await session.request("tools/call", { name, arguments: args })).result;
+  };
+  const env = { PROOFGATE_SERVER: service.url };
+  const call = toolsOf(await trustingClient(env));
+  assert.equal((await call("inspect_repository", { source: "acme/widget" })).structuredContent.supported, true);
+  const { id } = (await call("verify_repository", { source: "acme/widget", ref: "good", waitSeconds: 0 })).structuredContent;
+  assert.equal((await call("get_run", { id })).structuredContent.verdict, "PASS");
+  assert.equal((await service.get(`/api/runs/${id}`)).body.verdict, "PASS");
+  assert.equal((await call("verify_receipt", { id })).structuredContent.valid, true);
+
+  const untrusted = await toolsOf(new Proofgate({ env }))("get_run", { id });
+  assert.equal(untrusted.isError, true);
+  assert.match(untrusted.content[0].text, /keys trust/);
 });
 
 test("verify --server sends its token, and Ctrl-C cancels the run there", async () => {

@@ -161,7 +161,7 @@ test("a git host that hangs and open event streams hold up no other request", as
   const inspections = Array.from({ length: 8 }, () => service.post("/api/inspect", { repositoryUrl: "https://github.com/acme/slow", ref: mainBranch }));
   const streams = await Promise.all(Array.from({ length: 20 }, () => service.socket()));
   for (const stream of streams) stream.write(head(`GET /api/runs/${id}/events`, local));
-  await eventually(() => fetches >= 4 && streams.every((stream) => stream.received.includes("event: state")));
+  await eventually(() => fetches >= 8 && streams.every((stream) => stream.received.includes("event: state")));
 
   await service.start(unknownCommit());
   assert.equal((await service.get("/api/runs")).body.runs.length, 2);

@@ -71,7 +71,7 @@ paths:
       summary: Server-sent events `state`, `log` and, last, `end`
       parameters: [*id, {name: Last-Event-ID, in: header, schema: {type: string}}]
       responses:
-        "200": {description: The stream, content: {text/event-stream: {schema: {type: string}}}}
+        "200": {description: The stream, content: {text/event-stream: {schema: {$ref: "#/components/schemas/Event"}}}}
         default: *error
   /api/runs/{id}/log:
     get:
@@ -103,7 +103,7 @@ paths:
       summary: A signed ZIP of the receipt, report, contract and, for a public run, log
       parameters: [*id]
       responses:
-        "200": {description: The bundle, content: &zip {application/zip: {schema: {type: string, format: binary}}}}
+        "200": {description: The bundle, content: {application/zip: &bytes {schema: {type: string, format: binary}}}}
         default: *error
   /api/receipts/verify:
     post:
@@ -125,7 +125,7 @@ paths:
     post:
       operationId: verifyBundle
       summary: Check a bundle of up to 4 MiB against this server's keys
-      requestBody: {required: true, content: *zip}
+      requestBody: {required: true, description: The ZIP archive under any content type, content: {application/octet-stream: *bytes}}
       responses:
         "200": {description: For any body, content: {application/json: {schema: {$ref: "#/components/schemas/BundleCheck"}}}}
         default: *error
@@ -486,6 +486,11 @@ components:
         contractVersion: *version
         runs: {type: array, items: {allOf: [*run-state], required: [subject], properties: {subject: *subject}}}
         nextCursor: *words-or-null
+    Event:
+      description: "One event. `data` is JSON: a RunState, a log record, or at the end a Run"
+      type: object
+      required: [event, data]
+      properties: {event: {enum: [state, log, end]}, id: *words, data: *words}
     Findings:
       type: object
       required: [contractVersion, runId, subject, findings, tests]
