@@ -27,7 +27,7 @@ std::optional<std::filesystem::path> find_program(std::string_view name, std::st
   for (const std::string_view folder : split(search_path, ':')) {
     // A relative entry would find programs in the repository under inspection.
     if (!folder.starts_with('/')) continue;
-    const auto candidate = std::filesystem::path(folder) / name;
+    auto candidate = std::filesystem::path(folder) / name;
     if (access(candidate.c_str(), X_OK) == 0 && is_regular_file(candidate)) return candidate;
   }
   return std::nullopt;

@@ -73,7 +73,7 @@ std::string Redactor::without_private_keys(std::string_view text) {
   std::string result;
   re2::StringPiece marker;
   while ((in_private_key_ ? end : begin).Match(text, 0, text.size(), RE2::UNANCHORED, &marker, 1)) {
-    if (!in_private_key_) result.append(text.data(), marker.data()).append(k_redacted);
+    if (!in_private_key_) result.append(text.substr(0, marker.data() - text.data())).append(k_redacted);
     text.remove_prefix(marker.end() - text.data());
     in_private_key_ = !in_private_key_;
   }

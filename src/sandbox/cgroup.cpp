@@ -55,7 +55,7 @@ bool has_our_controllers(const fs::path& file) {
 
 // Version 2 gives controllers only to the children of a group that holds no process itself.
 std::optional<fs::path> find_version2_parent() {
-  const auto own = own_group("");
+  auto own = own_group("");
   if (!own) return std::nullopt;
   const std::string self = std::to_string(getpid());
   if (has_our_controllers(*own / "cgroup.controllers") && base::read_file(*own / "cgroup.procs") == self + "\n") {
