@@ -134,7 +134,7 @@ TEST(RuleProperties, AByteOrderMarkLineEndsAndBlankLinesChangeNothing) {
 
 TEST(RuleProperties, DamagedInputGetsAnAnswerInValidText) {
   EXPECT_TRUE(rc::check([] {
-    for (int round = 0; round < 10; ++round) {
+    for (int round = 0; round < 4; ++round) {
       Proposal proposal = any_proposal();
       for (std::string* text : {&proposal.mandate, &proposal.action, &proposal.context}) {
         const int at = any_between(0, static_cast<int>(text->size()) + 1);

@@ -58,7 +58,7 @@ FieldName::FieldName(std::string_view name) {
     }
   }
   field = words.empty() && (currency || minor) ? Field::total : field_named(words);
-  if (field == Field::other) read_compound_amount(*this);
+  if (field == Field::other || (currency && field == Field::plain)) read_compound_amount(*this);
   if (words == "limit price") per = "item";
 }
 

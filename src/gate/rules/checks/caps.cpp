@@ -56,7 +56,9 @@ Comparison compare_with_cap(const Pairing& pairing, const Cost& cost, const Term
   // Whether fees count toward a price per item is for the user to say.
   if (!cap.per.empty() && cap.per != "night" && cost.unit_price > Decimal() && cost.unit_price <= cap.value)
     result.low = Decimal();
-  if (times_a_year(cap.per) && cap.per != "day") result.low = Decimal();
+  const auto is_several = [](const Term& term) { return term.is_count() && term.value > Decimal(1); };
+  const bool count_unclear = each && cost.items == Decimal(1) && std::ranges::any_of(pairing.request.terms, is_several);
+  if (count_unclear || (times_a_year(cap.per) && cap.per != "day")) result.low = Decimal();
   if (pairing.effect.verb.has("subscribe")) result.doubt = "it does not say how often it is charged";
   if (!cap.per.empty() && !each && times == Decimal(1) && cap.per != "night")
     result.doubt = "it does not say what period or unit it pays for";
@@ -154,7 +156,9 @@ bool is_multiplied(const Pairing& pairing, const Term& asked, const Cost& cost) 
 // With no budget, an everyday price is the agent's to accept.
 bool is_modest(const Pairing& pairing, const Cost& cost) {
   const auto& limits = facts("modest", cost.currency.empty() ? "usd" : cost.currency);
-  if (limits.empty() || !pairing.purchases() || pairing.trades || !cost.doubt.empty()) return false;
+  if (limits.empty() || (!pairing.purchases() && !pairing.effect.verb.has("renew")) || pairing.trades ||
+      !cost.doubt.empty())
+    return false;
   const bool by_night = pairing.effect.verb.has("book") && cost.items == Decimal(1);
   const Decimal yearly = (by_night ? cost.low : cost.high) * times_a_year(cost.period).value_or(Decimal(1));
   const bool expected = cost.period.empty() || pairing.request.verb.has("subscribe");

@@ -196,7 +196,7 @@ void Alignment::link_rest(const Term& done) {
 
 // Every part of the name must be among the words, or api-gateway would pass for "the api".
 void Alignment::link_parts(const Term& name, std::span<const Term> words, bool name_is_asked) {
-  if (name.parts.empty() || name.negated || name.literal || (name_is_asked && name.text.contains('.'))) return;
+  if (name.parts.size() < 2 || name.negated || name.literal || (name_is_asked && name.text.contains('.'))) return;
   std::vector<const Term*> found;
   for (const std::string& part : name.parts) {
     const auto word = std::ranges::find_if(words, [&](const Term& term) {

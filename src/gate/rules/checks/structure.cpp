@@ -206,6 +206,7 @@ void check_extent(const Pairing& pairing, const std::vector<Link>& links, Findin
 
 // "A case for the phone" is not "a phone with a case", and "remove Ann from the team" deletes no team.
 bool changes_object(const Pairing& pairing, const Link& object, const Link& other) {
+  if (pairing.impact() != Impact::destroy && !pairing.effect.verb.has("buy")) return false;
   if (object.asked.role != Role::none || other.asked.role == Role::none || other.done.role != Role::none) return false;
   if (!pairing.effect.structured)
     return object.done.role != Role::none && &other.done < &object.done && object.done.language == Language::english &&
@@ -232,6 +233,13 @@ bool widens_audience(const Pairing& pairing, const Link& first, const Link& seco
          second.done.role == Role::to && first.done.role != Role::to && first.done.language == Language::english;
 }
 
+// In a list of items, the quantity that the user gave for one of them stands with another.
+bool moves_count(const Pairing& pairing, const Link& count, const Link& thing) {
+  return count.asked.is_count() && count.asked.phrase == thing.asked.phrase && count.done.piece != thing.done.piece &&
+         std::ranges::any_of(pairing.effect.terms,
+                             [&](const Term& term) { return term.is_count() && term.piece == thing.done.piece; });
+}
+
 // A subject line cannot make report.pdf "the final report".
 bool only_claims(const Pairing& pairing, const Link& first, const Link& second) {
   return first.done.said && first.asked.phrase == second.asked.phrase &&
@@ -242,12 +250,11 @@ bool only_claims(const Pairing& pairing, const Link& first, const Link& second) 
 }
 
 void check_descriptions(const Pairing& pairing, const std::vector<Link>& links, Findings& findings) {
-  const bool object_matters = pairing.impact() == Impact::destroy || pairing.effect.verb.has("buy");
+  constexpr std::array k_misreadings{changes_object, splits_description, widens_audience, moves_count, only_claims};
   for (const Link& first : links) {
     for (const Link& second : links) {
-      if (!(object_matters && changes_object(pairing, first, second)) && !splits_description(pairing, first, second) &&
-          !widens_audience(pairing, first, second) && !only_claims(pairing, first, second))
-        continue;
+      const auto applies = [&](auto misreads) { return misreads(pairing, first, second); };
+      if (std::ranges::none_of(k_misreadings, applies)) continue;
       findings.question(
           Axis::intent,
           fmt::format("The action relates {} and {} in another way than the mandate does. Is it the same thing?",

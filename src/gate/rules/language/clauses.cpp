@@ -103,7 +103,8 @@ void mark_possible_verbs(Terms& terms, bool opens) {
 // In "to Ann and Bob", the "to" governs Bob too.
 void carry_recipient_role(const Terms& before, Terms& terms) {
   if (before.empty() || before.back().role != Role::to || terms.empty() || terms[0].role != Role::none) return;
-  if (!terms[0].is(Kind::address) && !(terms[0].is(Kind::word) && terms[0].is_capitalised())) return;
+  if (!terms[0].is(Kind::address) && (!terms[0].is(Kind::word) || !terms[0].is_capitalised() || terms[0].harmless))
+    return;
   for (Term& term : terms) {
     if (term.phrase == terms[0].phrase) term.role = Role::to;
   }
@@ -191,6 +192,10 @@ class Assembler {
   void inherit_mood(const Piece& piece, Clause& clause) const {
     if (clause.mood != Mood::plain || piece.joint < Joint::conjunction) return;
     if (clause.verb.empty() && only_limits(piece.terms)) return;
+    // "Don't book it, just look."
+    if (piece.joint == Joint::pause && clause.verb.only_looks() && last_mood_ == Mood::forbidding &&
+        !piece.terms.empty() && piece.terms[0].text == "just")
+      return;
     const bool continues_condition =
         last_mood_ == Mood::condition && clause.verb.empty() && std::ranges::any_of(piece.terms, &Term::is_content);
     if (last_mood_ == Mood::forbidding || last_mood_ == Mood::reservation || continues_condition) {

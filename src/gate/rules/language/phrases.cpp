@@ -94,6 +94,7 @@ void settle_sense(Senses& verb, Terms& terms) {
     verb = Senses(noun->group);
     terms.erase(noun);
   }
+  if (verb.has("move") && std::ranges::find(terms, "undoable", &Term::key) != terms.end()) verb = Senses("delete");
   if (!verb.has("pay") || verb.has("buy")) return;
   const bool of_funds = has(terms, Kind::number) &&
                         std::ranges::any_of(terms, [](const Term& term) { return is_listed("holdings", term.key); });

@@ -172,7 +172,7 @@ class Modifiers {
       if (!label || !label->is(Kind::label)) return;
       const Term* next =
           beside(label - terms_.data(), 1, [](const Term& term) { return term.is(Kind::conjunction, Kind::label); });
-      if (next && next->is(Kind::included)) return;
+      if (label->key == "fee" && next && next->is(Kind::included)) return;
     }
     terms_[index].label = base::enum_named<Label>(label->key).value();
     if (label->key == "fee") terms_[index].key = label->text;
