@@ -10,9 +10,17 @@ import { scratchFolder } from "../tests/e2e/support/scratch.mjs";
 const rounds = Number(process.argv[2] ?? 3);
 const source = scratchFolder("project");
 cpSync(join(import.meta.dirname, "project"), source, { recursive: true });
-repository({}, source);
 const read = (file) => JSON.parse(readFileSync(join(source, file)));
 const manifest = read("package.json");
+const lockfile = read("package-lock.json");
+
+// Without addresses, plain npm would have to ask the registry about each package, which would flatter us.
+const registry = execFileSync("npm", ["config", "get", "registry"], { encoding: "utf8" }).trim().replace(/\/$/, "");
+for (const [path, entry] of Object.entries(lockfile.packages).slice(1)) {
+  const name = entry.name ?? path.split("node_modules/").at(-1);
+  entry.resolved = `${registry}/${name}/-/${name.split("/").at(-1)}-${entry.version}.tgz`;
+}
+repository({ "package-lock.json": lockfile }, source);
 
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
 const shell = (script, cwd, env = {}) => execFileSync("sh", ["-ec", script], { cwd, env: { ...process.env, CI: "true", ...env } });
@@ -85,7 +93,6 @@ commit(source, { "package.json": { ...manifest, scripts: { test: "yes 'a line of
 await reportMemory("60 MB of output");
 
 // The added entries are for another platform: all are read and rewritten, and none is downloaded.
-const lockfile = read("package-lock.json");
 for (const [path, entry] of Object.entries(lockfile.packages).slice(1)) {
   for (let copy = 1; copy < 10; copy++) lockfile.packages[`${path}-${copy}`] = { ...entry, optional: true, os: ["aix"] };
 }
