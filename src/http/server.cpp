@@ -148,7 +148,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
       const auto self = weak.lock();
       if (!self || error) return;
       if (Clock::now() < self->deadline_) return self->watch();
-      self->socket_.close(error);
+      std::ignore = self->socket_.close(error);
     });
   }
 
@@ -273,6 +273,7 @@ class Server::Implementation {
     address_.port = acceptor_->local_endpoint().port();
   }
 
+  // NOLINTNEXTLINE(bugprone-exception-escape): with threads that cannot be stopped, the process has to end.
   ~Implementation() {
     asio::post(loops_.front(), [this] { acceptor_->close(); });
     const auto give_up = Clock::now() + 2s;
