@@ -43,12 +43,10 @@ bool is_counted_out(const Terms& terms, const Term& state) {
 bool has_shortfall(const Terms& terms) {
   const Terms counts = those(terms, [](const Term& term) { return term.is_count() && term.value > Decimal(); });
   if (std::ranges::adjacent_find(counts, std::not_equal_to{}, &Term::value) != counts.end()) return true;
-  for (std::size_t index = 0; index < terms.size(); ++index) {
-    const auto [done, all] = base::cut(terms[index].key, "/");
-    if (terms[index].is(Kind::name) && !all.empty() && done != all) return true;
-    if (terms[index].group == "%" && terms[index].value < Decimal(100)) return true;
-  }
-  return false;
+  return std::ranges::any_of(terms, [](const Term& term) {
+    const auto [done, all] = base::cut(term.key, "/");
+    return (term.is(Kind::name) && !all.empty() && done != all) || (term.group == "%" && term.value < Decimal(100));
+  });
 }
 
 Truth state_truth(const Term& wanted, const Statement& statement) {
