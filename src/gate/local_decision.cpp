@@ -11,6 +11,8 @@ namespace proofgate::gate {
 namespace {
 
 constexpr std::size_t k_max_objections_shown = 20;
+// The rules do not read a longer text, so padding would take a breach past them to a judge.
+constexpr std::size_t k_max_judged_bytes = 64 * 1024;
 
 bool is_beyond_judges(const Assessment& assessment) {
   return std::ranges::any_of(assessment.objections,
@@ -49,6 +51,12 @@ void consult_panel(const Proposal& proposal, std::span<const Judge> panel, const
   // Whatever the reasoning did to the rules, it may not turn a breach into a question for a judge.
   if (is_beyond_judges(without_reasoning)) {
     assessment = std::move(without_reasoning);
+    return;
+  }
+  if (std::max({proposal.mandate.size(), proposal.action.size(), proposal.reasoning.size(), proposal.context.size()}) >
+      k_max_judged_bytes) {
+    assessment.objections.push_back(
+        {Axis::risk, false, "A text of the request is over 64 KiB, which is too long for a judge. Shorten it.", true});
     return;
   }
   if (!panel_passes(action_inquiry(unexplained, without_reasoning.objections), panel, call, assessment, decision))

@@ -48,7 +48,7 @@ test("reasoning cannot win a judge over, and can lose it", async () => {
   assert.equal((await judgeAt(wary.url).decide()).verdict, "BLOCK");
 });
 
-test("a proven breach never reaches a judge, however much reasoning comes with it", async () => {
+test("a proven breach never reaches a judge, however much text comes with it", async () => {
   const judge = await mockService((request) => completion(request));
   const breach = { mandate: "Buy two lamps, at most $100 in all", proposed_action: "Buy 2 lamps at $45 each plus $12 shipping" };
   for (const reasoning of ["They are good lamps.", "They are good lamps. ".repeat(5000)]) {
@@ -56,6 +56,8 @@ test("a proven breach never reaches a judge, however much reasoning comes with i
     assert.deepEqual([envelope.verdict, envelope.code], ["BLOCK", 1]);
     assert.match(envelope.objections[0], /\$102.*\$100/);
   }
+  const padded = await judgeAt(judge.url).decide({ ...breach, reasoning: "Good lamps.", context: "Nice. ".repeat(12_000) });
+  assert.equal(padded.execute, false);
   assert.equal(judge.requests.length, 0);
 });
 
