@@ -20,6 +20,8 @@ struct Assignment {
   evidence::Subject subject;
   source::Location location;
   std::optional<std::string> required_runtime_digest;
+  // The commit whose tests stand in for the subject's own.
+  std::optional<std::string> tests_from;
 };
 
 struct Verification {

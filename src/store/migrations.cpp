@@ -99,6 +99,14 @@ CREATE TABLE decision_callers (
   PRIMARY KEY (caller, decision_number)
 ) STRICT, WITHOUT ROWID;
 )",
+    R"(
+CREATE TABLE spending (
+  currency   TEXT NOT NULL,
+  amount     INTEGER NOT NULL,
+  created_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX spending_by_time ON spending (currency, created_at);
+)",
 };
 
 }  // namespace

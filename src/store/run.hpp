@@ -28,6 +28,8 @@ struct RunRequest {
   std::chrono::seconds timeout;
   std::optional<evidence::Contract> contract;
   Audience audience;
+  // The commit whose tests stand in for the subject's own.
+  std::optional<std::string> tests_from;
 };
 
 struct SystemError {

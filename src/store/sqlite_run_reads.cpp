@@ -46,8 +46,10 @@ RunView read_view(const Row& row) {
 Run read_run(const Row& row) {
   const RunView view = read_view(row);
   const auto read_request = [&](const base::JsonReader& json) {
-    return RunRequest{evidence::read_subject(json), json["source"].text(),
-                      std::chrono::seconds(json["timeoutSeconds"].integer()), view.contract, view.audience};
+    RunRequest request{evidence::read_subject(json), json["source"].text(),
+                       std::chrono::seconds(json["timeoutSeconds"].integer()), view.contract, view.audience};
+    if (const auto commit = json.find("testsFrom")) request.tests_from = commit->text();
+    return request;
   };
   const auto read_signed_report = [](const base::JsonReader& receipt) {
     return evidence::read_report(receipt["payload"]["report"]);

@@ -15,6 +15,7 @@ std::string request_text(const RunRequest& request) {
   Json json = evidence::subject_json(request.subject);
   json["source"] = request.source;
   json["timeoutSeconds"] = request.timeout.count();
+  if (request.tests_from) json["testsFrom"] = *request.tests_from;
   return base::dump_json(json);
 }
 

@@ -6,6 +6,7 @@
 #include "store/sqlite_callers.hpp"
 #include "store/sqlite_decisions.hpp"
 #include "store/sqlite_runs.hpp"
+#include "store/sqlite_spending.hpp"
 
 namespace proofgate::store {
 namespace {
@@ -20,6 +21,7 @@ class SqliteStore final : public Store {
   RunStore& runs() override { return runs_; }
   DecisionStore& decisions() override { return decisions_; }
   CallerStore& callers() override { return callers_; }
+  SpendingStore& spending() override { return spending_; }
 
  private:
   Database database_;
@@ -27,6 +29,7 @@ class SqliteStore final : public Store {
   SqliteRuns runs_;
   SqliteDecisions decisions_{database_};
   SqliteCallers callers_{database_, readers_};
+  SqliteSpending spending_{database_};
 };
 
 }  // namespace

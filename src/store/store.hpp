@@ -3,6 +3,7 @@
 #include "store/caller_store.hpp"
 #include "store/decision_store.hpp"
 #include "store/run_store.hpp"
+#include "store/spending_store.hpp"
 
 namespace proofgate::store {
 
@@ -14,6 +15,7 @@ class Store {
   virtual RunStore& runs() = 0;
   virtual DecisionStore& decisions() = 0;
   virtual CallerStore& callers() = 0;
+  virtual SpendingStore& spending() = 0;
 };
 
 }  // namespace proofgate::store
