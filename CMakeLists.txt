@@ -12,7 +12,7 @@ include(cmake/Flags.cmake)
 include(cmake/Modules.cmake)
 
 # A module may link only modules that come before it.
-set(proofgate_modules base signing evidence store sandbox deps source gate runner app http mcp cli)
+set(proofgate_modules base signing evidence store sandbox deps source gate runner app http mcp hooks cli)
 foreach(module ${proofgate_modules})
   add_subdirectory(src/${module})
 endforeach()

@@ -1,4 +1,4 @@
-proofgate_module(cli USES app http mcp)
+proofgate_module(cli USES app http mcp hooks)
 
 add_executable(proofgate main.cpp)
 target_link_libraries(proofgate PRIVATE cli)
