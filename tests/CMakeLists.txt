@@ -24,8 +24,9 @@ foreach(module ${proofgate_modules})
   endif()
 endforeach()
 
+# The coverage that -fsanitize=fuzzer-no-link would add, which cannot share a precompiled header.
 foreach(fuzzed evidence deps runner)
-  target_compile_options(${fuzzed} PRIVATE -fsanitize=fuzzer-no-link)
+  target_compile_options(${fuzzed} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
 endforeach()
 
 # Each fuzz/NAME_fuzz.cpp is a libFuzzer target. As a test it makes a fixed number of seeded runs from fuzz/seeds/NAME.

@@ -16,6 +16,7 @@ std::string commands_in(std::string_view script) {
   std::vector<std::string> lines;
   for (const ShellCommand& command : *commands) {
     std::vector<std::string> words;
+    words.reserve(command.words.size());
     for (const ShellWord& word : command.words) words.push_back(word.text + (word.known ? "" : "?"));
     if (!command.folder.text.empty()) words.push_back("@" + command.folder.text + (command.folder.known ? "" : "?"));
     for (const ShellWord& file : command.files_overwritten) words.push_back(">" + file.text);
