@@ -1,0 +1,70 @@
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "hooks/setup/setup_plan.hpp"
+
+namespace proofgate::cli {
+namespace {
+
+Json plan_json(const hooks::SetupPlan& plan, bool is_written) {
+  Json files = Json::array();
+  for (const auto& edit : plan.edits()) {
+    Json changes = Json::array();
+    for (const auto& [path, value] : edit.document.changes()) changes.push_back({{"at", path}, {"value", value}});
+    files.push_back({{"path", edit.path.string()}, {"changes", changes}});
+  }
+  return {{"written", is_written},
+          {"files", files},
+          {"entry", plan.entry().empty() ? Json() : Json(plan.entry())},
+          {"notes", plan.notes()}};
+}
+
+// Only our own values are shown: the lines around them may hold keys.
+void print_plan(const hooks::SetupPlan& plan, bool is_written) {
+  Text text;
+  for (const auto& edit : plan.edits()) {
+    const auto& changes = edit.document.changes();
+    const char* verb = is_written ? "Changed" : "Would change";
+    text.line(fmt::format("{} {}", changes.empty() ? "No change to" : verb, edit.path.string()));
+    for (const auto& [path, value] : changes) {
+      text.add(value.is_null() ? "  - " : "  + ", value.is_null() ? Tone::bad : Tone::good)
+          .line(hooks::dotted(path) + (value.is_null() ? "" : " = " + base::dump_json(value)));
+    }
+  }
+  if (!plan.entry().empty()) text.line().add(plan.entry());
+  text.line();
+  if (!is_written) text.line("Nothing was written. After a run without --dry-run:");
+  for (const std::string& note : plan.notes()) text.line(note);
+  text.print();
+}
+
+ExitCode set_up_host(const Arguments& arguments) {
+  const hooks::SetupPlan plan({.host = *arguments.value("HOST"),
+                               .remove = arguments.has("--remove"),
+                               .ssh_destination = arguments.value("--ssh"),
+                               .through_wsl = arguments.has("--wsl")},
+                              app::Home::from_environment());
+  const bool is_written = !arguments.has("--dry-run");
+  if (is_written) plan.carry_out();
+  if (arguments.wants_json()) {
+    print_json(plan_json(plan, is_written));
+  } else {
+    print_plan(plan, is_written);
+  }
+  return ExitCode::success;
+}
+
+}  // namespace
+
+std::vector<Command> setup_commands() {
+  using Takes = Option::Takes;
+  return {{"setup",
+           "Add the hook and the MCP server to an agent host's settings",
+           {{"HOST", std::string(hooks::k_setup_hosts), Takes::required_value},
+            {"--dry-run", "Show the change and write nothing", Takes::nothing},
+            {"--remove", "Take the entries out again", Takes::nothing},
+            {"--ssh", "Print an MCP entry for a host on another machine", Takes::value, "USER@MACHINE"},
+            {"--wsl", "Print an MCP entry for a host on Windows, which starts Proofgate in WSL", Takes::nothing}},
+           set_up_host}};
+}
+
+}  // namespace proofgate::cli
