@@ -16,13 +16,18 @@ enum class ExitCode { success, negative, usage, undecided, invalid_evidence };
 ExitCode exit_code_for(std::string_view verdict);
 
 struct Option {
-  enum class Takes { value, required_value, values, nothing };
+  // `rest` is all that follows "--", word for word.
+  enum class Takes { value, required_value, values, rest, nothing };
 
   // "SOURCE" for a positional argument; else "--ref", or "--output,-o". It is looked up by the part before a comma.
   std::string name;
   std::string help;
   Takes takes = Takes::value;
   std::string value_name = "TEXT";
+  // What a shell offers for the value, in place of file names.
+  std::vector<std::string> suggestions;
+
+  bool is_positional() const { return !name.starts_with('-'); }
 };
 
 class Arguments {
@@ -40,6 +45,9 @@ class Arguments {
  private:
   std::map<std::string, std::vector<std::string>> given_;
 };
+
+constexpr const char* k_summary = "Proofgate verifies exact commits and gates agents' actions, and signs each answer.";
+constexpr const char* k_json_help = "Print one JSON value and nothing else";
 
 struct Command {
   // "verify", or "keys list" after a command "keys" that has no `run`.

@@ -13,12 +13,13 @@ std::vector<Command> compare_commands();
 std::vector<Command> serve_commands();
 std::vector<Command> key_commands();
 std::vector<Command> upkeep_commands();
+std::vector<Command> help_commands();
 
 // In the order of the help text.
 inline std::vector<Command> all_commands() {
   std::vector<Command> all;
   for (const auto group : {verify_commands, gate_commands, setup_commands, history_commands, evidence_commands,
-                           compare_commands, serve_commands, key_commands, upkeep_commands}) {
+                           compare_commands, serve_commands, key_commands, upkeep_commands, help_commands}) {
     for (Command& command : group()) all.push_back(std::move(command));
   }
   return all;

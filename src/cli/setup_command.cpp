@@ -59,7 +59,8 @@ std::vector<Command> setup_commands() {
   using Takes = Option::Takes;
   return {{"setup",
            "Add the hook and the MCP server to an agent host's settings",
-           {{"HOST", std::string(hooks::k_setup_hosts), Takes::required_value},
+           {{"HOST", fmt::format("One of {}", fmt::join(hooks::setup_hosts(), ", ")), Takes::required_value, "",
+             hooks::setup_hosts()},
             {"--dry-run", "Show the change and write nothing", Takes::nothing},
             {"--remove", "Take the entries out again", Takes::nothing},
             {"--ssh", "Print an MCP entry for a host on another machine", Takes::value, "USER@MACHINE"},
