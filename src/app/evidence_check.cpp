@@ -3,12 +3,19 @@
 #include <fmt/ranges.h>
 
 #include "base/text.hpp"
+#include "evidence/attestation.hpp"
 #include "evidence/bundle.hpp"
 #include "evidence/decision_receipt.hpp"
 #include "evidence/receipt.hpp"
 
 namespace proofgate::app {
 namespace {
+
+// The starts of commit ids. An empty one asks for nothing.
+struct WantedCommits {
+  std::string commit;
+  std::string tests_from;
+};
 
 std::string commit_prefix(const std::optional<std::string>& commit) {
   if (!commit) return "";
@@ -21,9 +28,11 @@ std::string commit_prefix(const std::optional<std::string>& commit) {
 
 std::string describe_signed(const evidence::Report& report) {
   const evidence::Check* counted = report.find_check("tests-counted");
-  return fmt::format("{} at {}, completed {}{}{}", report.subject.repository_url, report.subject.commit,
+  const auto tests_from = evidence::tests_from(report);
+  return fmt::format("{} at {}, completed {}{}{}{}", report.subject.repository_url, report.subject.commit,
                      report.completed_at, report.reason_code ? "\n" + *report.reason_code : "",
-                     counted != nullptr && counted->started_at ? "\nTests: " + counted->summary : "");
+                     counted != nullptr && counted->started_at ? "\nTests: " + counted->summary : "",
+                     tests_from ? "\nThe tests are not its own, but those of " + *tests_from : "");
 }
 
 std::string describe_signed(const evidence::DecisionStatement& decision) {
@@ -32,51 +41,71 @@ std::string describe_signed(const evidence::DecisionStatement& decision) {
                      fmt::join(decision.models, ", "), decision.request_hash);
 }
 
-// Nothing when the content is not a decision's receipt.
-std::optional<EvidenceCheck> check_decision(std::string_view content, const std::string& commit,
-                                            const signing::KeyLookup& find_key) {
-  Json receipt;
-  try {
-    receipt = base::parse_json(content);
-  } catch (const base::JsonError&) {
-    return std::nullopt;
-  }
-  if (!evidence::is_decision_receipt(receipt)) return std::nullopt;
+EvidenceCheck check_decision(const Json& receipt, const WantedCommits& wanted, const signing::KeyLookup& find_key) {
   const auto [fault, explanation, decision] = evidence::check_decision_receipt(receipt, find_key);
-  if (fault) return EvidenceCheck{"decision", std::string(base::name_of(*fault)), explanation};
-  if (!commit.empty()) {
-    return EvidenceCheck{"decision", "COMMIT_MISMATCH", "It is genuine, but a decision says nothing about a commit."};
+  if (fault) return {"decision", std::string(base::name_of(*fault)), explanation};
+  if (!wanted.commit.empty() || !wanted.tests_from.empty()) {
+    return {"decision", "COMMIT_MISMATCH", "It is genuine, but a decision says nothing about a commit."};
   }
-  return EvidenceCheck{"decision", std::nullopt, describe_signed(*decision), decision->verdict, decision->execute};
+  return {"decision", std::nullopt, describe_signed(*decision), decision->verdict, decision->execute};
 }
 
-// For the result of checking a receipt or a bundle.
+bool has_wanted_tests(const std::optional<std::string>& tests_from, const WantedCommits& wanted) {
+  if (wanted.tests_from.empty()) return !tests_from || wanted.commit.empty();
+  return tests_from && tests_from->starts_with(wanted.tests_from);
+}
+
+// For the result of checking a receipt, a bundle or an attestation.
 template <typename Check>
-EvidenceCheck about_a_run(const char* kind, const Check& check, const std::string& commit) {
+EvidenceCheck about_a_run(const char* kind, const Check& check, const WantedCommits& wanted) {
   if (check.fault) return {kind, std::string(base::name_of(*check.fault)), check.explanation};
-  if (const std::string& signed_commit = check.report->subject.commit; !signed_commit.starts_with(commit)) {
+  const evidence::Report& report = *check.report;
+  if (!report.subject.commit.starts_with(wanted.commit)) {
     return {kind, "COMMIT_MISMATCH",
-            fmt::format("It is genuine, but for the commit {}, not {}.", signed_commit, commit)};
+            fmt::format("It is genuine, but for the commit {}, not {}.", report.subject.commit, wanted.commit)};
   }
-  return {kind, std::nullopt, describe_signed(*check.report), std::string(base::name_of(check.report->verdict))};
+  const auto tests_from = evidence::tests_from(report);
+  if (!has_wanted_tests(tests_from, wanted)) {
+    return {kind, "TESTS_FROM_MISMATCH",
+            tests_from
+                ? fmt::format("It is genuine, but the tests were those of {0}; only --tests-from {0} accepts that.",
+                              *tests_from)
+                : "It is genuine, but the tests were the commit's own."};
+  }
+  return {.kind = kind,
+          .explanation = describe_signed(report),
+          .verdict = std::string(base::name_of(report.verdict)),
+          .tests_from = tests_from};
 }
 
-EvidenceCheck check_with(std::string_view content, const std::string& commit, const signing::KeyLookup& find_key) {
+// Null for what is not JSON, which the check of a receipt will explain.
+Json json_if_any(std::string_view content) {
+  try {
+    return base::parse_json(content);
+  } catch (const base::JsonError&) {
+    return nullptr;
+  }
+}
+
+EvidenceCheck check_with(std::string_view content, const WantedCommits& wanted, const signing::KeyLookup& find_key) {
   if (evidence::starts_like_zip(content))
-    return about_a_run("bundle", evidence::check_bundle(content, find_key), commit);
-  if (auto decision = check_decision(content, commit, find_key)) return std::move(*decision);
-  return about_a_run("receipt", evidence::check_receipt(content, find_key), commit);
+    return about_a_run("bundle", evidence::check_bundle(content, find_key), wanted);
+  const Json json = json_if_any(content);
+  if (evidence::is_attestation(json))
+    return about_a_run("attestation", evidence::check_attestation(json, find_key), wanted);
+  if (evidence::is_decision_receipt(json)) return check_decision(json, wanted, find_key);
+  return about_a_run("receipt", evidence::check_receipt(content, find_key), wanted);
 }
 
 }  // namespace
 
 EvidenceCheck check_evidence(const CheckRequest& request, const signing::KeyLookup& key_ring) {
-  const std::string commit = commit_prefix(request.commit);
-  if (request.keys.empty()) return check_with(request.content, commit, key_ring);
+  const WantedCommits wanted{commit_prefix(request.commit), commit_prefix(request.tests_from)};
+  if (request.keys.empty()) return check_with(request.content, wanted, key_ring);
 
   std::optional<EvidenceCheck> closest;
   for (const GivenKey& given : request.keys) {
-    EvidenceCheck check = check_with(request.content, commit, [&](const std::string& id) {
+    EvidenceCheck check = check_with(request.content, wanted, [&](const std::string& id) {
       return given.id.value_or(id) == id ? std::optional(given.key) : std::nullopt;
     });
     const bool is_other_key = check.reason == "UNKNOWN_KEY" || check.reason == "INVALID_SIGNATURE" ||
@@ -93,6 +122,7 @@ Json evidence_check_json(const EvidenceCheck& check) {
             {"reason", base::or_null(check.reason)},
             {"verdict", base::or_null(check.verdict)}};
   if (check.execute) json["execute"] = *check.execute;
+  if (check.tests_from) json["testsFrom"] = *check.tests_from;
   return json;
 }
 

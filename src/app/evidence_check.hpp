@@ -23,6 +23,8 @@ struct EvidenceCheck {
   std::optional<std::string> verdict;
   // Of a valid decision. False beside ALLOW when a sandbox made the verdict up.
   std::optional<bool> execute;
+  // Of a valid run that took its tests from another commit.
+  std::optional<std::string> tests_from;
 
   bool is_valid() const { return !reason; }
 };
@@ -33,6 +35,8 @@ struct CheckRequest {
   std::vector<GivenKey> keys;
   // At least 7 hex digits that the evidence's commit must start with.
   std::optional<std::string> commit;
+  // The same, for the commit that the tests came from. With `commit` alone, they must be the commit's own.
+  std::optional<std::string> tests_from;
 };
 
 // Offline. Throws base::UsageError only for a malformed commit.

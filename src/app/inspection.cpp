@@ -33,13 +33,22 @@ Reason reason_for_clients(Reason reason) {
 }  // namespace
 
 store::RunRequest Target::run_request(std::chrono::seconds timeout) const {
-  return {.subject = subject, .source = location.text(), .timeout = timeout};
+  return {.subject = subject, .source = location.text(), .timeout = timeout, .tests_from = tests_from};
 }
 
 Target resolve_target(const Application& application, const source::Location& location,
                       const std::optional<std::string>& ref, const base::Deadline& deadline) {
   const runner::Host& host = application.host();
   return resolve_in(*open_repository(location, host.source, host.cache, deadline), location, ref, deadline);
+}
+
+Target with_tests_from(const Application& application, Target target, const std::string& ref,
+                       const base::Deadline& deadline) {
+  const runner::Host& host = application.host();
+  target.tests_from =
+      open_repository(target.location, host.source, host.cache, deadline)->resolve(ref, deadline).commit;
+  target.subject.skill_hash = runner::tests_from_skill_hash();
+  return target;
 }
 
 InspectionResult inspect(const Application& application, const source::Location& location,

@@ -11,6 +11,8 @@ struct Target {
   evidence::Subject subject;
   // Only the commit counts, so users must be told.
   bool has_uncommitted_changes = false;
+  // The commit whose tests stand in for the subject's own.
+  std::optional<std::string> tests_from;
 
   store::RunRequest run_request(std::chrono::seconds timeout) const;
 };
@@ -18,6 +20,10 @@ struct Target {
 // Without a ref: the one in a pasted address, else HEAD. Throws evidence::Inconclusive when there is no such commit.
 Target resolve_target(const Application& application, const source::Location& location,
                       const std::optional<std::string>& ref, const base::Deadline& deadline);
+
+// The same commit, to be run against the tests of `ref`. Throws evidence::Inconclusive when there is no such commit.
+Target with_tests_from(const Application& application, Target target, const std::string& ref,
+                       const base::Deadline& deadline);
 
 struct Refusal {
   evidence::Reason reason;

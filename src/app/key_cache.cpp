@@ -28,8 +28,8 @@ signing::Signer KeyCache::signer(const std::string& id) {
   auto signer = ring_.signer(id);
   if (!signer) {
     throw base::Error(
-        fmt::format("a bundle is signed by its receipt's key, and {}.key is not here; restore that file, or get the "
-                    "bundle from the server that ran the run",
+        fmt::format("bundles and attestations are signed by their receipt's key, and {}.key is not here; restore that "
+                    "file, or get them from the server that ran the run",
                     id));
   }
   return signers_.emplace(id, std::move(*signer)).first->second;

@@ -1,6 +1,7 @@
 #include "app/run_execution.hpp"
 
 #include "app/housekeeping.hpp"
+#include "app/tested_commits.hpp"
 #include "base/text.hpp"
 #include "evidence/reason.hpp"
 
@@ -46,7 +47,8 @@ store::Run execute_run(Application& application, const store::Run& run, runner::
     StoringObserver storing(runs, run.id, observer);
     runner::Assignment assignment{run.id, run.request.subject, stored_location(run.request.source)};
     if (run.request.contract) assignment.required_runtime_digest = run.request.contract->runtime_digest;
-    assignment.tests_from = run.request.tests_from;
+    if (const auto& commit = run.request.tests_from)
+      assignment.tests_from = {*commit, known_tests_to_pass(application, *commit)};
     const auto [report, observations] =
         runner::verify(assignment, application.host(), storing, base::Deadline(run.request.timeout, cancellation));
     if (report.reason_code == base::name_of(evidence::Reason::cancelled) && keeps_for_later && keeps_for_later()) {

@@ -80,22 +80,15 @@ std::string run_view_text(const store::RunView& run) {
 Json run_json_with_observations(const store::Run& run) {
   Json json = run_json(run);
   json["tests"] = evidence::test_counts_json(run.observations.tests);
-  json["findings"] = Json::array();
-  for (const evidence::Finding& finding : run.observations.findings) {
-    json["findings"].push_back(base::name_of(finding.code));
-  }
+  json["findings"] = evidence::finding_codes_json(run.observations.findings);
+  if (run.request.tests_from) json["testsFrom"] = *run.request.tests_from;
   return json;
 }
 
 Json findings_json(const store::Run& run) {
-  Json findings = Json::array();
-  for (const evidence::Finding& finding : run.observations.findings) {
-    findings.push_back(
-        {{"code", base::name_of(finding.code)}, {"message", finding.message()}, {"subjects", finding.subjects}});
-  }
   return {{"runId", run.id},
           {"subject", evidence::subject_json(run.request.subject)},
-          {"findings", std::move(findings)},
+          {"findings", evidence::finding_details_json(run.observations.findings)},
           {"tests", evidence::test_counts_json(run.observations.tests)}};
 }
 

@@ -13,19 +13,37 @@ gate::TestOutcome test_outcome_of(const evidence::Report& report) {
   return any_passed ? gate::TestOutcome::passed : gate::TestOutcome::none_counted;
 }
 
+// A run of another commit's tests says nothing of this commit's own.
+std::vector<evidence::Report> ordinary_signed_reports(Application& application, const std::string& prefix) {
+  store::RunStore& runs = application.store().runs();
+  const auto find_key = [&](const std::string& id) { return application.keys().find(id); };
+  std::vector<evidence::Report> reports;
+  for (const store::RunSummary& run : runs.summarize({.commit = prefix, .limit = k_max_runs_of_a_commit})) {
+    const auto receipt = runs.find_receipt(run.id);
+    auto report = receipt ? evidence::check_receipt(receipt->text, find_key).report : std::nullopt;
+    if (report && report->subject.commit.starts_with(prefix) && !evidence::tests_from(*report)) {
+      reports.push_back(std::move(*report));
+    }
+  }
+  return reports;
+}
+
 }  // namespace
 
 std::vector<gate::TestedCommit> tested_commits(Application& application, const std::string& prefix) {
-  store::RunStore& runs = application.store().runs();
-  const auto find_key = [&](const std::string& id) { return application.keys().find(id); };
   std::vector<gate::TestedCommit> found;
-  for (const store::Run& run : runs.list({.commit = prefix, .limit = k_max_runs_of_a_commit})) {
-    const auto receipt = runs.find_receipt(run.id);
-    const auto report = receipt ? evidence::check_receipt(receipt->text, find_key).report : std::nullopt;
-    if (!report || !report->subject.commit.starts_with(prefix)) continue;
-    found.push_back({report->subject.commit, report->subject.repository_url, report->run_id, test_outcome_of(*report)});
+  for (const evidence::Report& report : ordinary_signed_reports(application, prefix)) {
+    found.push_back({report.subject.commit, report.subject.repository_url, report.run_id, test_outcome_of(report)});
   }
   return found;
+}
+
+std::optional<std::int64_t> known_tests_to_pass(Application& application, const std::string& commit) {
+  std::optional<std::int64_t> most;
+  for (const evidence::Report& report : ordinary_signed_reports(application, commit)) {
+    if (report.subject.skill_hash == runner::skill_hash()) most = std::max(most, evidence::tests_to_pass(report));
+  }
+  return most;
 }
 
 }  // namespace proofgate::app

@@ -1,4 +1,7 @@
+#include <ranges>
+
 #include "app/run_archive.hpp"
+#include "app/run_changes.hpp"
 #include "app/run_lookup.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
@@ -44,6 +47,26 @@ void add_changes(const evidence::Comparison& comparison, Text& text) {
   text.line().field("Drift", labels.empty() ? "none" : fmt::format("{}", fmt::join(labels, ", ")));
 }
 
+void add_failures(const char* label, const std::vector<evidence::Failure>& failures, Text& text) {
+  constexpr std::size_t k_shown = 10;
+  for (const evidence::Failure& failure : failures | std::views::take(k_shown)) {
+    text.field("Failure", fmt::format("{}: {}", label, failure.test.value_or("the check " + failure.check)));
+  }
+  if (failures.size() > k_shown) text.field("", fmt::format("and {} more", failures.size() - k_shown));
+}
+
+void add_failures_and_findings(const evidence::RunChanges& changes, Text& text) {
+  add_failures("new", changes.newly_failed, text);
+  add_failures("there before", changes.failed_before, text);
+  add_failures("gone", changes.no_longer_failed, text);
+  for (const evidence::Finding& finding : changes.findings) {
+    text.field("Finding", fmt::format("{}: {}", base::name_of(finding.code), finding.message()));
+  }
+  if (!changes.tests_compared) {
+    text.field("Note", "Test files were not compared: a run has no record of them. Verify its commit again here.");
+  }
+}
+
 ExitCode compare_runs(const Arguments& arguments) {
   app::Application application;
   const std::string first = *arguments.value("BASELINE");
@@ -51,7 +74,10 @@ ExitCode compare_runs(const Arguments& arguments) {
   const store::Run baseline = app::require_run(application, first);
   const store::Run candidate = app::require_run(application, second);
 
-  Json json{{"comparison", nullptr}, {"findings", Json::array()}};
+  const evidence::RunChanges changes = app::changes_between(baseline, candidate);
+  Json json = arguments.has("--details") ? evidence::run_changes_json(changes)
+                                         : Json{{"findings", evidence::finding_codes_json(changes.findings)}};
+  json["comparison"] = nullptr;
   Text text;
   add_side("Baseline", baseline, text);
   add_side("Candidate", candidate, text);
@@ -64,10 +90,7 @@ ExitCode compare_runs(const Arguments& arguments) {
     json["reasonCodes"] = error.reason_codes();
     text.line().line("INCOMPATIBLE", Tone::doubtful).field("Why", error.what());
   }
-  for (const evidence::Finding& finding : evidence::new_findings(baseline.observations, candidate.observations)) {
-    json["findings"].push_back(base::name_of(finding.code));
-    text.field("Finding", fmt::format("{}: {}", base::name_of(finding.code), finding.message()));
-  }
+  add_failures_and_findings(changes, text);
   if (arguments.wants_json()) {
     print_json(json);
   } else {
@@ -83,7 +106,8 @@ std::vector<Command> compare_commands() {
            "Say what changed between two runs",
            {{"BASELINE", "The earlier run: an id or a receipt's hash, or the start of either",
              Option::Takes::required_value},
-            {"CANDIDATE", "The later run", Option::Takes::required_value}},
+            {"CANDIDATE", "The later run", Option::Takes::required_value},
+            {"--details", "With --json: add each finding's files, and the failures", Option::Takes::nothing}},
            compare_runs}};
 }
 

@@ -1,6 +1,7 @@
 #include "app/decisions.hpp"
 #include "app/evidence_lookup.hpp"
 #include "app/run_archive.hpp"
+#include "app/run_attestation.hpp"
 #include "app/run_json.hpp"
 #include "app/run_lookup.hpp"
 #include "base/text.hpp"
@@ -47,11 +48,19 @@ std::string exported_bundle(app::Application& application, const std::string& id
               with_log ? app::BundledLog::always : app::BundledLog::if_public);
 }
 
+std::string exported_attestation(app::Application& application, const std::string& id) {
+  app::KeyCache keys(application.keys());
+  const store::Run run = app::require_run(application, id);
+  return app::attestation_of(run, app::receipt_of(application, run), keys);
+}
+
 std::string exported_content(app::Application& application, const Arguments& arguments, const std::string& kind) {
   const std::string id = *arguments.value("ID");
   if (kind == "bundle") return exported_bundle(application, id, arguments.has("--with-log"));
-  if (kind != "receipt") throw base::UsageError(fmt::format("--as takes receipt or bundle, not \"{}\".", kind));
+  if (kind != "receipt" && kind != "attestation")
+    throw base::UsageError(fmt::format("--as takes receipt, bundle or attestation, not \"{}\".", kind));
   if (arguments.has("--with-log")) throw base::UsageError("Only a bundle can hold the log; add --as bundle.");
+  if (kind == "attestation") return exported_attestation(application, id);
   return app::receipt_of(application, app::require_evidence(application, id)).text + "\n";
 }
 
@@ -76,7 +85,8 @@ ExitCode export_evidence(const Arguments& arguments) {
 
 ExitCode check_file(const Arguments& arguments) {
   const std::string content = read_input(*arguments.value("FILE"), app::k_max_evidence_bytes);
-  app::CheckRequest request{.content = content, .commit = arguments.value("--commit")};
+  app::CheckRequest request{
+      .content = content, .commit = arguments.value("--commit"), .tests_from = arguments.value("--tests-from")};
   for (const std::string& key : arguments.values("--key")) request.keys.push_back(read_key_argument(key));
   const app::EvidenceCheck check = app::check_evidence(
       request, [](const std::string& id) { return signing::KeyRing(app::Home::from_environment().keys()).find(id); });
@@ -103,20 +113,22 @@ ExitCode check_file(const Arguments& arguments) {
 std::vector<Command> evidence_commands() {
   using Takes = Option::Takes;
   const Option id{"ID", "An id or a receipt's hash, or the start of either", Takes::required_value};
-  return {{"show", "Show a run or a decision", {id}, show_evidence},
-          {"export",
-           "Write evidence to a file",
-           {id,
-            {"--as", "receipt (the default), or bundle: a signed ZIP archive", Takes::value, "KIND"},
-            {"--with-log", "Put the log in the bundle, even if the run is not public", Takes::nothing},
-            {"--output,-o", "Where to write it (default: standard output)", Takes::value, "FILE"}},
-           export_evidence},
-          {"check",
-           "Check evidence offline; the exit code follows its signed verdict",
-           {{"FILE", "The evidence, or - for standard input", Takes::required_value},
-            {"--key", "Trust this public key and not the key ring; may be repeated", Takes::values, "[ID=]PEM"},
-            {"--commit", "Refuse evidence for any other commit", Takes::value, "SHA"}},
-           check_file}};
+  return {
+      {"show", "Show a run or a decision", {id}, show_evidence},
+      {"export",
+       "Write evidence to a file",
+       {id,
+        {"--as", "receipt (the default), bundle (a signed ZIP archive) or attestation (in-toto)", Takes::value, "KIND"},
+        {"--with-log", "Put the log in the bundle, even if the run is not public", Takes::nothing},
+        {"--output,-o", "Where to write it (default: standard output)", Takes::value, "FILE"}},
+       export_evidence},
+      {"check",
+       "Check evidence offline; the exit code follows its signed verdict",
+       {{"FILE", "The evidence, or - for standard input", Takes::required_value},
+        {"--key", "Trust this public key and not the key ring; may be repeated", Takes::values, "[ID=]PEM"},
+        {"--commit", "Refuse evidence for any other commit", Takes::value, "SHA"},
+        {"--tests-from", "Accept only a run of this other commit's tests", Takes::value, "SHA"}},
+       check_file}};
 }
 
 }  // namespace proofgate::cli

@@ -13,6 +13,7 @@ std::string why_it_passed(const evidence::Report& report) {
     const evidence::Check* check = report.find_check(id);
     return check != nullptr && check->outcome == evidence::Outcome::passed;
   };
+  if (ran("test") && evidence::tests_from(report)) return "It passed the other commit's tests, with no network.";
   if (ran("build") && ran("test")) return "It installed, built and passed its tests, with no network.";
   return ran("test") ? "It installed and passed its tests, with no network. It has no build script."
                      : "It installed and built, with no network. It has no test script.";
@@ -23,8 +24,10 @@ void add_reason(const evidence::Report& report, Text& text) {
   if (report.verdict == Verdict::pass) {
     text.field("Why", why_it_passed(report));
   } else if (report.verdict == Verdict::fail) {
-    text.field("Why", fmt::format("The commit's own {} script exited with code {}.", deciding->id,
-                                  deciding->exit_code.value_or(1)));
+    const bool is_borrowed = deciding->id == "test" && evidence::tests_from(report);
+    text.field("Why",
+               fmt::format("The {} {} script exited with code {}.", is_borrowed ? "other commit's" : "commit's own",
+                           deciding->id, deciding->exit_code.value_or(1)));
   } else {
     text.field("Why", fmt::format("{}: {}", report.reason_code.value_or(""), base::trim(deciding->summary)));
   }
@@ -56,6 +59,10 @@ void print_run_result(const store::Run& run) {
   if (run.system_error) text.field("Why", fmt::format("{}: {}", run.system_error->code, run.system_error->message));
   if (report) add_reason(*report, text);
   if (run.observations.tests) text.field("Tests", run.observations.tests->text());
+  if (const auto& commit = run.request.tests_from) {
+    text.field("",
+               fmt::format("The tests, their script and their configuration are those of {}.", commit->substr(0, 12)));
+  }
   for (const evidence::Finding& finding : run.observations.findings) {
     text.field("Finding", fmt::format("{}: {}", base::name_of(finding.code), finding.message()));
   }

@@ -82,6 +82,7 @@ ExitCode report_run(const store::Run& run, bool as_json) {
 struct Order {
   source::Location location;
   std::optional<std::string> ref;
+  std::optional<std::string> tests_from;
   std::optional<std::chrono::seconds> timeout;
   bool twice;
   bool as_json;
@@ -90,8 +91,9 @@ struct Order {
 
 ExitCode verify_here(app::Application& application, const Order& order) {
   const std::chrono::seconds timeout = order.timeout.value_or(application.configuration().timeout);
-  const app::Target target =
-      app::resolve_target(application, order.location, order.ref, base::Deadline(timeout, order.cancellation));
+  const base::Deadline deadline(timeout, order.cancellation);
+  app::Target target = app::resolve_target(application, order.location, order.ref, deadline);
+  if (order.tests_from) target = app::with_tests_from(application, target, *order.tests_from, deadline);
   warn_of_uncommitted_changes(target);
   store::RunStore& runs = application.store().runs();
   const auto run_once = [&](const char* verb) {
@@ -161,6 +163,7 @@ ExitCode verify_commit(const Arguments& arguments) {
   const auto seconds = arguments.number("--timeout", 1, app::k_max_timeout.count());
   const Order order{.location = source::parse_location(*arguments.value("SOURCE")),
                     .ref = arguments.value("--ref"),
+                    .tests_from = arguments.value("--tests-from"),
                     .timeout = seconds ? std::optional(std::chrono::seconds(*seconds)) : std::nullopt,
                     .twice = arguments.has("--twice"),
                     .as_json = arguments.wants_json(),
@@ -169,6 +172,8 @@ ExitCode verify_commit(const Arguments& arguments) {
   for (const std::string& key : arguments.values("--key")) keys.push_back(read_key_argument(key));
   const auto server = arguments.value("--server");
   if (!server && !keys.empty()) throw base::UsageError("--key names a server's key, so it needs --server URL.");
+  if (server && order.tests_from)
+    throw base::UsageError("A server runs only a commit's own tests; leave out --server to use --tests-from.");
   try {
     return server ? verify_remotely({application, *server, keys}, order) : verify_here(application, order);
   } catch (const evidence::Inconclusive& failure) {
@@ -190,21 +195,23 @@ std::vector<Command> verify_commands() {
   using Takes = Option::Takes;
   const Option source{"SOURCE", "A GitHub URL, OWNER/NAME, or a local git repository", Takes::required_value};
   const Option ref{"--ref", "A branch, tag or commit (default: HEAD)", Takes::value, "REF"};
-  return {{"verify",
-           "Install, build and test a commit offline, and sign a receipt",
-           {source,
-            ref,
-            {"--timeout", "The limit for the whole run (default: 600); with --server, for the wait (3600)",
-             Takes::value, "SECONDS"},
-            {"--twice", "Run it twice, and pass only if outcomes and build output agree", Takes::nothing},
-            {"--server", "Run it there, and check the receipt here; PROOFGATE_SERVER_TOKEN is the token", Takes::value,
-             "URL"},
-            {"--key", "With --server: trust this public key and not the key ring", Takes::values, "[ID=]PEM"}},
-           verify_commit},
-          {"inspect",
-           "Say whether and how a commit can be verified, running none of its code",
-           {source, ref},
-           inspect_commit}};
+  return {
+      {"verify",
+       "Install, build and test a commit offline, and sign a receipt",
+       {source,
+        ref,
+        {"--timeout", "The limit for the whole run (default: 600); with --server, for the wait (3600)", Takes::value,
+         "SECONDS"},
+        {"--twice", "Run it twice, and pass only if outcomes and build output agree", Takes::nothing},
+        {"--tests-from", "Run the commit against the tests, test script and configuration of REF", Takes::value, "REF"},
+        {"--server", "Run it there, and check the receipt here; PROOFGATE_SERVER_TOKEN is the token", Takes::value,
+         "URL"},
+        {"--key", "With --server: trust this public key and not the key ring", Takes::values, "[ID=]PEM"}},
+       verify_commit},
+      {"inspect",
+       "Say whether and how a commit can be verified, running none of its code",
+       {source, ref},
+       inspect_commit}};
 }
 
 }  // namespace proofgate::cli

@@ -6,6 +6,11 @@
 #include "evidence/redaction.hpp"
 
 namespace proofgate::evidence {
+namespace {
+
+std::string safe_to_keep(std::string_view text) { return std::string(base::head(redact(base::printable(text)), 253)); }
+
+}  // namespace
 
 std::string Finding::message() const {
   const std::string list = subjects.empty() ? "" : fmt::format(" ({})", fmt::join(subjects, ", "));
@@ -18,6 +23,18 @@ std::string Finding::message() const {
       return fmt::format("A script calls a program that the sandbox does not have{}.", list);
     case FindingCode::dependency_script_failed:
       return fmt::format("A dependency's install script failed{}; the run went on without it.", list);
+    case FindingCode::tests_removed:
+      return fmt::format("Tests were removed or moved{}.", list);
+    case FindingCode::tests_skipped:
+      return fmt::format("Tests that used to run are skipped{}.", list);
+    case FindingCode::tests_modified:
+      return fmt::format("Existing tests, or what they rely on, were changed{}.", list);
+    case FindingCode::test_script_changed:
+      return fmt::format("A script that runs or touches the tests was changed{}.", list);
+    case FindingCode::test_config_changed:
+      return fmt::format("The test runner's configuration or set-up was changed{}.", list);
+    case FindingCode::test_runner_changed:
+      return fmt::format("A package that runs the tests was changed{}.", list);
     case FindingCode::no_tests_ran:
       break;
   }
@@ -28,13 +45,54 @@ std::string TestCounts::text() const {
   return fmt::format("{} passed, {} failed, {} skipped", passed, failed, skipped);
 }
 
+std::optional<TestCounts> signed_test_counts(const Report& report) {
+  static const RE2 text(R"((\d+) passed, (\d+) failed, (\d+) skipped)");
+  const Check* counted = report.find_check("tests-counted");
+  TestCounts counts;
+  if (counted == nullptr || !RE2::FullMatch(counted->summary, text, &counts.passed, &counts.failed, &counts.skipped)) {
+    return std::nullopt;
+  }
+  return counts;
+}
+
+std::optional<std::int64_t> tests_to_pass(const Report& report) {
+  const auto counts = signed_test_counts(report);
+  if (!counts) return std::nullopt;
+  return report.verdict == Verdict::pass ? counts->passed : counts->ran();
+}
+
 void Observations::note(FindingCode code, std::string_view subject) {
   constexpr std::size_t k_max_subjects = 20;
   auto finding = std::ranges::find(findings, code, &Finding::code);
   if (finding == findings.end()) finding = findings.insert(finding, {code});
   if (subject.empty() || finding->subjects.size() == k_max_subjects) return;
-  const std::string safe(base::head(redact(base::printable(subject)), 253));
+  const std::string safe = safe_to_keep(subject);
   if (!base::contains(finding->subjects, safe)) finding->subjects.push_back(safe);
+}
+
+void Observations::note(const Finding& finding) {
+  note(finding.code);
+  for (const std::string& subject : finding.subjects) note(finding.code, subject);
+}
+
+void Observations::note_failed_test(std::string_view name) {
+  constexpr std::size_t k_max_failed_tests = 1000;
+  if (failed_tests.size() < k_max_failed_tests) failed_tests.insert(safe_to_keep(name));
+}
+
+Json finding_codes_json(const std::vector<Finding>& findings) {
+  Json json = Json::array();
+  for (const Finding& finding : findings) json.push_back(base::name_of(finding.code));
+  return json;
+}
+
+Json finding_details_json(const std::vector<Finding>& findings) {
+  Json json = Json::array();
+  for (const Finding& finding : findings) {
+    json.push_back(
+        {{"code", base::name_of(finding.code)}, {"message", finding.message()}, {"subjects", finding.subjects}});
+  }
+  return json;
 }
 
 Json test_counts_json(const std::optional<TestCounts>& tests) {
@@ -49,7 +107,10 @@ Json observations_json(const Observations& observations) {
   }
   return {{"findings", findings},
           {"tests", test_counts_json(observations.tests)},
-          {"buildOutput", observations.build_output}};
+          {"buildOutput", observations.build_output},
+          {"failedTests", observations.failed_tests},
+          {"testSuite", observations.test_suite ? test_suite_json(*observations.test_suite) : Json()},
+          {"conditions", conditions_json(observations.conditions)}};
 }
 
 Observations read_observations(const base::JsonReader& json) {
@@ -64,6 +125,12 @@ Observations read_observations(const base::JsonReader& json) {
   for (const auto& [path, hash] : base::members(json["buildOutput"].json())) {
     observations.build_output.emplace(path, base::JsonReader(hash).text());
   }
+  // Older releases stored none of these.
+  for (const std::string& name : base::strings_in(base::member(json.json(), "failedTests"))) {
+    observations.failed_tests.insert(name);
+  }
+  if (const auto suite = json.find("testSuite")) observations.test_suite = suite->or_null(read_test_suite);
+  if (const auto conditions = json.find("conditions")) observations.conditions = read_conditions(*conditions);
   return observations;
 }
 

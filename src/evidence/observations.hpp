@@ -5,20 +5,40 @@
 #include <string>
 #include <vector>
 
-#include "base/json_reader.hpp"
+#include "evidence/conditions.hpp"
+#include "evidence/report.hpp"
+#include "evidence/test_suite.hpp"
 
 namespace proofgate::evidence {
 
-enum class FindingCode { network_attempted, browser_missing, program_missing, dependency_script_failed, no_tests_ran };
+enum class FindingCode {
+  network_attempted,
+  browser_missing,
+  program_missing,
+  dependency_script_failed,
+  no_tests_ran,
+  tests_removed,
+  tests_skipped,
+  tests_modified,
+  test_script_changed,
+  test_config_changed,
+  test_runner_changed,
+};
 constexpr auto enum_names(FindingCode) {
-  return std::array{"NETWORK_ATTEMPTED", "BROWSER_MISSING", "PROGRAM_MISSING", "DEPENDENCY_SCRIPT_FAILED",
-                    "NO_TESTS_RAN"};
+  return std::array{"NETWORK_ATTEMPTED",   "BROWSER_MISSING",     "PROGRAM_MISSING",    "DEPENDENCY_SCRIPT_FAILED",
+                    "NO_TESTS_RAN",        "TESTS_REMOVED",       "TESTS_SKIPPED",      "TESTS_MODIFIED",
+                    "TEST_SCRIPT_CHANGED", "TEST_CONFIG_CHANGED", "TEST_RUNNER_CHANGED"};
+}
+
+// Whether it says that tests may ask less than they did.
+constexpr bool is_weakening(FindingCode code) {
+  return code >= FindingCode::tests_removed && code <= FindingCode::test_runner_changed;
 }
 
 // Explains a verdict, and never changes it.
 struct Finding {
   FindingCode code;
-  // Host names, programs or packages.
+  // Host names, programs, packages or files.
   std::vector<std::string> subjects;
 
   std::string message() const;
@@ -30,8 +50,14 @@ struct TestCounts {
   std::int64_t skipped = 0;
 
   bool operator==(const TestCounts&) const = default;
+  std::int64_t ran() const { return passed + failed; }
   std::string text() const;
 };
+
+// From the summary of the check `tests-counted`.
+std::optional<TestCounts> signed_test_counts(const Report& report);
+// How many must pass when other code is run against this run's tests: those that passed, and those that made it fail.
+std::optional<std::int64_t> tests_to_pass(const Report& report);
 
 // What a run saw beyond its report. A receipt's payload has no room for it.
 struct Observations {
@@ -39,11 +65,21 @@ struct Observations {
   std::optional<TestCounts> tests;
   // The path and SHA-256 of each file that the build wrote.
   std::map<std::string, std::string> build_output;
+  // As the test runner printed their names.
+  std::set<std::string> failed_tests;
+  // The commit's own, even where another commit's were run. Absent for a run that a server or an old release made.
+  std::optional<TestSuite> test_suite;
+  Conditions conditions;
 
   // Keeps one finding a code, with a bounded list of distinct subjects.
   void note(FindingCode code, std::string_view subject = {});
+  void note(const Finding& finding);
+  // Keeps a bounded number.
+  void note_failed_test(std::string_view name);
 };
 
+Json finding_codes_json(const std::vector<Finding>& findings);
+Json finding_details_json(const std::vector<Finding>& findings);
 Json test_counts_json(const std::optional<TestCounts>& tests);
 Json observations_json(const Observations& observations);
 Observations read_observations(const base::JsonReader& json);

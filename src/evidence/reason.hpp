@@ -31,6 +31,8 @@ enum class Reason {
   disk_limit_exceeded,
   output_limit_exceeded,
   indeterminate_skill_result,
+  fewer_tests,
+  test_runner_rewritten,
   cancelled,
   runner_failure,
 };
@@ -61,6 +63,8 @@ constexpr auto enum_names(Reason) {
       "DISK_LIMIT_EXCEEDED",
       "OUTPUT_LIMIT_EXCEEDED",
       "INDETERMINATE_SKILL_RESULT",
+      "FEWER_TESTS",
+      "TEST_RUNNER_REWRITTEN",
       "CANCELLED",
       "RUNNER_FAILURE",
   };

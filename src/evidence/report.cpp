@@ -8,6 +8,8 @@ namespace {
 using base::name_of;
 using base::or_null;
 
+constexpr const char* k_tests_from_id = "tests-from";
+
 Json check_json(const Check& check) {
   return {{"id", check.id},
           {"stage", name_of(check.stage)},
@@ -31,6 +33,16 @@ const Check* Report::deciding_check() const {
   const auto found =
       std::ranges::find(checks, verdict == Verdict::fail ? Outcome::failed : Outcome::inconclusive, &Check::outcome);
   return found == checks.end() ? nullptr : &*found;
+}
+
+Check tests_from_check(const std::string& commit) {
+  return {k_tests_from_id, Stage::test, "Run all the tests of " + commit};
+}
+
+std::optional<std::string> tests_from(const Report& report) {
+  const Check* check = report.find_check(k_tests_from_id);
+  if (check == nullptr) return std::nullopt;
+  return check->title.substr(check->title.rfind(' ') + 1);
 }
 
 Json ref_json(const Ref& ref) { return {{"type", name_of(ref.type)}, {"value", ref.value}}; }

@@ -89,6 +89,11 @@ struct Report {
   const Check* deciding_check() const;
 };
 
+// A run of another commit's tests has this check, whose title names that commit however early the run stopped.
+Check tests_from_check(const std::string& commit);
+// The commit that a run took its tests from. Nothing for an ordinary run.
+std::optional<std::string> tests_from(const Report& report);
+
 Json ref_json(const Ref& ref);
 Json subject_json(const Subject& subject);
 Json report_json(const Report& report);

@@ -27,8 +27,12 @@ struct RunnerArguments {
     const auto given = [&](const char* name) {
       return !base::member(arguments, name).is_null() && arguments[name] != Json("");
     };
-    for (const auto& [name, target] :
-         {std::pair{"source", &source}, {"ref", &ref}, {"id", &id}, {"commit", &commit}, {"publicKey", &public_key}}) {
+    for (const auto& [name, target] : {std::pair{"source", &source},
+                                       {"ref", &ref},
+                                       {"testsFrom", &tests_from},
+                                       {"id", &id},
+                                       {"commit", &commit},
+                                       {"publicKey", &public_key}}) {
       if (given(name)) *target = reader[name].text(1, 4096);
     }
     const auto duration = [&](const char* name, seconds min, seconds max) {
@@ -46,7 +50,7 @@ struct RunnerArguments {
     return read_arguments([](const Json& json) { return RunnerArguments(json); }, arguments);
   }
 
-  std::optional<std::string> source, ref, id, commit, public_key, receipt;
+  std::optional<std::string> source, ref, tests_from, id, commit, public_key, receipt;
   std::optional<seconds> timeout;
   seconds wait = k_default_wait;
 };
@@ -87,10 +91,14 @@ class RunnerTools {
     const base::Deadline wait_ends = call.deadline.within(arguments.wait);
     const base::Deadline deadline = call.deadline.within(k_answer_within);
     if (server_ && !location.is_local()) {
+      if (arguments.tests_from)
+        throw base::UsageError(
+            "The server runs only a commit's own tests; for testsFrom, give a local clone as the source.");
       const std::string id = server_->submit(server_->resolve(location, arguments.ref, deadline), deadline);
       return json_result(awaited_run(*server_, id, wait_ends, call));
     }
-    const app::Target target = app::resolve_target(application_, location, arguments.ref, deadline);
+    app::Target target = app::resolve_target(application_, location, arguments.ref, deadline);
+    if (arguments.tests_from) target = app::with_tests_from(application_, target, *arguments.tests_from, deadline);
     const auto [intake, id] =
         queue_.submit({target.run_request(arguments.timeout.value_or(application_.configuration().timeout))});
     if (intake == store::Intake::queue_full) {
@@ -116,7 +124,7 @@ class RunnerTools {
     const std::string content =
         arguments.receipt ? *arguments.receipt
                           : app::receipt_of(application_, app::require_evidence(application_, *arguments.id)).text;
-    app::CheckRequest request{.content = content, .commit = arguments.commit};
+    app::CheckRequest request{.content = content, .commit = arguments.commit, .tests_from = arguments.tests_from};
     if (arguments.public_key) request.keys.push_back({.key = signing::PublicKey::from_pem(*arguments.public_key)});
     const auto check =
         app::check_evidence(request, [&](const std::string& id) { return application_.keys().find(id); });

@@ -9,7 +9,7 @@ using evidence::Check;
 using evidence::Outcome;
 using evidence::Stage;
 
-Checklist::Checklist(Observer& observer) : observer_(observer) {
+Checklist::Checklist(Observer& observer, const std::optional<std::string>& tests_from) : observer_(observer) {
   const auto add = [&](CheckId id, Stage stage, const char* title) {
     checks_.push_back({std::string(base::name_of(id)), stage, title});
   };
@@ -19,6 +19,7 @@ Checklist::Checklist(Observer& observer) : observer_(observer) {
   add(CheckId::build, Stage::build, "Build");
   add(CheckId::test, Stage::test, "Test");
   add(CheckId::tests_counted, Stage::test, "Count passing tests");
+  if (tests_from) checks_.push_back(evidence::tests_from_check(*tests_from));
 }
 
 void Checklist::start(CheckId id) {

@@ -5,15 +5,16 @@
 
 namespace proofgate::runner {
 
-enum class CheckId { repository, sandbox, install, build, test, tests_counted };
+enum class CheckId { repository, sandbox, install, build, test, tests_counted, tests_from };
 constexpr auto enum_names(CheckId) {
-  return std::array{"repository", "sandbox", "install", "build", "test", "tests-counted"};
+  return std::array{"repository", "sandbox", "install", "build", "test", "tests-counted", "tests-from"};
 }
 
 // A run's checks as they start and end, and the verdict that follows from them.
 class Checklist {
  public:
-  explicit Checklist(Observer& observer);
+  // Only a run that takes its tests from another commit has the last check.
+  explicit Checklist(Observer& observer, const std::optional<std::string>& tests_from = std::nullopt);
 
   void start(CheckId id);
   // Ends the check that was started last.

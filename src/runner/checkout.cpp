@@ -27,6 +27,46 @@ if [ -s $changes/executable ]; then
 fi
 )";
 
+// Package managers and git read settings from the home folder.
+constexpr const char* k_removal_script = R"(set -e
+xargs -0 rm -rf --
+find "$HOME" -mindepth 1 -delete
+)";
+
+constexpr const char* k_graft_script = R"sh(set -e
+GIT_DIR=$(mktemp -d)
+export GIT_DIR GIT_WORK_TREE="$PWD"
+git init --quiet
+git index-pack --stdin >/dev/null
+git read-tree "$1"
+git checkout-index --force -z --stdin </proofgate/checkout/taken
+cp -R --remove-destination /proofgate/checkout/files/. .
+rm -rf "$GIT_DIR"
+)sh";
+
+std::string path_list(const std::set<std::string>& paths) {
+  std::string list;
+  for (const std::string& path : paths) list.append(path).push_back('\0');
+  return list;
+}
+
+base::Fd pack_of(const source::Tree& tree) {
+  base::Fd pack = base::Fd::in_memory("");
+  tree.write_pack(pack.get());
+  return pack;
+}
+
+void run_checkout_script(const char* script, const std::string& commit, const base::Fd& input,
+                         sandbox::Sandbox& sandbox, const base::Deadline& deadline) {
+  lseek(input.get(), 0, SEEK_SET);
+  const auto result = run_captured(
+      sandbox, {.arguments = {"/bin/sh", "-c", script, "checkout", commit}, .input_descriptor = input.get()}, deadline);
+  if (result.exit_code != 0) {
+    throw evidence::Inconclusive(evidence::Reason::runner_failure, "The commit cannot be checked out: {}",
+                                 result.output);
+  }
+}
+
 }  // namespace
 
 void add_checkout_files(const CheckoutChanges& changes, sandbox::Layout& layout) {
@@ -42,17 +82,19 @@ void add_checkout_files(const CheckoutChanges& changes, sandbox::Layout& layout)
 }
 
 void check_out(const source::Tree& tree, sandbox::Sandbox& sandbox, const base::Deadline& deadline) {
-  const base::Fd pack = base::Fd::in_memory("");
-  tree.write_pack(pack.get());
-  lseek(pack.get(), 0, SEEK_SET);
-  const auto result = run_captured(
-      sandbox,
-      {.arguments = {"/bin/sh", "-c", k_checkout_script, "checkout", tree.commit()}, .input_descriptor = pack.get()},
-      deadline);
-  if (result.exit_code != 0) {
-    throw evidence::Inconclusive(evidence::Reason::runner_failure, "The commit cannot be checked out: {}",
-                                 result.output);
-  }
+  run_checkout_script(k_checkout_script, tree.commit(), pack_of(tree), sandbox, deadline);
+}
+
+void add_graft_files(const TestGraft& graft, CheckoutChanges& changes, sandbox::Layout& layout) {
+  layout.files["/proofgate/checkout/taken"] = path_list(graft.taken);
+  std::erase_if(changes.replaced, [&](const auto& file) { return graft.removed.contains(file.first); });
+  changes.replaced.insert(graft.manifests.begin(), graft.manifests.end());
+}
+
+void graft_tests(const source::Tree& other, const std::set<std::string>& unwanted, sandbox::Sandbox& sandbox,
+                 const base::Deadline& deadline) {
+  run_checkout_script(k_removal_script, "", base::Fd::in_memory(path_list(unwanted)), sandbox, deadline);
+  run_checkout_script(k_graft_script, other.commit(), pack_of(other), sandbox, deadline);
 }
 
 }  // namespace proofgate::runner

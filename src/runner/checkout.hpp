@@ -9,4 +9,10 @@ namespace proofgate::runner {
 void add_checkout_files(const CheckoutChanges& changes, sandbox::Layout& layout);
 void check_out(const source::Tree& tree, sandbox::Sandbox& sandbox, const base::Deadline& deadline);
 
+// Removes `unwanted`, and writes the files that the graft takes from the other commit and those that the checkout
+// replaced. It trusts nothing that earlier jobs could write.
+void graft_tests(const source::Tree& other, const std::set<std::string>& unwanted, sandbox::Sandbox& sandbox,
+                 const base::Deadline& deadline);
+void add_graft_files(const TestGraft& graft, CheckoutChanges& changes, sandbox::Layout& layout);
+
 }  // namespace proofgate::runner

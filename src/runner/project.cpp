@@ -4,6 +4,7 @@
 #include "evidence/reason.hpp"
 #include "runner/node/node_project.hpp"
 #include "runner/node/skill.hpp"
+#include "runner/node/tests/suite.hpp"
 
 namespace proofgate::runner {
 namespace {
@@ -46,6 +47,10 @@ std::unique_ptr<Project> detect_project(const source::Tree& tree) {
   return node::read_node_project(tree);
 }
 
+evidence::TestSuite find_test_suite(const source::Tree& tree) { return node::read_node_test_suite(tree); }
+
 const std::string& skill_hash() { return node::skill().hash; }
+
+const std::string& tests_from_skill_hash() { return node::skill().tests_from_hash; }
 
 }  // namespace proofgate::runner

@@ -33,10 +33,21 @@ struct CheckoutChanges {
   std::vector<std::string> made_executable;
 };
 
+// How a checkout gets the tests of another commit.
+struct TestGraft {
+  // Paths in the other commit.
+  std::set<std::string> taken;
+  // Tests and configuration that only this commit has.
+  std::set<std::string> removed;
+  // To their new content.
+  std::map<std::string, std::string> manifests;
+};
+
 struct Installation {
   // With the work folder as an overlay on the installed dependencies.
   sandbox::Layout layout;
   CheckoutChanges checkout;
+  evidence::Dependencies dependencies;
   std::string description;
 };
 
@@ -65,6 +76,8 @@ class Project {
   virtual ~Project() = default;
 
   virtual Inspection inspection() const = 0;
+  // From here on, scripts() gives the other commit's test scripts.
+  virtual TestGraft take_tests_from(const source::Tree& other) = 0;
   // The project keeps using the context.
   virtual Runtime provide_runtime(const deps::Context& context) = 0;
   virtual Installation provide_dependencies() = 0;
@@ -74,13 +87,23 @@ class Project {
   virtual void require_tools_of(const Script& script) const = 0;
   virtual std::unique_ptr<OutputReader> output_reader(evidence::Observations& observations) const = 0;
   virtual bool is_tool_cache(std::string_view path) const = 0;
+  // Of a path in a tool cache: whether it is, or leads to, a part of the test runner.
+  virtual bool leads_to_test_runner(std::string_view path) const = 0;
+  // Both are of a new file that a script wrote.
+  virtual bool configures_tests(std::string_view path) const = 0;
+  virtual bool is_stray_test_file(const std::string& path, const TestGraft& graft) const = 0;
 };
 
 // Throws evidence::Inconclusive when no skill supports the commit. The project keeps using the tree.
 std::unique_ptr<Project> detect_project(const source::Tree& tree);
 
+// Of any commit, supported or not.
+evidence::TestSuite find_test_suite(const source::Tree& tree);
+
 // The SHA-256 of the skill's file.
 const std::string& skill_hash();
+// The one that a run of another commit's tests has.
+const std::string& tests_from_skill_hash();
 constexpr const char* k_skill_name = "node-typescript@1";
 
 }  // namespace proofgate::runner

@@ -15,13 +15,19 @@ struct Host {
   std::vector<fs::path> secrets;
 };
 
+// The commit whose tests stand in for the subject's own.
+struct TestsFrom {
+  std::string commit;
+  // From evidence that the caller trusts. Without it, that commit is run too.
+  std::optional<std::int64_t> tests_to_pass;
+};
+
 struct Assignment {
   std::string run_id;
   evidence::Subject subject;
   source::Location location;
   std::optional<std::string> required_runtime_digest;
-  // The commit whose tests stand in for the subject's own.
-  std::optional<std::string> tests_from;
+  std::optional<TestsFrom> tests_from;
 };
 
 struct Verification {

@@ -55,6 +55,13 @@ std::string PublicKey::pem() const { return k_public_pem.encode(bytes_); }
 
 std::string PublicKey::derived_id() const { return "pg-" + base::sha256_hex(bytes_).substr(0, 16); }
 
+std::string PublicKey::ssh_fingerprint() const {
+  using namespace std::string_literals;
+  const std::string blob = "\0\0\0\x0bssh-ed25519\0\0\0\x20"s + bytes_;
+  const std::string padded = base::to_base64(base::from_hex(base::sha256_hex(blob)).value());
+  return "SHA256:" + padded.substr(0, padded.find('='));
+}
+
 bool PublicKey::verifies(std::string_view message, std::string_view signature) const {
   return signature.size() == crypto_sign_BYTES &&
          crypto_sign_verify_detached(base::unsigned_bytes(signature), base::unsigned_bytes(message), message.size(),

@@ -16,6 +16,8 @@ class PublicKey {
   std::string pem() const;
   // "pg-" and the first 16 hex digits of the raw key's SHA-256, so that anyone can derive it from the key.
   std::string derived_id() const;
+  // As `ssh-keygen -l` prints it.
+  std::string ssh_fingerprint() const;
   bool verifies(std::string_view message, std::string_view signature) const;
 
   bool operator==(const PublicKey&) const = default;

@@ -79,6 +79,7 @@ void Tree::add_entry(std::string_view record, const SizeLimits& limits) {
 }
 
 std::vector<std::string> Tree::paths_in(const std::string& folder) const {
+  deadline_.check();
   const std::string prefix = folder.empty() ? "" : folder + "/";
   std::vector<std::string> paths;
   for (auto entry = entries_.lower_bound(prefix); entry != entries_.end() && entry->first.starts_with(prefix);
@@ -89,6 +90,7 @@ std::vector<std::string> Tree::paths_in(const std::string& folder) const {
 }
 
 std::map<std::string, std::string> Tree::read_all(std::span<const std::string> paths) const {
+  deadline_.check();
   base::Command batch = git_.command({"cat-file", "--batch=%(objecttype) %(objectsize)", "--follow-symlinks"});
   batch.max_output_bytes = k_max_read_bytes;
   std::vector<std::string> asked;

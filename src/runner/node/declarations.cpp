@@ -85,15 +85,6 @@ const Manager& choose_manager(const source::Tree& tree, const Manifest& root) {
   return *locked.front();
 }
 
-deps::Lockfile parse_lockfile(const Manager& manager, const std::string& path, std::string_view text) {
-  try {
-    return manager.name == "npm" ? deps::Lockfile::read_npm(text) : deps::Lockfile::read_pnpm(text);
-  } catch (const base::JsonError& error) {
-    throw Inconclusive(Reason::damaged_lockfile, "{} cannot be read ({}); write it again with `{} install`.", path,
-                       error.what(), manager.name);
-  }
-}
-
 // In one go, since each reading starts git.
 Files read_declaring_files(const source::Tree& tree) {
   std::vector<std::string> paths{k_manifest};
@@ -157,6 +148,15 @@ std::vector<const Manifest*> Declarations::manifests() const {
   return all;
 }
 
+deps::Lockfile read_lockfile(const Manager& manager, const std::string& path, std::string_view text) {
+  try {
+    return manager.name == "npm" ? deps::Lockfile::read_npm(text) : deps::Lockfile::read_pnpm(text);
+  } catch (const base::JsonError& error) {
+    throw Inconclusive(Reason::damaged_lockfile, "{} cannot be read ({}); write it again with `{} install`.", path,
+                       error.what(), manager.name);
+  }
+}
+
 Declarations read_declarations(const source::Tree& tree) {
   Files files = read_declaring_files(tree);
   if (!files.contains(k_manifest)) {
@@ -166,7 +166,7 @@ Declarations read_declarations(const source::Tree& tree) {
   Manifest root = parse_manifest(tree, "", files.at(k_manifest));
   const Manager& manager = choose_manager(tree, root);
   const std::string path = find_lockfile(tree, manager).value();
-  deps::Lockfile lockfile = parse_lockfile(manager, path, files[path]);
+  deps::Lockfile lockfile = read_lockfile(manager, path, files[path]);
   Declarations declared{.root = std::move(root),
                         .manager = &manager,
                         .lockfile_path = path,

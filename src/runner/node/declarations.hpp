@@ -29,6 +29,9 @@ struct Declarations {
   std::vector<const deps::Manifest*> manifests() const;
 };
 
+// Throws evidence::Inconclusive.
+deps::Lockfile read_lockfile(const Manager& manager, const std::string& path, std::string_view text);
+
 // Throws evidence::Inconclusive for a commit that the skill does not support.
 Declarations read_declarations(const source::Tree& tree);
 

@@ -6,6 +6,8 @@
 #include "runner/node/install_plan.hpp"
 #include "runner/node/output_reader.hpp"
 #include "runner/node/scripts.hpp"
+#include "runner/node/tests/conventions.hpp"
+#include "runner/node/tests/graft.hpp"
 #include "runner/node/toolchain_request.hpp"
 
 namespace proofgate::runner::node {
@@ -33,6 +35,22 @@ class NodeProject final : public Project {
             .packages = declared_.lockfile.packages().size()};
   }
 
+  TestGraft take_tests_from(const source::Tree& other) override {
+    TestGraft graft = plan_test_graft(tree_, other);
+    const auto take_scripts = [&](deps::Manifest& package) {
+      const auto grafted = graft.manifests.find(deps::path_below(package.folder, "package.json"));
+      if (grafted == graft.manifests.end()) {
+        throw evidence::Inconclusive(evidence::Reason::no_supported_skill,
+                                     "{} is a link or too large, so it cannot be given another commit's scripts.",
+                                     deps::path_below(package.folder, "package.json"));
+      }
+      package.content = base::parse_json(grafted->second, base::RepeatedNames::last_wins);
+    };
+    take_scripts(declared_.root);
+    std::ranges::for_each(declared_.workspaces, take_scripts);
+    return graft;
+  }
+
   Runtime provide_runtime(const deps::Context& context) override {
     context_ = &context;
     toolchain_.emplace(toolchain_request(declared_, tree_.commit_time()), context);
@@ -44,8 +62,11 @@ class NodeProject final : public Project {
     Installation installation{
         {.work = sandbox::WorkFolder::overlay, .work_source = layer_->files(), .secrets = context_->secrets},
         checkout_changes(tree_, declared_, *toolchain_),
+        {declared_.lockfile_path, base::sha256_hex(declared_.lockfile_text)},
         fmt::format("{} packages from {}{}", declared_.lockfile.packages().size(), declared_.lockfile_path,
                     layer_->was_cached ? ", cached" : "")};
+    for (const deps::Package& package : declared_.lockfile.packages())
+      installation.dependencies.packages.insert(package.id());
     toolchain_->add_to(installation.layout);
     return installation;
   }
@@ -75,6 +96,12 @@ class NodeProject final : public Project {
   bool is_tool_cache(std::string_view path) const override {
     static const Glob caches(fmt::format("**/{{{}}}", fmt::join(skill().tool_caches, ",")));
     return caches.matches(path);
+  }
+
+  bool leads_to_test_runner(std::string_view path) const override { return node::leads_to_test_runner(path); }
+  bool configures_tests(std::string_view path) const override { return is_test_configuration(path); }
+  bool is_stray_test_file(const std::string& path, const TestGraft& graft) const override {
+    return node::is_stray_test_file(path, graft);
   }
 
  private:

@@ -37,6 +37,7 @@ class NodeOutputReader final : public OutputReader {
     line = line.substr(0, 1000);
     if (mentions(line, {"pass", "fail", "skip", "todo", "pending", "cancelled"})) read_summary(line);
     if (line.starts_with("ok") || line.starts_with("not ok") || line.starts_with("1..")) read_bare_tap(line);
+    if (mentions(line, {"not ok", "✖", "FAIL", "●", "[fail]", ") "})) read_failed_test(line);
     if (mentions(line, {"not found", "ENOENT", "No such file"})) read_missing_program(line);
     if (mentions(line, {"hrom", "CHROME", "rowser", "xecutable", "irefox", "Cypress"})) read_missing_browser(line);
   }
@@ -103,6 +104,21 @@ class NodeOutputReader final : public OutputReader {
       const char* outcome = line.starts_with("ok") ? "passed" : "failed";
       add_count(bare_tap_, RE2::PartialMatch(line, directive) ? "skipped" : outcome, 1);
     }
+  }
+
+  void read_failed_test(std::string_view line) {
+    static const RE2 tap = summary_line(R"(not ok \d+ (?:- )?([^#]+?)(?: # time=.*)?)");
+    static const RE2 node_spec = summary_line(R"(✖ (.+) \([\d.]+ms\))");
+    static const RE2 vitest = summary_line(R"(FAIL +(.+ > .+))");
+    static const RE2 jest = summary_line(R"(● (.+))");
+    static const RE2 ava = summary_line(R"(✘ \[fail\]: (.+))");
+    static const RE2 mocha(R"( {2,}\d+\) (.+))");
+    std::string name;
+    const auto matches = [&](const RE2* pattern) { return RE2::FullMatch(line, *pattern, &name); };
+    // After its summary, Mocha repeats each failure under the name of its group.
+    const bool names_test = std::ranges::any_of(std::array{&tap, &node_spec, &vitest, &jest, &ava}, matches) ||
+                            (!summaries_ && matches(&mocha));
+    if (names_test && name != "Console") observations_.note_failed_test(base::trim(name));
   }
 
   void read_missing_program(std::string_view line) {

@@ -4,7 +4,8 @@
 
 namespace proofgate::runner::node {
 
-// Adds up the summaries of node:test, TAP, Vitest, Jest, Mocha and AVA, and notes a missing browser or program.
+// Adds up the summaries of node:test, TAP, Vitest, Jest, Mocha and AVA, and notes the names of failed tests and
+// a missing browser or program.
 std::unique_ptr<OutputReader> make_output_reader(evidence::Observations& observations);
 
 }  // namespace proofgate::runner::node

@@ -4,7 +4,8 @@
 
 namespace proofgate::embedded {
 extern const std::string_view node_skill;
-}
+extern const std::string_view node_tests_skill;
+}  // namespace proofgate::embedded
 
 namespace proofgate::runner::node {
 namespace {
@@ -32,6 +33,7 @@ Manager read_manager(const std::string& name, const Json& json) {
 Skill read_skill(std::string_view text) {
   const Json json = base::parse_json(text);
   Skill read{.hash = base::sha256_hex(text),
+             .tests_from_hash = base::sha256_hex(std::string(text).append(embedded::node_tests_skill)),
              .manifest_members = base::strings_in(json.at("manifestMembersForInstall")),
              .allowed_settings = base::strings_in(json.at("allowedSettings")),
              .tool_caches = base::strings_in(json.at("toolCaches"))};

@@ -33,6 +33,8 @@ struct Manager {
 // The content of skills/node-typescript.json.
 struct Skill {
   std::string hash;
+  // Of that file followed by skills/node-typescript-tests.json.
+  std::string tests_from_hash;
   std::vector<Manager> managers;
   std::vector<std::string> manifest_members;
   std::vector<std::string> allowed_settings;

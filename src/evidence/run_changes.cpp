@@ -1,0 +1,92 @@
+#include "evidence/run_changes.hpp"
+
+#include <fmt/format.h>
+
+#include "evidence/comparison.hpp"
+#include "evidence/weakening.hpp"
+
+namespace proofgate::evidence {
+namespace {
+
+bool check_ended(const ObservedRun& run, std::string_view id, Outcome outcome) {
+  const Check* check = run.report ? run.report->find_check(id) : nullptr;
+  return check != nullptr && check->outcome == outcome;
+}
+
+bool failed_without_names(const ObservedRun& run) {
+  return check_ended(run, "test", Outcome::failed) && run.observations.failed_tests.empty();
+}
+
+std::set<Failure> failures_of(const ObservedRun& run, bool by_name) {
+  std::set<Failure> failures;
+  if (!run.report) return failures;
+  for (const Check& check : run.report->checks) {
+    if (check.outcome != Outcome::failed) continue;
+    if (check.id != "test" || !by_name) {
+      failures.insert({check.id});
+      continue;
+    }
+    for (const std::string& test : run.observations.failed_tests) failures.insert({check.id, test});
+  }
+  return failures;
+}
+
+void sort_failures(const ObservedRun& baseline, const ObservedRun& candidate, RunChanges& changes) {
+  const bool by_name = !failed_without_names(baseline) && !failed_without_names(candidate);
+  const auto before = failures_of(baseline, by_name);
+  const auto after = failures_of(candidate, by_name);
+  for (const Failure& failure : after) {
+    (before.contains(failure) ? changes.failed_before : changes.newly_failed).push_back(failure);
+  }
+  for (const Failure& failure : before) {
+    const bool ran_again = check_ended(candidate, failure.check, Outcome::passed) ||
+                           check_ended(candidate, failure.check, Outcome::failed);
+    if (ran_again && !after.contains(failure)) changes.no_longer_failed.push_back(failure);
+  }
+}
+
+// Tests can be kept from running with no test file touched. A run that failed may have stopped early, though.
+void note_fewer_tests(const ObservedRun& baseline, const ObservedRun& candidate, Observations& seen) {
+  if (!baseline.report || !candidate.report || candidate.report->verdict != Verdict::pass) return;
+  if (tests_from(*baseline.report) || tests_from(*candidate.report)) return;
+  const TestCounts before = baseline.observations.tests.value_or(TestCounts{});
+  const TestCounts after = candidate.observations.tests.value_or(TestCounts{});
+  if (after.ran() >= before.ran()) return;
+  const auto code = after.skipped > before.skipped ? FindingCode::tests_skipped : FindingCode::tests_removed;
+  if (std::ranges::count(seen.findings, code, &Finding::code) > 0) return;
+  seen.note(code, fmt::format("{} ran where {} did", after.ran(), before.ran()));
+}
+
+Json failures_json(const std::vector<Failure>& failures) {
+  Json json = Json::array();
+  for (const Failure& failure : failures)
+    json.push_back({{"check", failure.check}, {"test", base::or_null(failure.test)}});
+  return json;
+}
+
+}  // namespace
+
+RunChanges changes_between(const ObservedRun& baseline, const ObservedRun& candidate) {
+  const auto& before = baseline.observations.test_suite;
+  const auto& after = candidate.observations.test_suite;
+  RunChanges changes{.tests_compared = before && after};
+  Observations seen;
+  if (before && after) seen.findings = weakenings(*before, *after);
+  for (const Finding& finding : new_findings(baseline.observations, candidate.observations)) seen.note(finding);
+  note_fewer_tests(baseline, candidate, seen);
+  changes.findings = std::move(seen.findings);
+  sort_failures(baseline, candidate, changes);
+  return changes;
+}
+
+Json run_changes_json(const RunChanges& changes) {
+  return {{"findings", finding_codes_json(changes.findings)},
+          {"details", finding_details_json(changes.findings)},
+          {"testsCompared", changes.tests_compared},
+          {"failures",
+           {{"before", failures_json(changes.failed_before)},
+            {"new", failures_json(changes.newly_failed)},
+            {"gone", failures_json(changes.no_longer_failed)}}}};
+}
+
+}  // namespace proofgate::evidence
