@@ -1,28 +1,16 @@
 import assert from "node:assert/strict";
-import { execFile, execFileSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
-import { Proofgate, top } from "./support/proofgate.mjs";
+import { Proofgate } from "./support/proofgate.mjs";
+import { pythonTool } from "./support/python.mjs";
 import { scratchFolder } from "./support/scratch.mjs";
 import { Service } from "./support/service.mjs";
 
-const environment = join(top, "build/tools/schemathesis");
-const program = join(environment, "bin/schemathesis");
+const { bin, skip } = pythonTool("schemathesis", "schemathesis==4.32.5");
+const program = join(bin, "schemathesis");
 
-/** Gives the reason to skip, if it cannot be had. */
-function install() {
-  if (existsSync(program)) return false;
-  try {
-    execFileSync("python3", ["-m", "venv", environment], { stdio: "pipe" });
-    execFileSync(join(environment, "bin/pip"), ["install", "--no-compile", "schemathesis==4.32.5"], { stdio: "pipe" });
-    return false;
-  } catch (error) {
-    return `Schemathesis cannot be installed: ${error.message.split("\n")[0]}`;
-  }
-}
-
-test("Schemathesis finds no server error, and no answer outside the OpenAPI document", { skip: install() }, async (context) => {
+test("Schemathesis finds no server error, and no answer outside the OpenAPI document", { skip }, async (context) => {
   const service = await Service.start(new Proofgate(), ["--queue", "1000"]);
   context.after(() => service.stop());
   const options = {
