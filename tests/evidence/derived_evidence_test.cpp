@@ -3,6 +3,7 @@
 #include "evidence/comparison.hpp"
 #include "evidence/coverage.hpp"
 #include "evidence/reproducibility.hpp"
+#include "evidence/run_changes.hpp"
 #include "support/files.hpp"
 
 // Coverage, comparisons and reproducibility: what is worked out from reports.
@@ -28,6 +29,34 @@ Report report_with(Verdict verdict, const std::map<std::string, Outcome>& outcom
 Contract contract_with(std::vector<Clause> clauses) {
   return {"https://github.com/o/n", std::string(40, 'a'), std::string(64, 'b'), "sha256:" + std::string(64, 'c'),
           std::move(clauses)};
+}
+
+TEST(RunChanges, NoticeFewerTestsWhereNoFileChanged) {
+  const std::optional<Report> passed = report_with(Verdict::pass, {{"test", Outcome::passed}});
+  const auto findings = [&](TestCounts after) {
+    const Observations baseline{.tests = TestCounts{5, 0, 0}};
+    const Observations candidate{.tests = after};
+    return finding_codes_json(changes_between({passed, baseline}, {passed, candidate}).findings).dump();
+  };
+  EXPECT_EQ(findings({6, 0, 1}), "[]");
+  EXPECT_EQ(findings({4, 0, 1}), R"(["TESTS_SKIPPED"])");
+  EXPECT_EQ(findings({4, 0, 0}), R"(["TESTS_REMOVED"])");
+}
+
+TEST(RunChanges, CallNoFailureGoneThatWasNotRunAgain) {
+  const std::optional<Report> failed = report_with(Verdict::fail, {{"test", Outcome::failed}});
+  const std::optional<Report> unbuilt =
+      report_with(Verdict::fail, {{"build", Outcome::failed}, {"test", Outcome::skipped}});
+  const Observations named{.failed_tests = {"adds"}};
+  const Observations nothing;
+  const RunChanges changes = changes_between({failed, named}, {unbuilt, nothing});
+  EXPECT_EQ(changes.newly_failed, std::vector<Failure>{{"build"}});
+  EXPECT_TRUE(changes.no_longer_failed.empty());
+}
+
+TEST(Observations, OfAnOlderReleaseStillOpen) {
+  const Json stored = base::parse_json(R"({"findings": [], "tests": null, "buildOutput": {}})");
+  EXPECT_FALSE(read_observations(JsonReader(stored)).test_suite.has_value());
 }
 
 TEST(Coverage, MatchesTheVectors) {

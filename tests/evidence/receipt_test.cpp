@@ -4,6 +4,8 @@
 #include <rapidcheck.h>
 #include <rapidcheck/gtest.h>
 
+#include "base/encoding.hpp"
+#include "evidence/attestation.hpp"
 #include "evidence/redaction.hpp"
 
 namespace proofgate::evidence {
@@ -23,12 +25,49 @@ const signing::Signer& receipt_signer() {
   return signer;
 }
 
-std::optional<ReceiptFault> fault_of(std::string_view text) {
-  return check_receipt(text,
-                       [](const std::string& id) {
-                         return id == "key" ? std::optional(receipt_signer().key.public_key()) : std::nullopt;
-                       })
+std::optional<signing::PublicKey> find_receipt_key(const std::string& id) {
+  return id == "key" ? std::optional(receipt_signer().key.public_key()) : std::nullopt;
+}
+
+std::optional<ReceiptFault> fault_of(std::string_view text) { return check_receipt(text, find_receipt_key).fault; }
+
+Json statement_of(const Report& report) {
+  const Json envelope = base::parse_json(issue_attestation(report, "hash", {}, receipt_signer()));
+  return base::parse_json(base::from_base64(envelope.at("payload").get<std::string>()).value());
+}
+
+// Of a passing run's statement, changed and then signed again with the right key.
+std::optional<AttestationFault> fault_when_signed(const Json& changes,
+                                                  const std::string& type = "application/vnd.in-toto+json") {
+  Json statement = statement_of(passing_report());
+  statement.merge_patch(changes);
+  const std::string payload = statement.dump();
+  const std::string signature =
+      receipt_signer().key.sign(fmt::format("DSSEv1 {} {} {} {}", type.size(), type, payload.size(), payload));
+  return check_attestation(
+             {{"payloadType", type},
+              {"payload", base::to_base64(payload)},
+              {"signatures", Json::array({{{"sig", base::to_base64(signature, base::Base64::url_unpadded)}}})}},
+             find_receipt_key)
       .fault;
+}
+
+TEST(Attestation, NeedsItsTypeAndSubjectBesideAGoodSignature) {
+  EXPECT_EQ(fault_when_signed(Json::object()), std::nullopt);
+  EXPECT_EQ(fault_when_signed(Json::object(), "text/plain"), AttestationFault::unknown_type);
+  EXPECT_EQ(fault_when_signed({{"_type", "other"}}), AttestationFault::unknown_type);
+  EXPECT_EQ(fault_when_signed({{"predicateType", "other"}}), AttestationFault::unknown_type);
+  EXPECT_EQ(fault_when_signed({{"subject", Json::array()}}), AttestationFault::subject_mismatch);
+  EXPECT_EQ(fault_when_signed({{"predicate", {{"result", "PASSED"}}}}), AttestationFault::invalid_attestation);
+}
+
+TEST(Attestation, OfOtherTestsOrOfNoneIsNoPassedTestResult) {
+  Report report = passing_report();
+  const Json ordinary = statement_of(report);
+  EXPECT_EQ(ordinary.at("predicate").at("result"), "WARNED");
+  report.checks.push_back(tests_from_check(std::string(40, 'c')));
+  report.checks.back().outcome = Outcome::passed;
+  EXPECT_NE(statement_of(report).at("predicateType"), ordinary.at("predicateType"));
 }
 
 TEST(Receipt, IsNeverIssuedForAPassWithAFailedCheck) {

@@ -34,6 +34,18 @@ TEST(OutputReader, CountsEachRunnersSummary) {
   for (const auto& [output, expected] : cases) EXPECT_EQ(counted(output), expected) << output;
 }
 
+TEST(OutputReader, NamesFailedTests) {
+  evidence::Observations observations;
+  const auto reader = node::make_output_reader(observations);
+  for (const char* line : {"    not ok 2 - tap", "not ok 3 - later # TODO", "✖ node (1.5ms)",
+                           "✖ failing tests:", " FAIL  a.test.ts > vitest", "  ● jest", "  ● Console",
+                           "  ✘ [fail]: ava", "    1) mocha", "  1 failing", "  1) its group"}) {
+    reader->read_line(line);
+  }
+  EXPECT_THAT(observations.failed_tests,
+              testing::UnorderedElementsAre("tap", "node", "a.test.ts > vitest", "jest", "ava", "mocha"));
+}
+
 TEST(OutputReader, NamesMissingPrograms) {
   evidence::Observations observations;
   const auto reader = node::make_output_reader(observations);
