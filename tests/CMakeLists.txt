@@ -10,16 +10,18 @@ target_precompile_headers(test_support PRIVATE ${PROJECT_SOURCE_DIR}/cmake/preco
 
 add_custom_target(test_programs)
 
+set(store_launcher ${CMAKE_CURRENT_SOURCE_DIR}/support/postgres run)
+
 # Each test program links its own module alone, so a call up the layers fails to link.
 foreach(module ${proofgate_modules})
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${module}/*_test.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${module}/*.cpp)
   if(sources)
     add_executable(${module}_test ${sources})
     target_link_libraries(${module}_test PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,${module}> test_support)
     set_property(TARGET ${module}_test PROPERTY LINK_LIBRARY_OVERRIDE_${module} WHOLE_ARCHIVE)
     target_precompile_headers(${module}_test REUSE_FROM test_support)
     add_dependencies(test_programs ${module}_test)
-    add_test(NAME ${module} COMMAND ${module}_test --gtest_brief=1)
+    add_test(NAME ${module} COMMAND ${${module}_launcher} $<TARGET_FILE:${module}_test> --gtest_brief=1)
     set_tests_properties(${module} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=8785")
   endif()
 endforeach()

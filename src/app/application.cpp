@@ -1,6 +1,12 @@
 #include "app/application.hpp"
 
-#include "store/sqlite_store.hpp"
+#include <unistd.h>
+
+#include <array>
+
+#include "app/fleet_keys.hpp"
+#include "base/text.hpp"
+#include "store/sqlite/sqlite_store.hpp"
 
 namespace proofgate::app {
 
@@ -15,17 +21,31 @@ Application::Application(Home home)
              "/usr/etc", "/usr/local/etc"}},
       keys_(home_.keys()) {}
 
+std::optional<store::PostgresSettings> Application::postgres() const {
+  const auto url = base::variable("PROOFGATE_DATABASE");
+  if (!url) return std::nullopt;
+  std::array<char, 256> host_name{};
+  gethostname(host_name.data(), host_name.size() - 1);
+  store::PostgresSettings settings = configuration_.database;
+  settings.url = *url;
+  settings.machine = base::printable(fmt::format("{}:{}", host_name.data(), (home_.data / "").string()));
+  return settings;
+}
+
 store::Store& Application::store() {
   const std::lock_guard lock(store_mutex_);
   if (store_) return *store_;
-  if (base::variable("PROOFGATE_DATABASE")) {
-    throw base::UsageError("PROOFGATE_DATABASE is set, but this version keeps its data only in SQLite; unset it.");
-  }
+  const auto shared = postgres();
   base::make_private_folder(home_.data);
-  auto opened = store::open_sqlite_store(home_.database());
+  auto opened = shared ? store::open_postgres_store(*shared) : store::open_sqlite_store(home_.database());
   opened->runs().recover_abandoned();
   store_ = std::move(opened);
   return *store_;
+}
+
+signing::Signer Application::signer() {
+  store::Fleet* fleet = store().fleet();
+  return fleet != nullptr && holds_signing_key(*fleet, keys_) ? agree_on_signer(*fleet, keys_) : keys_.active();
 }
 
 const gate::Gate& Application::gate() {

@@ -7,7 +7,7 @@
 #include "gate/gate.hpp"
 #include "runner/verification.hpp"
 #include "signing/key_ring.hpp"
-#include "store/store.hpp"
+#include "store/postgres/postgres_store.hpp"
 
 namespace proofgate::app {
 
@@ -20,8 +20,12 @@ class Application {
   const Configuration& configuration() const { return configuration_; }
   const runner::Host& host() const { return host_; }
   const signing::KeyRing& keys() const { return keys_; }
+  // Nothing unless PROOFGATE_DATABASE is set.
+  std::optional<store::PostgresSettings> postgres() const;
   // Opened on first use, which also ends or requeues the runs of processes that died.
   store::Store& store();
+  // The key that a shared database names, if it is here, or else the ring's active key.
+  signing::Signer signer();
   // Made on first use, so that a wrong variable of the gate's stops only what needs it. Throws base::UsageError.
   const gate::Gate& gate();
 

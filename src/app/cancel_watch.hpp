@@ -3,14 +3,14 @@
 #include <thread>
 
 #include "base/deadline.hpp"
-#include "store/run_store.hpp"
+#include "store/claim.hpp"
 
 namespace proofgate::app {
 
-// Gives one run a cancellation of its own, which follows `outer` and also a request that any process left in the store.
+// Gives one run a cancellation of its own, which follows `outer` and also the run's claim.
 class CancelWatch {
  public:
-  CancelWatch(store::RunStore& runs, std::string run_id, base::Cancellation outer);
+  CancelWatch(store::Claim& claim, base::Cancellation outer);
 
   const base::Cancellation& cancellation() const { return cancellation_; }
 

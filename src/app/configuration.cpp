@@ -26,7 +26,10 @@ void read_limits(const SettingsTable& limits, Configuration& configuration) {
 }
 
 void read_storage(const SettingsTable& storage, Configuration& configuration) {
-  storage.allow_only({"cache_mib", "log_days"});
+  storage.allow_only({"cache_mib", "log_days", "connections", "lease_seconds"});
+  if (const auto count = storage.integer("connections", 2, 1000)) configuration.database.connections = *count;
+  if (const auto seconds = storage.integer("lease_seconds", 2, 3600))
+    configuration.database.lease = std::chrono::seconds(*seconds);
   read_size(storage, "cache_mib", 0, configuration.cache_bytes);
   if (const auto days = storage.integer("log_days", 0, 36'500)) configuration.log_lifetime = std::chrono::days(*days);
 }

@@ -6,6 +6,7 @@
 #include "gate/settings.hpp"
 #include "sandbox/limits.hpp"
 #include "source/tree.hpp"
+#include "store/postgres/postgres_store.hpp"
 
 namespace proofgate::app {
 
@@ -18,6 +19,8 @@ struct Configuration {
   source::SizeLimits repository_limits;
   std::uint64_t cache_bytes = 10 * base::k_gib;
   std::chrono::days log_lifetime{30};
+  // The URL and the machine are not in the file.
+  store::PostgresSettings database;
   gate::Settings gate;
   ServerSettings server;
 

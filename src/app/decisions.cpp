@@ -48,7 +48,7 @@ void store_ruling(Application& application, const GateQuestion& question, const 
       .service_receipt_id = ruling.service_id.empty() ? std::nullopt : std::optional(ruling.service_id),
   };
   store::DecisionStore& decisions = application.store().decisions();
-  decisions.add({statement, evidence::issue_decision_receipt(statement, application.keys().active()),
+  decisions.add({statement, evidence::issue_decision_receipt(statement, application.signer()),
                  with_texts_redacted(question.arguments), with_texts_redacted(std::move(answer))});
 }
 

@@ -56,10 +56,10 @@ std::vector<Diagnosis> diagnose(Application& application) {
     return found.back().health != Health::broken;
   };
   const std::string home_remedy = "Set PROOFGATE_HOME to a folder on a local disk that you can write to.";
-  examine("database", home_remedy, [&] {
-    application.store();
-    return Diagnosis{"", Health::ok, application.home().database()};
-  });
+  examine(
+      "database",
+      application.postgres() ? "Set PROOFGATE_DATABASE to the URL of the role that owns the database." : home_remedy,
+      [&] { return Diagnosis{"", Health::ok, application.store().location()}; });
   examine("signing key", home_remedy, [&] { return Diagnosis{"", Health::ok, application.keys().active().key_id}; });
   if (examine("sandbox", sandbox::isolation_remedy(),
               [&] { return diagnose_isolation(application.host(), deadline); })) {

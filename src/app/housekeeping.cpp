@@ -7,6 +7,18 @@ Tidied tidy(Application& application, std::uint64_t max_cache_bytes) {
           application.store().runs().expire_logs(base::now() - application.configuration().log_lifetime)};
 }
 
+WorkLoop::Plan housekeeping_plan(std::function<void()> chore) {
+  return {"housekeeping_failed", 1, std::chrono::minutes(10), [chore = std::move(chore)] {
+            chore();
+            return false;
+          }};
+}
+
+void tidy_cache(const Application& application) {
+  application.host().cache.remove_abandoned_drafts();
+  application.host().cache.collect(application.configuration().cache_bytes);
+}
+
 void tidy_when_due(Application& application) {
   const base::Cache& cache = application.host().cache;
   cache.remove_abandoned_drafts();

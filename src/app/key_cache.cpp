@@ -16,7 +16,7 @@ std::optional<signing::PublicKey> KeyCache::find(const std::string& id) {
   const std::scoped_lock lock(mutex_);
   forget_stale_keys();
   if (const auto kept = public_keys_.find(id); kept != public_keys_.end()) return kept->second;
-  auto key = ring_.find(id);
+  auto key = published_ ? published_(id) : ring_.find(id);
   if (key) public_keys_.emplace(id, *key);
   return key;
 }

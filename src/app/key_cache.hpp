@@ -12,7 +12,9 @@ namespace proofgate::app {
 // still withdraws its key from a server that is running.
 class KeyCache {
  public:
-  explicit KeyCache(signing::KeyRing ring) : ring_(std::move(ring)) {}
+  // Given `published`, public keys come from there and not from the ring.
+  explicit KeyCache(signing::KeyRing ring, signing::KeyLookup published = {})
+      : ring_(std::move(ring)), published_(std::move(published)) {}
 
   std::optional<signing::PublicKey> find(const std::string& id);
   signing::KeyLookup lookup() {
@@ -25,6 +27,7 @@ class KeyCache {
   void forget_stale_keys();
 
   signing::KeyRing ring_;
+  signing::KeyLookup published_;
   std::mutex mutex_;
   std::chrono::steady_clock::time_point fresh_until_;
   std::map<std::string, signing::PublicKey> public_keys_;

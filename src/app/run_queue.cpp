@@ -1,41 +1,23 @@
 #include "app/run_queue.hpp"
 
-#include "app/cancel_watch.hpp"
 #include "app/run_execution.hpp"
-#include "base/text.hpp"
 
 namespace proofgate::app {
 
 using namespace std::chrono_literals;
 
-RunQueue::RunQueue(Application& application, store::Capacity capacity, EventLog* log)
-    : application_(application), capacity_(capacity), log_(log) {}
-
-RunQueue::~RunQueue() {
-  stopping_.cancel();
-  drain();
-}
-
-void RunQueue::start_workers() {
-  const std::lock_guard lock(mutex_);
-  while (!is_draining_ && workers_.size() < capacity_.active) workers_.emplace_back([this] { work(); });
-}
-
-void RunQueue::drain() {
-  std::vector<std::jthread> workers;
-  const std::lock_guard lock(mutex_);
-  is_draining_ = true;
-  // They are joined after the lock is released.
-  workers.swap(workers_);
-  woken_.notify_all();
-}
+// Other processes add runs too, and tell nobody.
+RunQueue::RunQueue(Application& application, store::Capacity capacity, EventLog* log, Replica* replica)
+    : application_(application),
+      capacity_(capacity),
+      log_(log),
+      replica_(replica),
+      workers_({"queue_failed", capacity.active, 250ms, [this] { return execute_next(); }}, log) {}
 
 store::Admission RunQueue::submit(const store::Submission& submission) {
-  store::Admission admission = application_.store().runs().submit(submission, capacity_);
+  store::Admission admission = application_.store().runs().submit(submission, capacity_, pool());
   start_workers();
-  const std::lock_guard lock(mutex_);
-  has_news_ = true;
-  woken_.notify_one();
+  workers_.wake();
   return admission;
 }
 
@@ -54,26 +36,15 @@ std::optional<store::Run> RunQueue::wait_for(const std::string& id, const base::
   }
 }
 
-bool RunQueue::pause(std::chrono::milliseconds time) {
-  std::unique_lock lock(mutex_);
-  woken_.wait_for(lock, time, [&] { return is_draining_ || std::exchange(has_news_, false); });
-  return !is_draining_;
-}
-
-void RunQueue::report_trouble(std::string_view cause) {
-  if (log_ != nullptr) return log_->write(Level::error, "queue_failed", {{"cause", cause}});
-  fmt::print(stderr, "proofgate: the run queue will try again: {}\n", base::printable(cause));
-}
-
 // On a full disk not even the failure can be stored, and while this process lives no other would take the run over.
-void RunQueue::end_when_storage_returns(const std::string& id, const std::string& cause) {
-  store::RunStore& runs = application_.store().runs();
-  for (report_trouble(cause); pause(1s);) {
+void RunQueue::end_when_storage_returns(store::Claim& claim, const std::string& cause) {
+  for (workers_.report_trouble(cause); workers_.pause(1s);) {
     try {
-      if (!runs.view(id).value().is_final()) runs.fail(id, {"RECEIPT_ISSUANCE_FAILED", base::printable(cause), true});
+      return application_.store().runs().end(claim, issuance_failure(cause));
+    } catch (const store::LostClaim&) {
       return;
     } catch (const base::Error& failure) {
-      report_trouble(failure.what());
+      workers_.report_trouble(failure.what());
     }
   }
 }
@@ -81,36 +52,20 @@ void RunQueue::end_when_storage_returns(const std::string& id, const std::string
 bool RunQueue::execute_next() {
   store::RunStore& runs = application_.store().runs();
   runs.recover_abandoned();
-  const auto run = runs.claim();
-  if (!run) return false;
-  const evidence::Subject& subject = run->request.subject;
-  Json fields{{"runId", run->id}, {"repositoryUrl", subject.repository_url}, {"commit", subject.commit}};
+  // A replica that lacks the key leaves the runs to others.
+  if (replica_ != nullptr) replica_->signer();
+  const auto claim = runs.claim(pool());
+  if (!claim) return false;
+  Json fields = run_fields(*claim);
   if (log_ != nullptr) log_->write(Level::info, "run_started", fields);
   try {
-    const CancelWatch watch(runs, run->id, stopping_);
     runner::Observer nobody;
-    const store::Run ended =
-        execute_run(application_, *run, nobody, watch.cancellation(), [this] { return stopping_.cancelled(); });
-    fields["status"] = base::name_of(ended.status);
-    if (ended.verdict()) fields["verdict"] = base::name_of(*ended.verdict());
-    if (ended.system_error) fields["cause"] = ended.system_error->message;
+    fields.update(ending_fields(execute_run(application_, *claim, nobody, {stopping_, true})));
     if (log_ != nullptr) log_->write(Level::info, "run_ended", fields);
   } catch (const std::exception& failure) {
-    end_when_storage_returns(run->id, failure.what());
+    end_when_storage_returns(*claim, failure.what());
   }
   return true;
-}
-
-void RunQueue::work() {
-  for (auto rest = 0ms; pause(rest);) {
-    try {
-      // Other processes add runs too, and tell nobody.
-      rest = execute_next() ? 0ms : 250ms;
-    } catch (const std::exception& failure) {
-      report_trouble(failure.what());
-      rest = 1s;
-    }
-  }
 }
 
 }  // namespace proofgate::app

@@ -1,27 +1,24 @@
 #pragma once
 
-#include <condition_variable>
-#include <thread>
-
-#include "app/application.hpp"
-#include "app/event_log.hpp"
+#include "app/replica.hpp"
 
 namespace proofgate::app {
 
 // Works off the stored queue, which all processes with the same database share.
 class RunQueue {
  public:
-  // Without a log, only failures are told, as text on standard error.
-  RunQueue(Application& application, store::Capacity capacity, EventLog* log = nullptr);
+  // Without a log, only failures are told, as text on standard error. Only a replica deals in the queue that other
+  // machines share: a developer's MCP server must not run strangers' commits.
+  RunQueue(Application& application, store::Capacity capacity, EventLog* log = nullptr, Replica* replica = nullptr);
   // Stops the runs in progress and puts them back, for the next process to take up.
-  ~RunQueue();
+  ~RunQueue() { stopping_.cancel(); }
 
   const store::Capacity& capacity() const { return capacity_; }
 
   // Submitting and waiting do this by themselves, so that a process that never deals in runs has no workers.
-  void start_workers();
+  void start_workers() { workers_.start(); }
   // Starts no more runs, and returns when those in progress have ended.
-  void drain();
+  void drain() { workers_.drain(); }
 
   store::Admission submit(const store::Submission& submission);
 
@@ -31,22 +28,16 @@ class RunQueue {
                                      const std::function<void(const store::Run&)>& on_poll = {});
 
  private:
-  void work();
+  store::Pool pool() const { return replica_ != nullptr ? store::Pool::shared : store::Pool::this_machine; }
   bool execute_next();
-  void end_when_storage_returns(const std::string& id, const std::string& cause);
-  void report_trouble(std::string_view cause);
-  // False once the workers are to stop.
-  bool pause(std::chrono::milliseconds time);
+  void end_when_storage_returns(store::Claim& claim, const std::string& cause);
 
   Application& application_;
   store::Capacity capacity_;
   EventLog* log_;
+  Replica* replica_;
   base::Cancellation stopping_;
-  std::mutex mutex_;
-  std::condition_variable woken_;
-  bool is_draining_ = false;
-  bool has_news_ = false;
-  std::vector<std::jthread> workers_;
+  WorkLoop workers_;
 };
 
 }  // namespace proofgate::app

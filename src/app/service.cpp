@@ -1,6 +1,7 @@
 #include "app/service.hpp"
 
 #include "app/decisions.hpp"
+#include "app/fleet_keys.hpp"
 #include "app/housekeeping.hpp"
 #include "app/run_json.hpp"
 #include "signing/canonical_json.hpp"
@@ -10,7 +11,6 @@ namespace {
 
 constexpr std::chrono::seconds k_inspection_time_limit{60};
 constexpr std::chrono::minutes k_decision_time_limit{5};
-constexpr std::chrono::minutes k_housekeeping_interval{10};
 
 bool means_default_branch(const evidence::Ref& ref) {
   return ref.type == evidence::RefType::branch && ref.value == "HEAD";
@@ -27,8 +27,11 @@ Service::Service(Application& application, store::Capacity capacity, Exposure ex
     : application_(application),
       store_(application.store()),
       access_(store_.callers(), exposure),
-      keys_(application.keys()),
-      queue_(application, capacity, &log_) {}
+      replica_(store_.fleet() != nullptr ? std::make_unique<Replica>(application, log_) : nullptr),
+      keys_(application.keys(), replica_ ? replica_->published_keys() : nullptr),
+      queue_(application, capacity, &log_, replica_.get()),
+      housekeeping_(housekeeping_plan([this] { tidy(application_, application_.configuration().cache_bytes); }),
+                    &log_) {}
 
 void Service::start() {
   // Clients may fetch the key before the first run.
@@ -36,7 +39,8 @@ void Service::start() {
   // A wrong setting of the gate's should stop the start, and not pass for a caller's mistake later.
   application_.gate();
   queue_.start_workers();
-  housekeeper_ = std::jthread([this](const std::stop_token& stop) { keep_house(stop); });
+  housekeeping_.start();
+  if (replica_) replica_->start();
 }
 
 void Service::drain() {
@@ -45,24 +49,14 @@ void Service::drain() {
   stopped_.cancel();
 }
 
-void Service::keep_house(const std::stop_token& stop) {
-  std::mutex mutex;
-  std::condition_variable_any timer;
-  std::unique_lock lock(mutex);
-  do {
-    try {
-      tidy(application_, application_.configuration().cache_bytes);
-    } catch (const std::exception& failure) {
-      log_.write(Level::error, "housekeeping_failed", {{"cause", failure.what()}});
-    }
-  } while (!timer.wait_for(lock, stop, k_housekeeping_interval, [&] { return stop.stop_requested(); }));
-}
-
 std::optional<std::string> Service::obstacle() {
   if (is_draining_) return "The server is stopping.";
   try {
     store_.runs().summarize({.limit = 1});
+    if (replica_) replica_->signer();
     return std::nullopt;
+  } catch (const MissingKey&) {
+    return "This replica lacks the signing key, and its log says which.";
   } catch (const std::exception& failure) {
     log_.write(Level::error, "storage_failed", {{"cause", failure.what()}});
     return "Storage does not answer, and the server's log says why.";
@@ -111,6 +105,8 @@ store::RunView Service::cancel(const Caller& caller, const std::string& id) {
 }
 
 gate::Decision Service::decide(const Caller& caller, const gate::DecisionRequest& request) {
+  // A replica that has missed a rotation must not go on with the old key.
+  if (replica_) replica_->signer();
   gate::Decision decision = app::decide(application_, request, {base::Deadline(k_decision_time_limit, stopped_)});
   if (!caller.sees_everything()) store_.callers().note_decision(decision.local_receipt_id, caller.id);
   return decision;

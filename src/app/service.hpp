@@ -75,17 +75,17 @@ class Service {
   EventLog& log() { return log_; }
 
  private:
-  void keep_house(const std::stop_token& stop);
-
   Application& application_;
   store::Store& store_;
   Access access_;
-  KeyCache keys_;
   EventLog log_;
+  // Null with SQLite.
+  std::unique_ptr<Replica> replica_;
+  KeyCache keys_;
   std::atomic<bool> is_draining_ = false;
   base::Cancellation stopped_;
   RunQueue queue_;
-  std::jthread housekeeper_;
+  WorkLoop housekeeping_;
 };
 
 }  // namespace proofgate::app

@@ -11,6 +11,7 @@ std::vector<Command> history_commands();
 std::vector<Command> evidence_commands();
 std::vector<Command> compare_commands();
 std::vector<Command> serve_commands();
+std::vector<Command> database_commands();
 std::vector<Command> key_commands();
 std::vector<Command> upkeep_commands();
 std::vector<Command> help_commands();
@@ -18,8 +19,9 @@ std::vector<Command> help_commands();
 // In the order of the help text.
 inline std::vector<Command> all_commands() {
   std::vector<Command> all;
-  for (const auto group : {verify_commands, gate_commands, setup_commands, history_commands, evidence_commands,
-                           compare_commands, serve_commands, key_commands, upkeep_commands, help_commands}) {
+  for (const auto group :
+       {verify_commands, gate_commands, setup_commands, history_commands, evidence_commands, compare_commands,
+        serve_commands, database_commands, key_commands, upkeep_commands, help_commands}) {
     for (Command& command : group()) all.push_back(std::move(command));
   }
   return all;

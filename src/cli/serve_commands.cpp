@@ -1,5 +1,6 @@
 #include <sys/resource.h>
 
+#include "app/worker.hpp"
 #include "cli/commands.hpp"
 #include "cli/interruption.hpp"
 #include "cli/output.hpp"
@@ -23,6 +24,16 @@ void raise_descriptor_limit(std::size_t connections) {
   getrlimit(RLIMIT_NOFILE, &limit);
   limit.rlim_cur = std::clamp<rlim_t>(connections + 2048, limit.rlim_cur, limit.rlim_max);
   setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+template <typename Process>
+ExitCode drain_when_interrupted(Process& process, const base::Cancellation& interruption) {
+  while (!interruption.cancelled()) std::this_thread::sleep_for(base::Deadline::k_poll_interval);
+  process.log().write(app::Level::info, "draining",
+                      {{"hint", "Runs in progress may end first. Signal again to stop at once."}});
+  process.drain();
+  process.log().write(app::Level::info, "stopped");
+  return ExitCode::success;
 }
 
 ExitCode serve(const Arguments& arguments) {
@@ -50,12 +61,21 @@ ExitCode serve(const Arguments& arguments) {
   } else {
     Text().line("Listening on " + url).print();
   }
-  while (!interruption.cancelled()) std::this_thread::sleep_for(base::Deadline::k_poll_interval);
-  service.log().write(app::Level::info, "draining",
-                      {{"hint", "Runs in progress may end first. Signal again to stop at once."}});
-  service.drain();
-  service.log().write(app::Level::info, "stopped");
-  return ExitCode::success;
+  return drain_when_interrupted(service, interruption);
+}
+
+ExitCode work_for_servers(const Arguments& arguments) {
+  const auto runs_at_once = arguments.number("--workers", 1, 256).value_or(1);
+  const base::Cancellation interruption = cancel_on_interruption();
+  app::Application application;
+  app::Worker worker(application, runs_at_once);
+  worker.log().write(app::Level::info, "working", {{"workers", runs_at_once}});
+  if (arguments.wants_json()) {
+    print_json({{"workers", runs_at_once}});
+  } else {
+    Text().line("Waiting for runs").print();
+  }
+  return drain_when_interrupted(worker, interruption);
 }
 
 ExitCode add_token(const Arguments& arguments) {
@@ -117,6 +137,10 @@ std::vector<Command> serve_commands() {
             {"--public", "Let anyone start runs, within rate limits; lists and decisions still need a token",
              Takes::nothing}},
            serve},
+          {"worker",
+           "Work off the queue in PostgreSQL, with no signing key",
+           {{"--workers", "Runs at once (default: 1)", Takes::value, "N"}},
+           work_for_servers},
           {"tokens", "Manage the server's bearer tokens"},
           {"tokens add",
            "Make a token and print it",

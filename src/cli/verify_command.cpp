@@ -1,4 +1,3 @@
-#include "app/cancel_watch.hpp"
 #include "app/inspection.hpp"
 #include "app/remote_server.hpp"
 #include "app/run_execution.hpp"
@@ -97,11 +96,10 @@ ExitCode verify_here(app::Application& application, const Order& order) {
   warn_of_uncommitted_changes(target);
   store::RunStore& runs = application.store().runs();
   const auto run_once = [&](const char* verb) {
-    const store::Run started = runs.start(target.run_request(timeout));
+    const auto claim = runs.start(target.run_request(timeout));
     print_note(fmt::format("{} {}", verb, describe_subject(target.subject)));
-    const app::CancelWatch watch(runs, started.id, order.cancellation);
     Progress progress;
-    return app::execute_run(application, started, progress, watch.cancellation());
+    return app::execute_run(application, *claim, progress, {order.cancellation});
   };
   const store::Run first = run_once("Verifying");
   if (!order.twice || order.cancellation.cancelled()) return report_run(first, order.as_json);

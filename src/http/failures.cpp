@@ -39,6 +39,9 @@ Problem current_problem() {
         422, ErrorCode::incompatible_evidence, error.what(), {{"details", {{"reasonCodes", error.reason_codes()}}}}};
   } catch (const evidence::Inconclusive& error) {
     return inconclusive_problem(error);
+  } catch (const store::Unreachable&) {
+    // The cause names the database's host. The queue's threads meet it too, and log it.
+    return unavailable("The database does not answer; try again.");
   } catch (const base::TimedOut&) {
     return unavailable("The repository's host did not answer in time; try again.");
   } catch (const base::Cancelled&) {

@@ -5,6 +5,25 @@
 
 namespace proofgate::store {
 
+std::string request_text(const RunRequest& request) {
+  Json json = evidence::subject_json(request.subject);
+  json["source"] = request.source;
+  json["timeoutSeconds"] = request.timeout.count();
+  if (request.tests_from) json["testsFrom"] = *request.tests_from;
+  return base::dump_json(json);
+}
+
+RunRequest read_request(std::string_view text, std::optional<evidence::Contract> contract, Audience audience) {
+  const Json stored = base::parse_json(text);
+  const base::JsonReader json(stored);
+  return {.subject = evidence::read_subject(json),
+          .source = json["source"].text(),
+          .timeout = std::chrono::seconds(json["timeoutSeconds"].integer()),
+          .contract = std::move(contract),
+          .audience = std::move(audience),
+          .tests_from = base::string_member(stored, "testsFrom")};
+}
+
 Json system_error_json(const SystemError& error) {
   return {{"code", error.code}, {"message", error.message}, {"retryable", error.retryable}};
 }

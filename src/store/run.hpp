@@ -3,6 +3,7 @@
 #include <chrono>
 #include <optional>
 #include <string>
+#include <variant>
 
 #include "base/time.hpp"
 #include "evidence/contract.hpp"
@@ -30,7 +31,15 @@ struct RunRequest {
   Audience audience;
   // The commit whose tests stand in for the subject's own.
   std::optional<std::string> tests_from;
+
+  bool is_of_a_folder() const { return source.starts_with('/'); }
+  // A worker has neither our folders nor the receipts that say how many tests to expect.
+  bool needs_this_machine() const { return is_of_a_folder() || tests_from; }
 };
+
+// As it is stored. The contract and the audience have columns of their own.
+std::string request_text(const RunRequest& request);
+RunRequest read_request(std::string_view text, std::optional<evidence::Contract> contract, Audience audience);
 
 struct SystemError {
   std::string code;
@@ -40,6 +49,14 @@ struct SystemError {
 
 Json system_error_json(const SystemError& error);
 SystemError read_system_error(const base::JsonReader& json);
+
+struct SignedReport {
+  evidence::Report report;
+  evidence::Observations observations;
+  evidence::Receipt receipt;
+};
+
+using Ending = std::variant<SignedReport, SystemError>;
 
 // How far a run has come.
 struct RunState {

@@ -2,10 +2,9 @@
 
 #include <functional>
 #include <map>
-#include <span>
+#include <memory>
 
-#include "evidence/log_record.hpp"
-#include "store/run.hpp"
+#include "store/claim.hpp"
 
 namespace proofgate::store {
 
@@ -25,6 +24,9 @@ struct Capacity {
   std::size_t active = 1;
   std::size_t waiting = 5;
 };
+
+// Which queue of a database that several machines share. With SQLite the two are the same.
+enum class Pool { shared, this_machine };
 
 enum class Repeat { once, twice };
 
@@ -52,35 +54,31 @@ struct LogEntry {
 };
 
 // Runs, their receipts and their logs. Safe for several threads and processes at once, and no read waits for a write.
-// A running run belongs to the store object that started it, and no other can end it.
+// Only the holder of a run's claim can end it.
 class RunStore {
  public:
   virtual ~RunStore() = default;
 
   // Adds a run that the caller executes at once.
-  virtual Run start(const RunRequest& request) = 0;
-  // Returns once what it queued would survive a power cut. A refusal does not use up the key.
-  virtual Admission submit(const Submission& submission, const Capacity& capacity) = 0;
+  virtual std::unique_ptr<Claim> start(const RunRequest& request) = 0;
+  // Returns once what it queued would survive a power cut. A refusal does not use up the key. A full queue still takes
+  // a caller's runs up to an equal share of it. A run that needs this machine stays on it.
+  virtual Admission submit(const Submission& submission, const Capacity& capacity, Pool pool) = 0;
   // Makes a pair of two runs that `start` added, and returns its id.
   virtual std::string pair(const std::string& baseline_id, const std::string& candidate_id) = 0;
   // Adds a run that ended elsewhere, unless its id is known. The caller has checked the receipt.
   virtual void adopt(const Run& run, const evidence::Receipt& receipt) = 0;
-  // Starts the run that has waited longest. The second run of a pair waits until the first has ended.
-  virtual std::optional<Run> claim() = 0;
-  // Puts a claimed run back at its place in the queue.
-  virtual void release(const std::string& id) = 0;
-  // Of runs whose process has died, those from the queue go back to it once; the rest end as SYSTEM_ERROR.
+  // Starts the next run, if any. Callers take turns, and each one's runs start in the order of their arrival. The
+  // second run of a pair waits until the first has ended.
+  virtual std::unique_ptr<Claim> claim(Pool pool) = 0;
+  // Puts the run back at its place in the queue. Throws LostClaim.
+  virtual void release(Claim& claim) = 0;
+  // Stores the final state and the receipt together, or neither. Throws LostClaim.
+  virtual void end(Claim& claim, const Ending& ending) = 0;
+  // Of runs whose holder has gone, those from the queue go back to it once; the rest end as SYSTEM_ERROR.
   virtual void recover_abandoned() = 0;
-  // Ends a waiting run. For a running one it leaves word, which the run's owner has to look for.
+  // Ends a waiting run. For a running one it leaves word, which the claim's holder has to look for.
   virtual void cancel(const std::string& id) = 0;
-  virtual bool is_cancelled(const std::string& id) = 0;
-
-  virtual void set_stage(const std::string& id, evidence::Stage stage) = 0;
-  virtual void append_log(const std::string& id, std::span<const evidence::LogRecord> records) = 0;
-  // Stores the final state and the receipt together, or neither.
-  virtual void complete(const evidence::Report& report, const evidence::Observations& observations,
-                        const evidence::Receipt& receipt) = 0;
-  virtual void fail(const std::string& id, const SystemError& error) = 0;
 
   virtual std::optional<Run> find(const std::string& id) = 0;
   virtual std::optional<RunView> view(const std::string& id) = 0;

@@ -1,7 +1,4 @@
-#include <gmock/gmock.h>
-
-#include "store/sqlite_store.hpp"
-#include "support/files.hpp"
+#include "store/stores.hpp"
 
 namespace proofgate::store {
 namespace {
@@ -9,7 +6,7 @@ namespace {
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-class DecisionStoreTest : public testing::Test {
+class DecisionStoreTest : public StoreTest {
  protected:
   StoredDecision add(const std::string& id, std::optional<std::string> service_id = std::nullopt) {
     const evidence::DecisionStatement statement{.id = id,
@@ -31,15 +28,13 @@ class DecisionStoreTest : public testing::Test {
     return ids;
   }
 
-  DecisionStore& decisions() { return store_->decisions(); }
+  DecisionStore& decisions() { return store().decisions(); }
 
  private:
-  test::TemporaryFolder folder_;
-  std::unique_ptr<Store> store_ = open_sqlite_store(folder_ / "test.db");
   signing::Signer signer_{"key", signing::PrivateKey::generate()};
 };
 
-TEST_F(DecisionStoreTest, PagesNewestFirstWhileMoreArrive) {
+TEST_P(DecisionStoreTest, PagesNewestFirstWhileMoreArrive) {
   for (const char* id : {"dec_c", "dec_a", "dec_b"}) add(id);
   EXPECT_THAT(listed({.limit = 2}), ElementsAre("dec_b", "dec_a"));
   add("dec_d");
@@ -47,7 +42,7 @@ TEST_F(DecisionStoreTest, PagesNewestFirstWhileMoreArrive) {
   EXPECT_THAT(listed({.after = "dec_unknown"}), IsEmpty());
 }
 
-TEST_F(DecisionStoreTest, FindsByTheStartOfAnIdOrHashAndByAHostedId) {
+TEST_P(DecisionStoreTest, FindsByTheStartOfAnIdOrHashAndByAHostedId) {
   const StoredDecision first = add("dec_a1", "dql_1");
   add("dec_a2");
   EXPECT_EQ(decisions().ids_matching("dec_a").size(), 2U);
@@ -57,6 +52,20 @@ TEST_F(DecisionStoreTest, FindsByTheStartOfAnIdOrHashAndByAHostedId) {
   EXPECT_EQ(decisions().find("dec_a1").value().request, first.request);
   EXPECT_THROW(add("dec_a1"), base::Error);
 }
+
+TEST_P(DecisionStoreTest, KnowsWhoAskedForWhich) {
+  for (const char* id : {"dec_a", "dec_b", "dec_c"}) add(id);
+  CallerStore& callers = store().callers();
+  callers.note_decision("dec_a", "ada");
+  callers.note_decision("dec_b", "bob");
+  callers.note_decision("dec_c", "ada");
+  EXPECT_TRUE(callers.asked_for("dec_a", "ada"));
+  EXPECT_FALSE(callers.asked_for("dec_b", "ada"));
+  EXPECT_THAT(callers.decision_ids("ada", {}), ElementsAre("dec_c", "dec_a"));
+  EXPECT_THAT(callers.decision_ids("ada", {.after = "dec_c"}), ElementsAre("dec_a"));
+}
+
+ON_BOTH_STORES(DecisionStoreTest);
 
 }  // namespace
 }  // namespace proofgate::store

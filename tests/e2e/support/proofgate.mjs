@@ -15,6 +15,9 @@ export function shared(path) {
 
 /** The binary with a home of its own. It reaches neither GitHub nor Node's download site. */
 export class Proofgate {
+  /** The URL of a PostgreSQL database for every instance from now on. */
+  static database;
+
   constructor({ env = {}, config, home = scratchFolder("home"), command = [binary] } = {}) {
     this.home = home;
     this.command = command;
@@ -23,6 +26,7 @@ export class Proofgate {
     this.env = {
       ...Object.fromEntries(inherited),
       PROOFGATE_HOME: home,
+      PROOFGATE_DATABASE: Proofgate.database,
       PROOFGATE_GIT_MIRROR: this.mirror,
       NODEJS_ORG_MIRROR: "file:///no-downloads",
       ...env,

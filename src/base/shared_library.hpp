@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+namespace proofgate::base {
+
+// A library that is loaded while the program runs, and stays loaded.
+class SharedLibrary {
+ public:
+  // `package` is what the user is told to install.
+  SharedLibrary(const char* file, std::string package);
+
+  template <typename Function>
+  void bind(Function& function, const char* name) const {
+    function = reinterpret_cast<Function>(address_of(name));
+  }
+
+ private:
+  void* address_of(const char* name) const;
+
+  void* handle_;
+  std::string package_;
+};
+
+}  // namespace proofgate::base
