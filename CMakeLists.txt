@@ -11,6 +11,8 @@ option(PROOFGATE_TESTS "Build the unit tests and fuzz targets, with sanitizers (
 include(cmake/Flags.cmake)
 include(cmake/Modules.cmake)
 
+add_subdirectory(web)
+
 # A module may link only modules that come before it.
 set(proofgate_modules base signing evidence store sandbox deps source gate runner app http mcp hooks cli)
 foreach(module ${proofgate_modules})

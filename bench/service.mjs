@@ -9,11 +9,11 @@ import { Proofgate } from "../tests/e2e/support/proofgate.mjs";
 import { repository, testedProject } from "../tests/e2e/support/repository.mjs";
 import { scratchFolder } from "../tests/e2e/support/scratch.mjs";
 import { Service } from "../tests/e2e/support/service.mjs";
+import { holdToTargets, median } from "./figures.mjs";
 
 const [seconds = 3, rounds = 3] = process.argv.slice(2).map(Number);
 const folder = scratchFolder("bench");
 const output = async (program, ...args) => (await promisify(execFile)(program, args, { maxBuffer: 2 ** 26 })).stdout;
-const median = (values) => values.toSorted((left, right) => left - right)[values.length >> 1];
 
 /** A server that holds copies of one real run, each with an id of its own. */
 async function serverWith(count) {
@@ -102,8 +102,4 @@ for (const name of Object.keys(cases)) {
   console.log(`${name.padEnd(36)}${typical(name).toFixed(0).padStart(8)} /s${typical(name, "cpuMicroseconds").toFixed(0).padStart(6)} µs of CPU`);
 }
 console.log(`ready ${large.startMs.toFixed(0)} ms after start; ${loadedMib.toFixed(1)} MiB after the load\n`);
-for (const [name, value, relation, target] of targets) {
-  const met = relation === ">=" ? value >= target : value <= target;
-  if (!met) process.exitCode = 1;
-  console.log(`${name.padEnd(36)}${value.toFixed(2).padStart(8)}  ${relation} ${target}  ${met ? "met" : "MISSED"}`);
-}
+holdToTargets(targets);

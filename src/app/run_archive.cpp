@@ -91,6 +91,10 @@ evidence::ComparedRun RunArchive::compared_run(const evidence::Selector& selecto
   return {selector, *run->receipt, evidence::report_of(run->receipt->text), run->contract};
 }
 
+store::Run RunArchive::run_with_receipt(const evidence::Selector& selector) const {
+  return run(compared_run(selector).report.run_id);
+}
+
 evidence::Comparison RunArchive::compare(const evidence::Selector& baseline,
                                          const evidence::Selector& candidate) const {
   return evidence::compare(compared_run(baseline), compared_run(candidate));

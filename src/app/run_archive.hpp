@@ -37,6 +37,7 @@ class RunArchive {
 
   evidence::Receipt receipt(const std::string& id) const;
   std::string bundle(const std::string& id, KeyCache& keys, std::chrono::seconds log_retention, BundledLog log) const;
+  store::Run run_with_receipt(const evidence::Selector& selector) const;
   // Also throws evidence::IncompatibleEvidence.
   evidence::Comparison compare(const evidence::Selector& baseline, const evidence::Selector& candidate) const;
 

@@ -2,6 +2,7 @@
 
 #include "evidence/coverage.hpp"
 #include "evidence/receipt_text.hpp"
+#include "runner/project.hpp"
 
 namespace proofgate::app {
 namespace {
@@ -52,6 +53,7 @@ Json run_state_json(const store::RunState& run) { return base::parse_json(open_s
 Json run_summary_json(const store::RunSummary& run) {
   Json json = run_state_json(run);
   json["subject"] = evidence::subject_json(run.subject);
+  json["borrowsTests"] = run.subject.skill_hash == runner::tests_from_skill_hash();
   return json;
 }
 
@@ -85,11 +87,14 @@ Json run_json_with_observations(const store::Run& run) {
   return json;
 }
 
-Json findings_json(const store::Run& run) {
+Json findings_json(const store::Run& run, const Caller& caller) {
   return {{"runId", run.id},
           {"subject", evidence::subject_json(run.request.subject)},
           {"findings", evidence::finding_details_json(run.observations.findings)},
-          {"tests", evidence::test_counts_json(run.observations.tests)}};
+          {"tests", evidence::test_counts_json(run.observations.tests)},
+          {"failedTests", run.observations.failed_tests},
+          {"public", run.request.audience.is_public},
+          {"mayCancel", caller.may_cancel(run.request.audience)}};
 }
 
 }  // namespace proofgate::app

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "store/run.hpp"
+#include "app/access.hpp"
 
 namespace proofgate::app {
 
@@ -18,6 +18,6 @@ std::string run_view_text(const store::RunView& run);
 Json run_json_with_observations(const store::Run& run);
 
 // The subject, each finding in words, and the test counts.
-Json findings_json(const store::Run& run);
+Json findings_json(const store::Run& run, const Caller& caller);
 
 }  // namespace proofgate::app

@@ -63,10 +63,13 @@ std::optional<std::string> Service::obstacle() {
   }
 }
 
+InspectionResult Service::inspect(const source::Location& location) const {
+  return app::inspect(application_, location, std::nullopt, base::Deadline(k_inspection_time_limit, stopped_));
+}
+
 InspectionResult Service::inspect(const InspectRequest& request) const {
   const evidence::Ref& ref = request.ref;
-  InspectionResult result = app::inspect(application_, {.github_url = request.repository_url}, full_ref_name(ref),
-                                         base::Deadline(k_inspection_time_limit, stopped_));
+  InspectionResult result = inspect(source::Location{.github_url = request.repository_url, .ref = full_ref_name(ref)});
   // git also resolves expressions such as main~1, which are no branch or tag.
   if (result.target && !means_default_branch(ref) && ref_json(result.target->subject.ref) != ref_json(ref)) {
     return {.refusal = {{evidence::Reason::ref_not_found,

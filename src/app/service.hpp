@@ -50,6 +50,8 @@ class Service {
 
   // A ref's type counts: a branch is never looked up among the tags. The branch HEAD is the default branch.
   InspectionResult inspect(const InspectRequest& request) const;
+  // Its ref is looked up as git would.
+  InspectionResult inspect(const source::Location& location) const;
   // A contract with no clauses. Throws evidence::Inconclusive when the commit cannot be verified.
   evidence::Contract contract_subject(const InspectRequest& request) const;
   // Throws KeyConflict or QueueFull.

@@ -1,5 +1,6 @@
 #include "app/service_requests.hpp"
 
+#include "base/text.hpp"
 #include "evidence/wire_types.hpp"
 
 namespace proofgate::app {
@@ -35,6 +36,14 @@ VerifyRequest read_verify_request(const base::JsonReader& json) {
       contract->fail("must have the request's repository, commit and skill hash");
   }
   return request;
+}
+
+source::Location read_pasted_location(const base::JsonReader& json) {
+  const base::JsonReader pasted = json["source"];
+  auto location = source::parse_github(base::trim(pasted.text(1, 2000)));
+  if (!location) pasted.fail("must be a GitHub repository, such as https://github.com/OWNER/NAME or OWNER/NAME");
+  if (const auto ref = json.find("ref")) location->ref = ref->text(1, 255);
+  return std::move(*location);
 }
 
 Json inspect_request_json(const InspectRequest& request) {

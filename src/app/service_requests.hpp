@@ -1,6 +1,7 @@
 #pragma once
 
 #include "evidence/contract.hpp"
+#include "source/location.hpp"
 
 namespace proofgate::app {
 
@@ -18,9 +19,11 @@ struct VerifyRequest {
   std::optional<evidence::Contract> contract;
 };
 
-// Both throw base::JsonError, and pass over unknown members.
+// These throw base::JsonError, and pass over unknown members.
 InspectRequest read_inspect_request(const base::JsonReader& json);
 VerifyRequest read_verify_request(const base::JsonReader& json);
+// `source` and `ref`, spelled as on the command line. The result is never a folder.
+source::Location read_pasted_location(const base::JsonReader& json);
 
 Json inspect_request_json(const InspectRequest& request);
 Json verify_request_json(const VerifyRequest& request);

@@ -1,4 +1,4 @@
-proofgate_module(http USES app)
+proofgate_module(http USES app web_files)
 proofgate_embed(http openapi_yaml documents/openapi.yaml)
 proofgate_embed(http skill_md documents/skill.md)
 proofgate_embed(http llms_txt documents/llms.txt)

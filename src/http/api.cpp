@@ -23,6 +23,12 @@ Problem unauthorized(std::string_view reason, std::string message) {
   return refusal(401, reason, std::move(message), {{"WWW-Authenticate", "Bearer"}});
 }
 
+Response get_unknown_page(const Call& /*call*/) {
+  Response page = plain_page();
+  page.status = 404;
+  return page;
+}
+
 }  // namespace
 
 ServerLimits server_limits(const app::ServerSettings& settings, app::Exposure exposure) {
@@ -40,7 +46,8 @@ Api::Api(app::Service& service, const Address& listening)
       origins_(listening, settings_.url),
       requests_(settings_.requests_per_minute),
       costly_requests_(settings_.fetches_per_minute) {
-  for (const auto& group : {service_routes(origins_, metrics_), run_routes(), evidence_routes(), decision_routes()}) {
+  for (const auto& group :
+       {service_routes(origins_, metrics_), run_routes(), evidence_routes(), decision_routes(), page_routes()}) {
     routes_.insert(routes_.end(), group.begin(), group.end());
   }
 }
@@ -70,6 +77,9 @@ std::pair<const Route*, std::vector<std::string>> Api::find_route(const Request&
   for (const Route& route : routes_) {
     if (auto values = match_route(route.pattern, head)) return {&route, std::move(*values)};
   }
+  // A person who mistyped an address gets the page that says so.
+  static const Route unknown_page{Request{}.route, get_unknown_page, Lane::immediate, std::nullopt};
+  if (head.method == "GET" && head.header("accept").value_or("").starts_with("text/html")) return {&unknown_page, {}};
   throw Problem{404, ErrorCode::invalid_request, "No route has this method and path; /openapi.json lists them."};
 }
 

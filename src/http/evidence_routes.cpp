@@ -1,4 +1,9 @@
+#include "app/evidence_check.hpp"
+#include "app/run_attestation.hpp"
+#include "app/run_changes.hpp"
 #include "evidence/bundle.hpp"
+#include "evidence/wire_types.hpp"
+#include "http/badge.hpp"
 #include "http/route.hpp"
 
 namespace proofgate::http {
@@ -17,6 +22,11 @@ Response get_bundle(const Call& call) {
   response.headers = {
       {"Content-Disposition", fmt::format("attachment; filename=\"proofrunner-evidence-{}.zip\"", call.id())}};
   return response;
+}
+
+Response get_attestation(const Call& call) {
+  const evidence::Receipt receipt = call.archive().receipt(call.id());
+  return {.body = app::attestation_of(call.archive().run(call.id()), receipt, call.service.keys())};
 }
 
 Response get_key(const Call& call) {
@@ -42,6 +52,22 @@ Response post_bundle_check(const Call& call) {
   return json_response(std::move(json));
 }
 
+Response post_evidence_check(const Call& call) {
+  const app::EvidenceCheck check = app::check_evidence({call.request.body}, call.service.keys().lookup());
+  Json json = app::evidence_check_json(check);
+  json["explanation"] = check.explanation;
+  return json_response(std::move(json));
+}
+
+Response get_badge(const Call& call) {
+  const std::string repository = fmt::format("https://github.com/{}/{}", call.id(), call.path_values.at(1));
+  const std::string& commit = call.path_values.at(2);
+  if (!evidence::is_github_url(repository) || !evidence::is_commit(commit)) {
+    throw base::UsageError("a badge's path ends in OWNER/NAME/COMMIT, with all 40 digits of the commit");
+  }
+  return {200, "image/svg+xml", badge_svg(app::commit_standing(call.service, call.caller, repository, commit))};
+}
+
 Response comparison_response(const Call& call, const evidence::Selector& baseline,
                              const evidence::Selector& candidate) {
   return json_response(evidence::comparison_json(call.archive().compare(baseline, candidate)));
@@ -60,20 +86,36 @@ Response get_comparison(const Call& call) {
                              evidence::selector_for(call.path_values.at(1)));
 }
 
+Response get_comparison_findings(const Call& call) {
+  const store::Run baseline = call.archive().run_with_receipt(evidence::selector_for(call.path_values.at(0)));
+  const store::Run candidate = call.archive().run_with_receipt(evidence::selector_for(call.path_values.at(1)));
+  Json json = app::changes_json(baseline, candidate);
+  json["baselineRunId"] = baseline.id;
+  json["candidateRunId"] = candidate.id;
+  return json_response(std::move(json));
+}
+
 }  // namespace
 
 std::vector<Route> evidence_routes() {
   return {
       {"GET /api/receipts/{id}", get_receipt},
       {"GET /api/receipts/{id}/bundle", get_bundle, Lane::storage},
+      {"GET /api/receipts/{id}/attestation", get_attestation, Lane::storage},
       {"GET /api/receipt-keys/{keyId}", get_key},
       {"POST /api/receipts/verify", post_receipt_check},
       {.pattern = "POST /api/evidence-bundles/verify",
        .handle = post_bundle_check,
        .lane = Lane::storage,
        .max_body_bytes = evidence::k_max_archive_bytes},
+      {.pattern = "POST /api/evidence/check",
+       .handle = post_evidence_check,
+       .lane = Lane::storage,
+       .max_body_bytes = app::k_max_evidence_bytes},
+      {"GET /api/badges/{owner}/{name}/{commit}", get_badge, Lane::storage},
       {"POST /api/comparisons", post_comparison},
       {"GET /api/comparisons/{baseline}/{candidate}", get_comparison},
+      {"GET /api/comparisons/{baseline}/{candidate}/findings", get_comparison_findings, Lane::storage},
   };
 }
 

@@ -93,7 +93,9 @@ Response get_events(const Call& call) {
 
 Response get_log(const Call& call) { return text_response(call.archive().log_text(call.id())); }
 
-Response get_findings(const Call& call) { return json_response(app::findings_json(call.archive().run(call.id()))); }
+Response get_findings(const Call& call) {
+  return json_response(app::findings_json(call.archive().run(call.id()), call.caller));
+}
 
 Response get_job(const Call& call) { return json_response(app::job_json(call.archive().job(call.id()))); }
 
@@ -103,6 +105,12 @@ Response get_differing_files(const Call& call) {
 }
 
 Response post_inspect(const Call& call) { return json_response(inspection_for(call)); }
+
+Response post_inspect_pasted(const Call& call) {
+  const Json body = call.versioned_body();
+  const source::Location location = app::read_pasted_location(base::JsonReader(body));
+  return json_response(app::inspection_json(call.service.inspect(location)));
+}
 
 Response post_inspect_operation(const Call& call) {
   return json_response({{"operation", "inspect_repository"}, {"result", inspection_for(call)}});
@@ -119,6 +127,7 @@ std::vector<Route> run_routes() {
       {"POST /api/runs/{id}/cancel", post_cancel, Lane::storage, Role::member},
       {"GET /api/runs", get_runs, Lane::storage, Role::member},
       {"POST /api/inspect", post_inspect, Lane::source, Role::guest},
+      {"POST /api/inspect/pasted", post_inspect_pasted, Lane::source, Role::guest},
       {"POST /api/runtime", post_runtime, Lane::source, Role::guest},
       {"POST /api/verify", post_verify, Lane::storage, Role::guest, require_idempotency_key},
       {"POST /api/reproducibility", post_reproducibility, Lane::storage, Role::guest, require_idempotency_key},

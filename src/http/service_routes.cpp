@@ -18,6 +18,11 @@ Response get_ready(const Call& call) {
   return {.body = R"({"status":"ready"})"};
 }
 
+Response get_session(const Call& call) {
+  constexpr std::array k_role_names{"stranger", "guest", "member", "operator"};
+  return json_response({{"role", k_role_names.at(static_cast<std::size_t>(call.caller.role))}});
+}
+
 std::string run_metrics(app::Service& service) {
   std::string text = metric_heading("proofgate_runs", "gauge", "Stored runs.");
   auto counts = service.count_runs();
@@ -54,6 +59,10 @@ std::vector<Route> service_routes(const OriginCheck& origins, const RequestMetri
   const auto get_index = [&origins](const Call& call) {
     return text_response(filled_in(embedded::llms_txt, call, origins.base_url(call.request)));
   };
+  const auto get_home = [get_index](const Call& call) {
+    const std::string_view accepted = call.request.header("accept").value_or("");
+    return accepted.starts_with("text/plain") || accepted.starts_with("text/markdown") ? get_index(call) : plain_page();
+  };
   const auto get_skill = [&origins](const Call& call) {
     return Response{200, "text/markdown; charset=utf-8",
                     filled_in(embedded::skill_md, call, origins.base_url(call.request))};
@@ -68,7 +77,8 @@ std::vector<Route> service_routes(const OriginCheck& origins, const RequestMetri
       {"GET /openapi.json", get_openapi, Lane::storage},
       {"GET /skill.md", get_skill},
       {"GET /llms.txt", get_index},
-      {"GET /", get_index},
+      {"GET /api/session", get_session},
+      {"GET /", get_home},
   };
 }
 

@@ -21,6 +21,8 @@ std::string percent_decoded(std::string_view text) {
   return result;
 }
 
+}  // namespace
+
 std::optional<Location> parse_github(std::string_view text) {
   static const RE2 spelling(
       R"((?i:(?:(?:git\+)?(?:https?|ssh|git)://)?(?:git@|www\.)?github\.com[/:]|github:)?)"
@@ -34,8 +36,6 @@ std::optional<Location> parse_github(std::string_view text) {
   if (!ref.empty()) location.ref = percent_decoded(ref);
   return location;
 }
-
-}  // namespace
 
 Location parse_location(std::string_view text) {
   const fs::path folder = text.starts_with("file://") ? percent_decoded(text.substr(7)) : std::string(text);

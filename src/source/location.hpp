@@ -20,6 +20,9 @@ struct Location {
   std::string text() const { return is_local() ? folder.string() : github_url; }
 };
 
+// A GitHub repository as people paste it, and never a folder.
+std::optional<Location> parse_github(std::string_view text);
+
 // Takes a folder, or a GitHub repository as people paste it. An existing folder wins over OWNER/NAME.
 // Throws base::UsageError.
 Location parse_location(std::string_view text);

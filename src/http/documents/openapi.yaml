@@ -16,6 +16,14 @@ paths:
       responses:
         "200": {description: Supported or not, content: {application/json: {schema: {$ref: "#/components/schemas/InspectionResult"}}}}
         default: &error {$ref: "#/components/responses/Error"}
+  /api/inspect/pasted:
+    post:
+      operationId: inspectPasted
+      summary: The same, for a GitHub repository and a ref as people write them
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/PastedSource"}}}}
+      responses:
+        "200": {description: Supported or not, content: {application/json: {schema: {$ref: "#/components/schemas/InspectionResult"}}}}
+        default: *error
   /api/runtime:
     post:
       operationId: getRuntime
@@ -105,6 +113,14 @@ paths:
       responses:
         "200": {description: The bundle, content: {application/zip: &bytes {schema: {type: string, format: binary}}}}
         default: *error
+  /api/receipts/{id}/attestation:
+    get:
+      operationId: getAttestation
+      summary: A signed in-toto statement of the test result, with the findings
+      parameters: [*id]
+      responses:
+        "200": {description: A DSSE envelope, content: {application/json: {schema: {type: object, required: [payloadType, payload, signatures]}}}}
+        default: *error
   /api/receipts/verify:
     post:
       operationId: verifyReceipt
@@ -128,6 +144,25 @@ paths:
       requestBody: {required: true, description: The ZIP archive under any content type, content: {application/octet-stream: *bytes}}
       responses:
         "200": {description: For any body, content: {application/json: {schema: {$ref: "#/components/schemas/BundleCheck"}}}}
+        default: *error
+  /api/evidence/check:
+    post:
+      operationId: checkEvidence
+      summary: Check a receipt, bundle, attestation or decision's receipt of up to 4 MiB, as `proofgate check` does
+      requestBody: {required: true, description: The file under any content type, content: {application/octet-stream: *bytes}}
+      responses:
+        "200": {description: For any body, content: {application/json: {schema: {$ref: "#/components/schemas/EvidenceCheck"}}}}
+        default: *error
+  /api/badges/{owner}/{name}/{commit}:
+    get:
+      operationId: getBadge
+      summary: What the receipts of a commit's public runs say together
+      parameters:
+        - {name: owner, in: path, required: true, schema: &path-name {type: string, pattern: "^[A-Za-z0-9_][A-Za-z0-9_.-]*$"}}
+        - {name: name, in: path, required: true, schema: *path-name}
+        - {name: commit, in: path, required: true, schema: {$ref: "#/components/schemas/Commit"}}
+      responses:
+        "200": {description: Also for a commit with no receipt, content: {image/svg+xml: {schema: {type: string}}}}
         default: *error
   /api/reproducibility:
     post:
@@ -167,10 +202,18 @@ paths:
     get:
       operationId: getComparison
       summary: The same, by run id or receipt hash in the path
-      parameters:
+      parameters: &pair
         - {name: baseline, in: path, required: true, schema: &selector {anyOf: [{$ref: "#/components/schemas/Uuid"}, {$ref: "#/components/schemas/Sha256"}]}}
         - {name: candidate, in: path, required: true, schema: *selector}
       responses: *comparison
+  /api/comparisons/{baseline}/{candidate}/findings:
+    get:
+      operationId: getComparisonFindings
+      summary: Weakened tests, and which failures are new. Unsigned
+      parameters: *pair
+      responses:
+        "200": {description: For incompatible receipts too, content: {application/json: {schema: {$ref: "#/components/schemas/ComparisonFindings"}}}}
+        default: *error
   /api/decisions:
     post:
       operationId: decide
@@ -193,6 +236,13 @@ paths:
       parameters: [{name: id, in: path, required: true, schema: {type: string, minLength: 1}}]
       responses:
         "200": {description: The decision, content: {application/json: {schema: {$ref: "#/components/schemas/StoredDecision"}}}}
+        default: *error
+  /api/session:
+    get:
+      operationId: getSession
+      summary: What the caller counts as
+      responses:
+        "200": {description: The role, content: {application/json: {schema: {type: object, required: [role], properties: {role: {enum: [stranger, guest, member, operator]}}}}}}
         default: *error
   /a2mcp/inspect_repository:
     post:
@@ -298,6 +348,13 @@ components:
         contractVersion: *version
         repositoryUrl: &github-url {$ref: "#/components/schemas/GitHubUrl"}
         ref: &ref {$ref: "#/components/schemas/Ref"}
+    PastedSource:
+      type: object
+      required: [contractVersion, source]
+      properties:
+        contractVersion: *version
+        source: {type: string, minLength: 1, maxLength: 2000, description: "OWNER/NAME or any address of it, with /tree/REF or /commit/SHA too"}
+        ref: {type: string, minLength: 1, maxLength: 255, description: "A branch, tag or commit, in place of the address's"}
     InspectionResult:
       type: object
       required: [contractVersion, supported]
@@ -484,7 +541,12 @@ components:
       required: [contractVersion, runs, nextCursor]
       properties:
         contractVersion: *version
-        runs: {type: array, items: {allOf: [*run-state], required: [subject], properties: {subject: *subject}}}
+        runs:
+          type: array
+          items:
+            allOf: [*run-state]
+            required: [subject, borrowsTests]
+            properties: {subject: *subject, borrowsTests: {type: boolean, description: "The tests are another commit's"}}
         nextCursor: *words-or-null
     Event:
       description: "One event. `data` is JSON: a RunState, a log record, or at the end a Run"
@@ -493,12 +555,15 @@ components:
       properties: {event: {enum: [state, log, end]}, id: *words, data: *words}
     Findings:
       type: object
-      required: [contractVersion, runId, subject, findings, tests]
+      required: [contractVersion, runId, subject, findings, tests, failedTests, public, mayCancel]
       properties:
         contractVersion: *version
         runId: *uuid
         subject: *subject
-        findings:
+        failedTests: {type: array, items: {type: string}}
+        public: *boolean
+        mayCancel: *boolean
+        findings: &findings
           type: array
           items: {type: object, required: [code, message, subjects], properties: {code: *words, message: *words, subjects: *word-list}}
         tests: {type: [object, "null"], required: [passed, failed, skipped], properties: {passed: *count, failed: *count, skipped: *count}}
@@ -540,6 +605,18 @@ components:
         reason:
           enum: [null, ARCHIVE_LIMIT_EXCEEDED, INVALID_ARCHIVE, UNSAFE_ARCHIVE_PATH, DUPLICATE_ARCHIVE_PATH, MANIFEST_INVALID, MANIFEST_COVERAGE_MISMATCH,
                  CHECKSUM_MISMATCH, INVALID_MANIFEST_SIGNATURE, UNKNOWN_KEY, INVALID_RECEIPT, RECEIPT_REPORT_MISMATCH, CONTRACT_MISMATCH]
+    EvidenceCheck:
+      type: object
+      required: [contractVersion, kind, valid, reason, verdict, explanation]
+      properties:
+        contractVersion: *version
+        kind: {enum: [receipt, bundle, attestation, decision]}
+        valid: *boolean
+        reason: *words-or-null
+        verdict: *words-or-null
+        explanation: {type: string}
+        execute: *boolean
+        testsFrom: *commit
 
     Projection:
       type: object
@@ -650,6 +727,20 @@ components:
               candidateOutcome: *outcome-or-null
         driftLabels: {type: array, items: {enum: [VERDICT_DRIFT, CHECK_SET_DRIFT, CHECK_OUTCOME_DRIFT, ARTIFACT_DRIFT]}}
         links: {type: object, additionalProperties: false, required: [self, ui], properties: {self: *words, ui: *words}}
+    ComparisonFindings:
+      type: object
+      required: [contractVersion, baselineRunId, candidateRunId, findings, details, testsCompared, failures]
+      properties:
+        contractVersion: *version
+        baselineRunId: *uuid
+        candidateRunId: *uuid
+        findings: *word-list
+        details: *findings
+        testsCompared: {type: boolean, description: False when a run has no record of its test files}
+        failures:
+          type: object
+          required: [before, new, gone]
+          additionalProperties: {type: array, items: {type: object, required: [check, test], properties: {check: *words, test: {type: [string, "null"]}}}}
 
     DecisionRequest:
       description: The arguments of the MCP tool verify_decision

@@ -29,8 +29,8 @@ export const mainBranch = { type: "branch", value: "main" };
 
 /** `proofgate serve` on a free loopback port, and a client for it. */
 export class Service {
-  static async start(proofgate, args = []) {
-    const child = proofgate.start(["serve", "--listen", "127.0.0.1:0", ...args]);
+  static async start(proofgate, args = [], port = 0) {
+    const child = proofgate.start(["serve", "--listen", `127.0.0.1:${port}`, ...args]);
     children.add(child);
     await Promise.race([once(child.stdout, "data"), child.done]);
     const url = child.printed.stdout.match(/http:\S+/)?.[0];

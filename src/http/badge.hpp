@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/commit_standing.hpp"
+
+namespace proofgate::http {
+
+// Holds only words of our own, so nothing in it needs escaping.
+std::string badge_svg(app::Standing standing);
+
+}  // namespace proofgate::http

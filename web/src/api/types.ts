@@ -1,0 +1,207 @@
+// The members of /openapi.json's shapes that the pages read.
+
+export type Role = "stranger" | "guest" | "member" | "operator";
+export type Verdict = "PASS" | "FAIL" | "INCONCLUSIVE";
+export type Status = "QUEUED" | "RUNNING" | "COMPLETED" | "TIMEOUT" | "SYSTEM_ERROR";
+export type Stage = "REPOSITORY" | "SANDBOX" | "INSTALL" | "BUILD" | "TEST" | "RECEIPT";
+export type Outcome = "PENDING" | "RUNNING" | "PASSED" | "FAILED" | "SKIPPED" | "INCONCLUSIVE";
+
+export interface Ref {
+  type: "branch" | "tag" | "commit";
+  value: string;
+}
+
+export interface Subject {
+  repositoryUrl: string;
+  resolvedCommitSha: string;
+  resolvedRef: Ref;
+  skill: { name: string; version: string; hash: string };
+}
+
+export interface Inspection {
+  repositoryUrl: string;
+  requestedRef: Ref;
+  resolvedCommitSha: string;
+  packageManager: string;
+  lockfile: string;
+  nodeVersion: string | null;
+  hasTypeScript: boolean;
+  scripts: { build: string | null; test: string | null };
+  selectedSkill: string;
+  selectedSkillHash: string;
+}
+
+export type InspectionResult = { supported: true; inspection: Inspection } | { supported: false; reason: string; message: string };
+
+export interface Check {
+  id: string;
+  stage: Stage;
+  title: string;
+  outcome: Outcome;
+  startedAt: string | null;
+  durationMs: number | null;
+  exitCode: number | null;
+  summary: string;
+}
+
+export interface Report extends Subject {
+  runId: string;
+  runtimeImageDigest: string;
+  verdict: Verdict;
+  reasonCode: string | null;
+  checks: Check[];
+  artifacts?: { id: string; sha256: string }[];
+  platformControls?: { control: string; status: string }[];
+  durationMs: number;
+  completedAt: string;
+}
+
+export interface RunState {
+  id: string;
+  status: Status;
+  verdict: Verdict | null;
+  activeStage: Stage | null;
+  queuePosition: number | null;
+  createdAt: string;
+  startedAt: string | null;
+  completedAt: string | null;
+  links: { receipt: string | null };
+  systemError: { code: string; message: string } | null;
+}
+
+export interface Run extends RunState {
+  report: Report | null;
+}
+
+export interface RunSummary extends RunState {
+  subject: Subject;
+  borrowsTests: boolean;
+}
+
+export interface RunList {
+  runs: RunSummary[];
+  nextCursor: string | null;
+}
+
+export interface LogRecord {
+  sequence: number;
+  stream: string;
+  content: string;
+}
+
+export interface Finding {
+  code: string;
+  message: string;
+  subjects: string[];
+}
+
+export interface TestCounts {
+  passed: number;
+  failed: number;
+  skipped: number;
+}
+
+export interface RunFindings {
+  subject: Subject;
+  findings: Finding[];
+  failedTests: string[];
+  public: boolean;
+  mayCancel: boolean;
+}
+
+export interface Sealed<Payload> {
+  payload: Payload;
+  payloadHash: string;
+  keyId: string;
+  signature: string;
+}
+
+export type Receipt = Sealed<{ id: string; createdAt: string; report: Report }>;
+
+export interface Comparison {
+  checks: {
+    checkId: string;
+    classification: "UNCHANGED" | "RESOLVED" | "NEW" | "ADDED" | "REMOVED";
+    baselineOutcome: Outcome | null;
+    candidateOutcome: Outcome | null;
+  }[];
+  driftLabels: string[];
+}
+
+export interface Failure {
+  check: string;
+  test: string | null;
+}
+
+export interface ComparisonFindings {
+  baselineRunId: string;
+  candidateRunId: string;
+  details: Finding[];
+  testsCompared: boolean;
+  failures: Record<"new" | "before" | "gone", Failure[]>;
+}
+
+export interface Projection {
+  runtimeImageDigest: string;
+  verdict: Verdict;
+  reasonCode: string | null;
+  checks: { id: string; outcome: Outcome }[];
+  artifacts: { id: string; sha256: string }[];
+}
+
+export interface Job {
+  id: string;
+  children: { runId: string; status: Status; verdict: Verdict | null; receipt: string | null }[];
+  status: "QUEUED" | "RUNNING" | "COMPLETED" | "INCONCLUSIVE";
+  verdict: Verdict | null;
+  reasonCode: string | null;
+  comparison: { consistent: boolean; baseline: Projection; candidate: Projection } | null;
+}
+
+export interface DifferingFile {
+  path: string;
+  baselineSha256: string | null;
+  candidateSha256: string | null;
+}
+
+export interface EvidenceCheck {
+  kind: string;
+  valid: boolean;
+  reason: string | null;
+  verdict: string | null;
+  execute?: boolean;
+  testsFrom?: string;
+  explanation: string;
+}
+
+export interface DecisionAnswer {
+  local_receipt_id: string;
+  // A claim's and a trade's are objects.
+  objections: (string | { text: string })[];
+  axes?: { axis: string; verdict: string; objection: string }[];
+  context_facts?: string[];
+}
+
+export interface DecisionStatement {
+  id: string;
+  createdAt: string;
+  tool: string;
+  verdict: string;
+  execute: boolean;
+  engine: string;
+  rulesVersion: string | null;
+  models: string[];
+  requestHash: string;
+}
+
+export interface Decision {
+  id: string;
+  request: Record<string, string | undefined>;
+  answer: DecisionAnswer;
+  receipt: Sealed<DecisionStatement>;
+}
+
+export interface DecisionList {
+  decisions: Decision[];
+  nextCursor: string | null;
+}

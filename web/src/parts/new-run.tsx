@@ -1,0 +1,113 @@
+import { bytesToHex, randomBytes } from "@noble/hashes/utils";
+import { useMemo, useState } from "preact/hooks";
+import { useLocation } from "preact-iso/router";
+import { path, post } from "../api/client";
+import { useAction } from "../api/hooks";
+import type { Inspection, InspectionResult } from "../api/types";
+import { useSession } from "../session";
+import { explain } from "../text/explanations";
+import { repositoryName, sentence } from "../text/format";
+import { Icon } from "./icon";
+import { Facts, Notice } from "./layout";
+import { ErrorNotice } from "./problem";
+import { RevisionLine } from "./subject";
+
+const script = (command: string | null) => (command === null ? <span class="muted">None</span> : <code>{command}</code>);
+
+function Inspected({ inspection }: { inspection: Inspection }) {
+  const { repositoryUrl, resolvedCommitSha, requestedRef, selectedSkill, selectedSkillHash, scripts } = inspection;
+  const { route } = useLocation();
+  const { isMember } = useSession();
+  const { run, error } = useAction();
+  const [isPublic, setPublic] = useState(false);
+  // A second try after a lost answer finds the run that the first one made.
+  const key = useMemo(() => bytesToHex(randomBytes(16)), [inspection, isPublic]);
+
+  const subject = { repositoryUrl, resolvedCommitSha, resolvedRef: requestedRef };
+  const submit = <Answer,>(url: string) => {
+    const [name, version] = selectedSkill.split("@");
+    const skill = { name, version, hash: selectedSkillHash };
+    return post<Answer>(url, { ...subject, skill, public: isPublic }, { "Idempotency-Key": key + url });
+  };
+  const runOnce = async () => route(path`/runs/${(await submit<{ run: { id: string } }>("/api/verify")).run.id}`);
+  const runTwice = async () =>
+    route(path`/reproducibility/${(await submit<{ reproducibility: { id: string } }>("/api/reproducibility")).reproducibility.id}`);
+
+  return (
+    <section class="inspected stack" aria-label="Inspection">
+      <header>
+        <h2>{repositoryName(repositoryUrl)}</h2>
+        <RevisionLine subject={subject} />
+      </header>
+      <Facts
+        rows={{
+          Install: <>{inspection.packageManager}, from <code>{inspection.lockfile}</code></>,
+          Node: `${inspection.nodeVersion ?? "No version named"}${inspection.hasTypeScript ? ", with TypeScript" : ""}`,
+          Build: script(scripts.build),
+          Test: script(scripts.test),
+        }}
+      />
+      <ErrorNotice error={error} />
+      <div class="spread">
+        <label class="choice">
+          <input type="checkbox" checked={isPublic} onChange={(event) => setPublic(event.currentTarget.checked)} />
+          {isMember ? "Public: anyone with the link may read it" : "Count it for the commit's public badge"}
+        </label>
+        <div class="actions">
+          <button type="button" class="button" onClick={() => run(runTwice)}>Check reproducibility</button>
+          <button type="button" class="button primary" onClick={() => run(runOnce)}>Start the run <Icon name="arrow" /></button>
+        </div>
+      </div>
+    </section>
+  );
+}
+
+export function NewRun() {
+  const { run, isBusy, error } = useAction();
+  const [typed, setTyped] = useState({ source: "", ref: "" });
+  const [last, setLast] = useState<{ typed: object; result: InspectionResult }>();
+  // What is shown, and would be run, is never for other text than the fields hold.
+  const result = last?.typed === typed ? last.result : undefined;
+
+  const inspect = (event: Event) => {
+    event.preventDefault();
+    run(async () => {
+      setLast(undefined);
+      setLast({ typed, result: await post("/api/inspect/pasted", { source: typed.source, ref: typed.ref.trim() || undefined }) });
+    });
+  };
+  const field = (name: keyof typeof typed) => ({
+    value: typed[name],
+    spellcheck: false,
+    autocapitalize: "off" as const,
+    onInput: (event: { currentTarget: HTMLInputElement }) => setTyped({ ...typed, [name]: event.currentTarget.value }),
+  });
+
+  return (
+    <div class="card stack">
+      <form class="source-form" aria-label="Inspect a repository" onSubmit={inspect}>
+        <label class="field">
+          GitHub repository
+          <input required placeholder="github.com/owner/name" {...field("source")} />
+        </label>
+        <label class="field">
+          Branch, tag or commit
+          <input placeholder="Default branch" {...field("ref")} />
+        </label>
+        <button class={result?.supported ? "button" : "button primary"}>
+          <Icon name={isBusy ? "running" : "search"} /> Inspect
+        </button>
+      </form>
+      <ErrorNotice error={error} />
+      {result?.supported === false && (
+        <div role="alert">
+          <Notice tone="doubt" title={explain(result.reason)} code={result.reason}>
+            <p>{sentence(result.message)}</p>
+          </Notice>
+        </div>
+      )}
+      <p class="unseen" role="status">{result?.supported && "This commit can be verified."}</p>
+      {result?.supported && <Inspected inspection={result.inspection} />}
+    </div>
+  );
+}

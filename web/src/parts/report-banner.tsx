@@ -1,0 +1,25 @@
+import type { ComponentChildren } from "preact";
+import type { Report } from "../api/types";
+import { duration } from "../text/format";
+import { decidingCheck, headline, signedTestCounts, testsFrom, toneOfReport } from "../text/report";
+import { Figures } from "./findings";
+import { Banner } from "./verdict";
+
+export function ReportBanner({ report, actions, children }: { report: Report; actions?: ComponentChildren; children?: ComponentChildren }) {
+  const otherCommit = testsFrom(report);
+  return (
+    <Banner word={report.verdict} tone={toneOfReport(report)} headline={headline(report)} code={report.reasonCode} actions={actions}>
+      {report.reasonCode && (
+        <>
+          <p>This says nothing about the commit, for or against.</p>
+          <pre class="excerpt">{decidingCheck(report)?.summary}</pre>
+        </>
+      )}
+      {otherCommit && <p><strong>The commit's own tests were not run.</strong> They were replaced by those of <code>{otherCommit}</code>.</p>}
+      <div class="spread">
+        <Figures tests={signedTestCounts(report)} time={duration(report.durationMs)} />
+        {children}
+      </div>
+    </Banner>
+  );
+}

@@ -1,0 +1,76 @@
+import { useEffect, useState } from "preact/hooks";
+import type { StageTimes } from "../api/live-run";
+import type { Check, Outcome, Stage } from "../api/types";
+import { duration } from "../text/format";
+import { toneOf } from "../text/tone";
+import { Icon } from "./icon";
+
+interface Step {
+  title: string;
+  outcome: Outcome;
+  milliseconds?: number | null;
+  summary?: string;
+}
+
+function Timeline({ steps }: { steps: Step[] }) {
+  return (
+    <ol class="timeline">
+      {steps.map(({ title, outcome, milliseconds, summary }) => {
+        const row = (
+          <>
+            <span class="step-title">{title}</span>
+            <span class={outcome === "PASSED" || outcome === "PENDING" ? "unseen" : "step-outcome"}> {outcome.toLowerCase()} </span>
+            <span class="step-time">{typeof milliseconds === "number" && duration(milliseconds)}</span>
+          </>
+        );
+        return (
+          <li key={title} class={`tone-${toneOf(outcome)}`}>
+            <Icon name={toneOf(outcome)} />
+            {summary ? (
+              <details>
+                <summary class="step">{row}<Icon name="down" /></summary>
+                <pre class="excerpt">{summary}</pre>
+              </details>
+            ) : (
+              <div class="step">{row}</div>
+            )}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+export function CheckTimeline({ checks }: { checks: Check[] }) {
+  return <Timeline steps={checks.map((check) => ({ ...check, milliseconds: check.outcome === "SKIPPED" ? null : check.durationMs }))} />;
+}
+
+export const stageTitles: Partial<Record<Stage, string>> = {
+  REPOSITORY: "Read the commit",
+  SANDBOX: "Prepare the sandbox and runtime",
+  INSTALL: "Install dependencies",
+  BUILD: "Build",
+  TEST: "Test",
+};
+
+/** The time, renewed ten times a second. */
+export function useNow(): number {
+  const [now, setNow] = useState(Date.now());
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 100);
+    return () => clearInterval(timer);
+  }, []);
+  return now;
+}
+
+export function LiveTimeline({ active, times }: { active: Stage | null; times: StageTimes }) {
+  const now = useNow();
+  const stages = Object.entries(stageTitles) as [Stage, string][];
+  const reached = active === "RECEIPT" ? stages.length : stages.findIndex(([stage]) => stage === active);
+  const steps = stages.map(([stage, title], index): Step => {
+    const time = times[stage];
+    const outcome = index < reached ? "PASSED" : index === reached ? "RUNNING" : "PENDING";
+    return { title, outcome, milliseconds: time && (time.end ?? now) - time.start };
+  });
+  return <Timeline steps={steps} />;
+}

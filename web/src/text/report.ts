@@ -1,0 +1,35 @@
+import type { Report, TestCounts } from "../api/types";
+import { explain } from "./explanations";
+import { shortCommit } from "./format";
+import { toneOf } from "./tone";
+
+const checkOf = (report: Report, id: string) => report.checks.find((check) => check.id === id);
+
+export const decidingCheck = (report: Report) => report.checks.find(({ outcome }) => outcome === "FAILED" || outcome === "INCONCLUSIVE");
+
+const failedParts: Record<string, string> = { install: "An install script of this commit", build: "The build", test: "The test script" };
+
+/** The commit whose tests were run in place of this one's. */
+export const testsFrom = (report: Report) => checkOf(report, "tests-from")?.title.split(" ").at(-1);
+
+export const countedTests = (report: Report) => checkOf(report, "tests-counted")?.outcome === "PASSED";
+
+/** A PASS that tested nothing, or ran another commit's tests, is not to look like the others. */
+export const toneOfReport = (report: Report) =>
+  report.verdict === "PASS" && (!countedTests(report) || testsFrom(report)) ? "doubt" : toneOf(report.verdict);
+
+/** The verdict's reason in one sentence, from signed members alone. */
+export function headline(report: Report): string {
+  if (report.reasonCode) return explain(report.reasonCode);
+  const failed = decidingCheck(report);
+  if (failed) return `${failedParts[failed.id] ?? failed.title} failed${failed.exitCode ? ` with exit code ${failed.exitCode}` : ""}.`;
+  if (!countedTests(report)) return "Its scripts succeeded, but no passing test was counted.";
+  const other = testsFrom(report);
+  const builds = checkOf(report, "build")?.outcome === "PASSED" ? ", builds" : "";
+  return `This commit installs${builds} and passes ${other ? `the tests of commit ${shortCommit(other)}` : "its tests"}.`;
+}
+
+export function signedTestCounts(report: Report): TestCounts | null {
+  const counts = /^(\d+) passed, (\d+) failed, (\d+) skipped$/.exec(checkOf(report, "tests-counted")?.summary ?? "");
+  return counts && { passed: Number(counts[1]), failed: Number(counts[2]), skipped: Number(counts[3]) };
+}

@@ -1,0 +1,19 @@
+export type Tone = "good" | "bad" | "doubt" | "running" | "waiting" | "pending" | "skipped" | "info";
+
+const tones: Record<string, Tone> = {
+  PASS: "good",
+  PASSED: "good",
+  ALLOW: "good",
+  REPRODUCIBLE: "good",
+  FAIL: "bad",
+  FAILED: "bad",
+  BLOCK: "bad",
+  "NOT VALID": "bad",
+  RUNNING: "running",
+  QUEUED: "waiting",
+  PENDING: "pending",
+  SKIPPED: "skipped",
+};
+
+/** A word that is not known never looks like a success. */
+export const toneOf = (word: string) => tones[word] ?? "doubt";
