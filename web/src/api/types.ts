@@ -141,21 +141,13 @@ export interface ComparisonFindings {
   failures: Record<"new" | "before" | "gone", Failure[]>;
 }
 
-export interface Projection {
-  runtimeImageDigest: string;
-  verdict: Verdict;
-  reasonCode: string | null;
-  checks: { id: string; outcome: Outcome }[];
-  artifacts: { id: string; sha256: string }[];
-}
-
 export interface Job {
   id: string;
   children: { runId: string; status: Status; verdict: Verdict | null; receipt: string | null }[];
   status: "QUEUED" | "RUNNING" | "COMPLETED" | "INCONCLUSIVE";
   verdict: Verdict | null;
   reasonCode: string | null;
-  comparison: { consistent: boolean; baseline: Projection; candidate: Projection } | null;
+  comparison: { consistent: boolean } | null;
 }
 
 export interface DifferingFile {

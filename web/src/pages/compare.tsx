@@ -11,6 +11,7 @@ import { Banner, Pill } from "../parts/verdict";
 import { useSealCheck } from "../signature";
 import { explain } from "../text/explanations";
 import { plural, repositoryName } from "../text/format";
+import { countedTests } from "../text/report";
 import type { Tone } from "../text/tone";
 
 const isWeakening = (code: string) => /^TESTS?_/.test(code);
@@ -24,6 +25,7 @@ function summaryOf(before: Report, after: Report, changes: ComparisonFindings, i
   if (before.verdict === "INCONCLUSIVE" || after.verdict === "INCONCLUSIVE") return summary("INCONCLUSIVE", "doubt");
   if (newFailures > 0) return summary("REGRESSED", "bad", `The candidate has ${plural(newFailures, "new failure")}.`);
   if (after.verdict === "FAIL") return summary("STILL FAILING", "bad");
+  if (!countedTests(after)) return summary("UNTESTED", "doubt", "No passing test of the candidate was counted.");
   return before.verdict === "FAIL" ? summary("FIXED", "good") : summary("STILL PASSING", "good");
 }
 
@@ -38,7 +40,7 @@ function Incompatible({ error }: { error: ApiError }) {
   );
 }
 
-const changeWords = { UNCHANGED: "", RESOLVED: "Resolved", NEW: "New", ADDED: "Added", REMOVED: "Removed" };
+const changeWords = { UNCHANGED: "", RESOLVED: "Resolved", NEW: "New failure", ADDED: "Added", REMOVED: "Removed" };
 
 function Checks({ comparison, reports }: { comparison: Comparison; reports: Report[] }) {
   const titles = new Map(reports.flatMap(({ checks }) => checks.map(({ id, title }) => [id, title])));
@@ -89,6 +91,9 @@ function Compared({ changes, receipts: [first, second] }: { changes: ComparisonF
   const isOneProject = names.size === 1;
   const findings = isOneProject ? changes.details.toSorted((left, right) => Number(isWeakening(right.code)) - Number(isWeakening(left.code))) : [];
   const summary = summaryOf(before, after, { ...changes, details: findings }, comparison !== undefined);
+  const goneLook = findings.some(({ code }) => isWeakening(code))
+    ? ({ title: "No longer failing, perhaps because the tests changed", tone: "doubt" } as const)
+    : ({ title: "No longer failing", tone: "good" } as const);
   return (
     <div class="stack">
       <PageHead kind="Comparison" title={[...names].join(" and ")} status={summary.word} />
@@ -108,7 +113,7 @@ function Compared({ changes, receipts: [first, second] }: { changes: ComparisonF
         <div class="sides">
           <Failures title="New failures" tone="bad" names={namesOf(changes.failures.new)} />
           <Failures title="Still failing" tone="bad" names={namesOf(changes.failures.before)} />
-          <Failures title="No longer failing" tone="good" names={namesOf(changes.failures.gone)} />
+          <Failures {...goneLook} names={namesOf(changes.failures.gone)} />
         </div>
       )}
       {comparison && (

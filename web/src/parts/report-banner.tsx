@@ -7,12 +7,13 @@ import { Banner } from "./verdict";
 
 export function ReportBanner({ report, actions, children }: { report: Report; actions?: ComponentChildren; children?: ComponentChildren }) {
   const otherCommit = testsFrom(report);
+  const detail = decidingCheck(report)?.summary;
   return (
     <Banner word={report.verdict} tone={toneOfReport(report)} headline={headline(report)} code={report.reasonCode} actions={actions}>
       {report.reasonCode && (
         <>
           <p>This says nothing about the commit, for or against.</p>
-          <pre class="excerpt">{decidingCheck(report)?.summary}</pre>
+          {detail && detail !== headline(report) && <pre class="excerpt">{detail}</pre>}
         </>
       )}
       {otherCommit && <p><strong>The commit's own tests were not run.</strong> They were replaced by those of <code>{otherCommit}</code>.</p>}

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { StageTimes } from "../api/live-run";
 import type { Check, Outcome, Stage } from "../api/types";
-import { duration } from "../text/format";
+import { duration, shortCommit } from "../text/format";
 import { toneOf } from "../text/tone";
 import { Icon } from "./icon";
 
@@ -42,7 +42,12 @@ function Timeline({ steps }: { steps: Step[] }) {
 }
 
 export function CheckTimeline({ checks }: { checks: Check[] }) {
-  return <Timeline steps={checks.map((check) => ({ ...check, milliseconds: check.outcome === "SKIPPED" ? null : check.durationMs }))} />;
+  const steps = checks.map((check) => ({
+    ...check,
+    title: check.title.replace(/\b[0-9a-f]{40}$/, shortCommit),
+    milliseconds: check.outcome === "SKIPPED" ? null : check.durationMs,
+  }));
+  return <Timeline steps={steps} />;
 }
 
 export const stageTitles: Partial<Record<Stage, string>> = {
@@ -54,7 +59,7 @@ export const stageTitles: Partial<Record<Stage, string>> = {
 };
 
 /** The time, renewed ten times a second. */
-export function useNow(): number {
+function useNow(): number {
   const [now, setNow] = useState(Date.now());
   useEffect(() => {
     const timer = setInterval(() => setNow(Date.now()), 100);

@@ -33,7 +33,7 @@ const explanations: Record<string, string> = {
   FILE_COUNT_LIMIT_EXCEEDED: "The repository has too many files.",
 
   // Reproducibility.
-  NONDETERMINISTIC_RESULT: "Two runs of the same commit did not end alike.",
+  NONDETERMINISTIC_RESULT: "Two runs of the same commit ended differently, or built different files.",
   CHILD_RUN_UNAVAILABLE: "One of the two runs ended without a report.",
 
   // Comparisons.
@@ -51,7 +51,7 @@ const explanations: Record<string, string> = {
   PAYLOAD_HASH_MISMATCH: "The content was changed after it was signed.",
   UNKNOWN_KEY: "It names a key that this server does not know or trust.",
   INVALID_SIGNATURE: "The key that it names did not sign this content.",
-  ID_MISMATCH: "The server sent a genuine receipt, but for something else than this address names.",
+  ID_MISMATCH: "The server sent a genuine receipt, but not the one that this address names.",
   INVALID_ATTESTATION: "This is not a well-formed attestation.",
   UNKNOWN_TYPE: "It is not an attestation of a test result.",
   SUBJECT_MISMATCH: "The attestation names another commit than the one that was run.",
