@@ -37,12 +37,12 @@ async function trustingClient(env) {
 test("compare prints what the service answers, and says why runs are incompatible", async () => {
   const { code, json } = await host.json(["compare", passed.id.slice(0, 8), failed.id]);
   assert.equal(code, 0);
-  assert.deepEqual(json, { comparison: (await service.get(`/api/comparisons/${passed.id}/${failed.id}`)).body, findings: [] });
+  assert.deepEqual(json, { comparison: (await service.get(`/api/comparisons/${passed.id}/${failed.id}`)).body, findings: ["TESTS_MODIFIED"] });
   assert.match((await host.run(["compare", json.comparison.candidate.receiptHash, passed.id])).stdout, /RESOLVED +test +FAILED -> PASSED/);
 
   const other = await host.verify("acme/dice", "PASS");
   const refused = await host.json(["compare", passed.id, other.id]);
-  assert.deepEqual([refused.code, refused.json], [3, { comparison: null, findings: ["NO_TESTS_RAN"], reasonCodes: ["REPOSITORY_MISMATCH"] }]);
+  assert.deepEqual([refused.code, refused.json], [3, { comparison: null, findings: ["TESTS_REMOVED", "TEST_SCRIPT_CHANGED", "NO_TESTS_RAN"], reasonCodes: ["REPOSITORY_MISMATCH"] }]);
   assert.equal((await host.run(["compare", passed.id, "ffffffff"])).code, 2);
 });
 
