@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,11 +28,29 @@ struct ShellCommand {
   // Where earlier `cd` commands have led; empty for the starting folder.
   ShellWord folder;
   bool reads_pipe = false;
+  // The index of the command that writes to that pipe.
+  std::optional<std::size_t> piped_from;
   bool repeats = false;
+  // It has no words, only the redirections of the loop or group that it ends.
+  bool ends_group = false;
+  // The script defines a function of this name.
+  bool calls_function = false;
 };
 
-// Every command that the script can run, in order, `cd` and assignments left out. Nothing for a syntax error, and for
-// what this reader does not follow: functions, `case`, arrays, and nesting more than 16 deep.
+// Variables by name. PWD is the starting folder, and "$(PROGRAM)" what that program is known to print.
+using ShellValues = std::map<std::string, ShellWord>;
+
+struct ShellScript {
+  // Every command that the script can run, in order, `cd` and assignments left out.
+  std::vector<ShellCommand> commands;
+  // False when the list does not say all that the script does: it has functions, `case`, arrays, arithmetic or traps,
+  // or it changes how the shell finds programs.
+  bool followed = true;
+};
+
+// Nothing for a syntax error, and for nesting more than 16 deep.
+std::optional<ShellScript> scan_shell(std::string_view script, ShellValues values);
+// The same, and nothing for a script that is not followed.
 std::optional<std::vector<ShellCommand>> parse_shell(std::string_view script, const ShellWord& folder = {});
 
 // The path as seen from the starting folder.

@@ -11,7 +11,7 @@
 
 namespace proofgate::embedded {
 extern const std::string_view rules_english, rules_english_things, rules_german, rules_japanese, rules_shared,
-    rules_facts, rules_commands;
+    rules_facts, rules_hazards, rules_commands;
 }
 
 namespace proofgate::gate::rules {
@@ -109,8 +109,8 @@ const std::vector<std::string_view>& facts(std::string_view relation, std::strin
   static const Objects none;
   static const auto table = [] {
     std::map<std::pair<std::string_view, std::string_view>, Objects> result;
-    each_item(embedded::rules_facts,
-              [&](auto first, auto second, auto item) { result[{first, second}].push_back(item); });
+    for (const std::string_view file : {embedded::rules_facts, embedded::rules_hazards})
+      each_item(file, [&](auto first, auto second, auto item) { result[{first, second}].push_back(item); });
     return result;
   }();
   const auto found = table.find({relation, subject});
@@ -166,8 +166,8 @@ void Senses::drop(std::string_view name) {
 
 std::string vocabulary_digest() {
   using namespace embedded;
-  return base::sha256_hex(fmt::format("{}{}{}{}{}{}{}", rules_english, rules_english_things, rules_german,
-                                      rules_japanese, rules_shared, rules_facts, rules_commands));
+  return base::sha256_hex(fmt::format("{}{}{}{}{}{}{}{}", rules_english, rules_english_things, rules_german,
+                                      rules_japanese, rules_shared, rules_facts, rules_hazards, rules_commands));
 }
 
 }  // namespace proofgate::gate::rules
