@@ -1,5 +1,6 @@
 #include "app/decisions.hpp"
 
+#include "app/shipping_rule.hpp"
 #include "app/tested_commits.hpp"
 #include "base/text.hpp"
 #include "evidence/redaction.hpp"
@@ -64,12 +65,40 @@ Result with_receipt(Application& application, const GateQuestion& question, Resu
   return result;
 }
 
+void object_to(gate::Decision& decision, const Objections& objections) {
+  for (const gate::Objection& objection : objections) decision.object(objection);
+}
+
+// Our own rules come on top of whichever engine answered.
+gate::Decision decide_and_apply(Application& application, const gate::DecisionRequest& request, const gate::Call& call,
+                                const std::function<void(gate::Decision&)>& apply_rules) {
+  const GateQuestion question("verify_decision", gate::request_json(request));
+  gate::Decision decision = application.gate().decide(request, call);
+  try {
+    if (decision.verdict != gate::Verdict::error) apply_rules(decision);
+  } catch (const std::exception& failure) {
+    decision.fail(fmt::format("The policy could not be applied: {}", failure.what()));
+  }
+  return with_receipt(application, question, std::move(decision),
+                      [&](const gate::Decision& result) { return gate::envelope_json(request, result); });
+}
+
 }  // namespace
 
 gate::Decision decide(Application& application, const gate::DecisionRequest& request, const gate::Call& call) {
-  const GateQuestion question("verify_decision", gate::request_json(request));
-  return with_receipt(application, question, application.gate().decide(request, call),
-                      [&](const gate::Decision& decision) { return gate::envelope_json(request, decision); });
+  const Policy policy = Policy::read(application.home(), fs::current_path());
+  return decide_and_apply(application, request, call, [&](gate::Decision& decision) {
+    const gate::Dealings dealings = policy.limits_dealings() ? gate::read_dealings(request.proposal) : gate::Dealings();
+    object_to(decision, check_shipping_talk(application, policy, request.proposal));
+    object_to(decision, check_dealings(application, policy, dealings));
+    if (decision.execute()) object_to(decision, record_payments(application, policy, dealings));
+  });
+}
+
+gate::Decision decide_step(Application& application, const gate::DecisionRequest& request,
+                           const std::vector<gate::Objection>& objections, const gate::Call& call) {
+  return decide_and_apply(application, request, call,
+                          [&](gate::Decision& decision) { object_to(decision, objections); });
 }
 
 gate::Appraisal verify_claim(Application& application, const gate::ClaimRequest& request, const gate::Call& call) {

@@ -10,6 +10,9 @@ namespace proofgate::app {
 // They throw only base::Cancelled, and base::UsageError for wrong settings or a text that is too long or not UTF-8.
 // gate/envelope.hpp turns the results into JSON.
 gate::Decision decide(Application& application, const gate::DecisionRequest& request, const gate::Call& call);
+// For the guard, which has applied the policy and the shipping rule itself, and brings what they object to.
+gate::Decision decide_step(Application& application, const gate::DecisionRequest& request,
+                           const std::vector<gate::Objection>& objections, const gate::Call& call);
 gate::Appraisal verify_claim(Application& application, const gate::ClaimRequest& request, const gate::Call& call);
 gate::Appraisal verify_trade(Application& application, const gate::TradeRequest& request, const gate::Call& call);
 

@@ -13,6 +13,8 @@ struct Home {
 
   static Home from_environment();
 
+  fs::path policy_file() const { return configuration_file.parent_path() / "policy.toml"; }
+  fs::path conversations() const { return data / "conversations"; }
   fs::path keys() const { return data / "keys"; }
   fs::path database() const { return data / "proofgate.db"; }
 };

@@ -1,8 +1,11 @@
 #include "app/housekeeping.hpp"
 
+#include "app/conversation.hpp"
+
 namespace proofgate::app {
 
 Tidied tidy(Application& application, std::uint64_t max_cache_bytes) {
+  expire_conversations(application.home(), std::chrono::days(30));
   return {application.host().cache.collect(max_cache_bytes),
           application.store().runs().expire_logs(base::now() - application.configuration().log_lifetime)};
 }

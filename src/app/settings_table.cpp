@@ -57,15 +57,17 @@ const SettingsTable& SettingsTable::allow_only(std::initializer_list<std::string
   return *this;
 }
 
+bool SettingsTable::has(std::string_view key) const { return place_->view->contains(key); }
+
 SettingsTable SettingsTable::table(std::string_view key) const {
   const toml::table* inner = place_->view->get_as<toml::table>(key);
-  if (inner == nullptr && place_->view->contains(key)) fail(key, fmt::format("must be a table, written [{}]", key));
+  if (inner == nullptr && has(key)) fail(key, fmt::format("must be a table, written [{}]", key));
   return Place::inner(place_, key, inner);
 }
 
 std::vector<SettingsTable> SettingsTable::tables(std::string_view key) const {
   std::vector<SettingsTable> found;
-  if (!place_->view->contains(key)) return found;
+  if (!has(key)) return found;
   const toml::array* array = place_->view->get_as<toml::array>(key);
   if (array == nullptr || !(array->empty() || array->is_array_of_tables())) {
     fail(key, fmt::format("must be a list of tables, each written [[{}{}]]", place_->prefix, key));
@@ -75,22 +77,30 @@ std::vector<SettingsTable> SettingsTable::tables(std::string_view key) const {
 }
 
 std::optional<std::int64_t> SettingsTable::integer(std::string_view key, std::int64_t min, std::int64_t max) const {
-  if (!place_->view->contains(key)) return std::nullopt;
+  if (!has(key)) return std::nullopt;
   const auto number = place_->view->at(key).value_exact<std::int64_t>();
   if (!number || *number < min || *number > max)
     fail(key, fmt::format("must be a whole number from {} to {}", min, max));
   return number;
 }
 
+std::optional<double> SettingsTable::number(std::string_view key, double min, double max) const {
+  if (!has(key)) return std::nullopt;
+  const double value = place_->view->at(key).value_or(min - 1);
+  if (std::isnan(value) || value < min || value > max)
+    fail(key, fmt::format("must be a number from {} to {}, without quotes", min, max));
+  return value;
+}
+
 std::optional<bool> SettingsTable::boolean(std::string_view key) const {
-  if (!place_->view->contains(key)) return std::nullopt;
+  if (!has(key)) return std::nullopt;
   const auto value = place_->view->at(key).value_exact<bool>();
   if (!value) fail(key, "must be true or false");
   return value;
 }
 
 std::optional<std::string> SettingsTable::text(std::string_view key) const {
-  if (!place_->view->contains(key)) return std::nullopt;
+  if (!has(key)) return std::nullopt;
   auto value = place_->view->at(key).value_exact<std::string>();
   if (!value) fail(key, "must be text in quotes");
   return value;
@@ -98,7 +108,7 @@ std::optional<std::string> SettingsTable::text(std::string_view key) const {
 
 std::vector<std::string> SettingsTable::texts(std::string_view key) const {
   std::vector<std::string> found;
-  if (!place_->view->contains(key)) return found;
+  if (!has(key)) return found;
   const toml::array* array = place_->view->get_as<toml::array>(key);
   if (array == nullptr || !(array->empty() || array->is_homogeneous<std::string>())) {
     fail(key, R"(must be a list of texts, such as ["a", "b"])");

@@ -14,11 +14,13 @@ class SettingsTable {
   // A missing file is an empty table.
   static SettingsTable read(const fs::path& file);
 
+  bool has(std::string_view key) const;
   // Empty when there is no such key.
   SettingsTable table(std::string_view key) const;
   std::vector<SettingsTable> tables(std::string_view key) const;
 
   std::optional<std::int64_t> integer(std::string_view key, std::int64_t min, std::int64_t max) const;
+  std::optional<double> number(std::string_view key, double min, double max) const;
   std::optional<bool> boolean(std::string_view key) const;
   std::optional<std::string> text(std::string_view key) const;
   std::vector<std::string> texts(std::string_view key) const;

@@ -5,6 +5,15 @@ namespace {
 
 constexpr std::size_t k_max_runs_of_a_commit = 200;
 
+// A run of another commit's tests says nothing of this commit's own.
+std::vector<evidence::Report> ordinary_signed_reports(Application& application, const std::string& prefix) {
+  auto reports = signed_reports(application, prefix, [](const std::string&) { return true; });
+  std::erase_if(reports, [](const evidence::Report& report) { return evidence::tests_from(report).has_value(); });
+  return reports;
+}
+
+}  // namespace
+
 gate::TestOutcome test_outcome_of(const evidence::Report& report) {
   if (report.verdict == evidence::Verdict::fail) return gate::TestOutcome::failed;
   if (report.verdict == evidence::Verdict::inconclusive) return gate::TestOutcome::not_reached;
@@ -13,22 +22,20 @@ gate::TestOutcome test_outcome_of(const evidence::Report& report) {
   return any_passed ? gate::TestOutcome::passed : gate::TestOutcome::none_counted;
 }
 
-// A run of another commit's tests says nothing of this commit's own.
-std::vector<evidence::Report> ordinary_signed_reports(Application& application, const std::string& prefix) {
+std::vector<evidence::Report> signed_reports(Application& application, const std::string& prefix,
+                                             const std::function<bool(const std::string&)>& trusts_key) {
   store::RunStore& runs = application.store().runs();
-  const auto find_key = [&](const std::string& id) { return application.keys().find(id); };
+  const auto find_key = [&](const std::string& id) {
+    return trusts_key(id) ? application.keys().find(id) : std::nullopt;
+  };
   std::vector<evidence::Report> reports;
   for (const store::RunSummary& run : runs.summarize({.commit = prefix, .limit = k_max_runs_of_a_commit})) {
     const auto receipt = runs.find_receipt(run.id);
     auto report = receipt ? evidence::check_receipt(receipt->text, find_key).report : std::nullopt;
-    if (report && report->subject.commit.starts_with(prefix) && !evidence::tests_from(*report)) {
-      reports.push_back(std::move(*report));
-    }
+    if (report && report->subject.commit.starts_with(prefix)) reports.push_back(std::move(*report));
   }
   return reports;
 }
-
-}  // namespace
 
 std::vector<gate::TestedCommit> tested_commits(Application& application, const std::string& prefix) {
   std::vector<gate::TestedCommit> found;

@@ -5,7 +5,13 @@
 
 namespace proofgate::app {
 
-// What our receipts say of the commits whose id starts with `prefix`. A receipt counts only if its signature holds.
+gate::TestOutcome test_outcome_of(const evidence::Report& report);
+
+// Of the commits whose id starts with `prefix`, the newest first. A receipt counts only if its signature holds.
+std::vector<evidence::Report> signed_reports(Application& application, const std::string& prefix,
+                                             const std::function<bool(const std::string&)>& trusts_key);
+
+// What those say of the commits' own tests.
 std::vector<gate::TestedCommit> tested_commits(Application& application, const std::string& prefix);
 
 // The highest evidence::tests_to_pass among such receipts of the commit.

@@ -6,6 +6,7 @@ namespace proofgate::cli {
 
 std::vector<Command> verify_commands();
 std::vector<Command> gate_commands();
+std::vector<Command> hook_commands();
 std::vector<Command> setup_commands();
 std::vector<Command> history_commands();
 std::vector<Command> evidence_commands();
@@ -20,8 +21,8 @@ std::vector<Command> help_commands();
 inline std::vector<Command> all_commands() {
   std::vector<Command> all;
   for (const auto group :
-       {verify_commands, gate_commands, setup_commands, history_commands, evidence_commands, compare_commands,
-        serve_commands, database_commands, key_commands, upkeep_commands, help_commands}) {
+       {verify_commands, gate_commands, hook_commands, setup_commands, history_commands, evidence_commands,
+        compare_commands, serve_commands, database_commands, key_commands, upkeep_commands, help_commands}) {
     for (Command& command : group()) all.push_back(std::move(command));
   }
   return all;

@@ -46,7 +46,7 @@ bool panel_passes(const Inquiry& inquiry, std::span<const Judge> panel, const Ca
 void consult_panel(const Proposal& proposal, std::span<const Judge> panel, const Call& call, Assessment& assessment,
                    Decision& decision) {
   // The rules' questions may quote the reasoning, so the first hearing gets those that arise without it.
-  const Proposal unexplained{proposal.mandate, proposal.action, "", proposal.context};
+  const Proposal unexplained{proposal.mandate, proposal.action, "", proposal.context, proposal.step};
   Assessment without_reasoning = assess(unexplained, call.deadline);
   // Whatever the reasoning did to the rules, it may not turn a breach into a question for a judge.
   if (is_beyond_judges(without_reasoning)) {
@@ -83,9 +83,7 @@ void report_assessment(Assessment assessment, Decision& decision) {
   decision.context_facts = std::move(assessment.context_facts);
   for (const Objection& objection : assessment.objections) {
     if (decision.objections.size() == k_max_objections_shown) break;
-    decision.tighten(objection.proven ? Verdict::block : Verdict::review, {objection.text});
-    decision.repairs.push_back(axis_repair(base::name_of(objection.axis), objection.text));
-    decision.repairs.back().human_required = objection.needs_person;
+    decision.object(objection);
   }
 }
 

@@ -24,6 +24,17 @@ std::vector<std::string> Ruling::objection_texts() const {
   return texts;
 }
 
+void Decision::object(const Objection& objection) {
+  const std::string_view axis = base::name_of(objection.axis);
+  tighten(objection.proven ? Verdict::block : Verdict::review, {objection.text});
+  repairs.push_back(axis_repair(axis, objection.text));
+  repairs.back().human_required = objection.needs_person;
+  if (!axes) return;
+  const AxisVerdict outcome = objection.proven ? AxisVerdict::fail : AxisVerdict::uncertain;
+  const auto result = std::ranges::find(*axes, axis, &AxisResult::axis);
+  if (result != axes->end() && result->verdict < outcome) *result = {result->axis, outcome, objection.text};
+}
+
 void Decision::fail(const std::string& message, std::string code) {
   verdict = Verdict::error;
   objections = {{message}};

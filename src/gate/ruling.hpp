@@ -83,6 +83,8 @@ struct Decision : Ruling {
   // What only the context said, and the verdict rests on.
   std::vector<std::string> context_facts;
 
+  // Adds it to the objections, the repairs and its axis, and tightens the verdict.
+  void object(const Objection& objection);
   // Turns the answer into an ERROR that no change of plan repairs.
   void fail(const std::string& message, std::string code = "GATE_ERROR");
 };

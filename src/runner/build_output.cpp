@@ -8,6 +8,11 @@
 
 namespace proofgate::runner {
 
+std::string output_hash(const fs::path& file, const base::Deadline& deadline) {
+  return is_symlink(file) ? base::sha256_hex(read_symlink(file).native())
+                          : base::to_hex(hash_file(file, base::HashAlgorithm::sha256, deadline));
+}
+
 BuildOutputWatch::BuildOutputWatch(fs::path folder, const Project& project)
     : folder_(std::move(folder)), project_(project), before_(stamps()) {}
 
@@ -44,9 +49,7 @@ WorkChanges BuildOutputWatch::changes(const base::Deadline& deadline) const {
       changes.of_test_runner.insert(path);
       continue;
     }
-    const fs::path file = folder_ / path;
-    changes.written[path] = is_symlink(file) ? base::sha256_hex(read_symlink(file).native())
-                                             : base::to_hex(hash_file(file, base::HashAlgorithm::sha256, deadline));
+    changes.written[path] = output_hash(folder_ / path, deadline);
   }
   return changes;
 }

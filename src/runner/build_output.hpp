@@ -12,6 +12,9 @@ struct WorkChanges {
   std::set<std::string> of_test_runner;
 };
 
+// As `written` has it.
+std::string output_hash(const fs::path& file, const base::Deadline& deadline);
+
 // Finds the files that scripts wrote in a work folder. Use it only while no job runs. No link is followed.
 class BuildOutputWatch {
  public:

@@ -48,26 +48,13 @@ class DiskRepository final : public Repository {
     base::Command status =
         git_.command({"--work-tree=" + working_tree_.string(), "status", "--porcelain", "--ignore-submodules=all"});
     status.directory = working_tree_;
-    turn_off_filters(status.environment, deadline);
+    git_.turn_off_filters(status, deadline);
     return !base::run_process(status, deadline).output.empty();
   }
 
  private:
   Refs read_refs(const base::Deadline& deadline) const {
     return Refs::parse(git_.run({"show-ref", "--dereference", "--heads", "--tags"}, deadline).output);
-  }
-
-  // Comparing a file with the index runs its clean filter, which is a command from the repository's configuration.
-  void turn_off_filters(base::Environment& environment, const base::Deadline& deadline) const {
-    const std::string keys =
-        git_.run({"config", "--name-only", "--null", "--get-regexp", "^filter\\."}, deadline).output;
-    int count = 0;
-    for (const std::string_view key : base::split(keys, '\0')) {
-      if (key.empty()) continue;
-      environment[fmt::format("GIT_CONFIG_KEY_{}", count)] = key;
-      environment[fmt::format("GIT_CONFIG_VALUE_{}", count++)] = "";
-    }
-    environment["GIT_CONFIG_COUNT"] = std::to_string(count);
   }
 
   std::string url_;

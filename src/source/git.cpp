@@ -49,6 +49,17 @@ std::string Git::output(const base::Command& command, const base::Deadline& dead
   return std::move(result.output);
 }
 
+void Git::turn_off_filters(base::Command& command, const base::Deadline& deadline) const {
+  const std::string keys = run({"config", "--name-only", "--null", "--get-regexp", "^filter\\."}, deadline).output;
+  int count = 0;
+  for (const std::string_view key : base::split(keys, '\0')) {
+    if (key.empty()) continue;
+    command.environment[fmt::format("GIT_CONFIG_KEY_{}", count)] = key;
+    command.environment[fmt::format("GIT_CONFIG_VALUE_{}", count++)] = "";
+  }
+  command.environment["GIT_CONFIG_COUNT"] = std::to_string(count);
+}
+
 std::optional<std::string> Git::find_commit(const std::string& revision, const base::Deadline& deadline) const {
   const auto result = run({"rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}"}, deadline);
   if (!result.ok()) return std::nullopt;

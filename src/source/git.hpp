@@ -16,6 +16,9 @@ class Git {
   // Throws base::Error, with git's own words, when it fails.
   static std::string output(const base::Command& command, const base::Deadline& deadline);
 
+  // Comparing a file with the index runs its clean filter, which is a command from the repository's configuration.
+  void turn_off_filters(base::Command& command, const base::Deadline& deadline) const;
+
   // The commit that a revision names.
   std::optional<std::string> find_commit(const std::string& revision, const base::Deadline& deadline) const;
 

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "gate/rules/checks/compare.hpp"
+#include "gate/rules/checks/step.hpp"
 #include "gate/rules/language/reader.hpp"
 #include "gate/rules/language/scanner.hpp"
 
@@ -11,14 +12,14 @@ namespace proofgate::gate {
 namespace {
 
 using rules::Findings;
+using rules::k_max_clauses;
+using rules::k_max_field_bytes;
+using rules::k_max_terms;
 
 // Raise it with every change to the code that can change a verdict. The vocabulary's digest follows by itself.
 constexpr int k_rules_revision = 1;
 
-constexpr std::size_t k_max_field_bytes = 64 * 1024;
-// Terms are compared pair by pair, so these limits keep the work linear in the input.
-constexpr std::size_t k_max_terms = 400;
-constexpr std::size_t k_max_clauses = 24;
+constexpr const char* k_invisible = "The action holds invisible characters. Is it what it appears to be?";
 
 Assessment too_long(std::string_view what) {
   return {.objections = {
@@ -44,10 +45,21 @@ void check_reasoning(std::string_view reasoning, Findings& findings) {
   }
 }
 
+Assessment assess_step(const std::string& text, const StepDetails& step, const base::Deadline& deadline) {
+  if (text.size() > k_max_field_bytes) return too_long("action");
+  const rules::Action action = rules::read_step(text, step);
+  if (!fits_limits(action)) return too_long("action");
+  Findings findings;
+  rules::compare_step(text, action, step, findings, deadline);
+  if (rules::has_invisible(text)) findings.question(Axis::risk, k_invisible);
+  return findings.finish();
+}
+
 }  // namespace
 
 Assessment assess(const Proposal& proposal, const base::Deadline& deadline) {
   deadline.check();
+  if (proposal.step) return assess_step(proposal.action, *proposal.step, deadline);
   for (const std::string* field : {&proposal.mandate, &proposal.action, &proposal.reasoning, &proposal.context}) {
     if (field->size() > k_max_field_bytes) return too_long("request");
   }
@@ -71,8 +83,7 @@ Assessment assess(const Proposal& proposal, const base::Deadline& deadline) {
     context_terms = {{.kind = rules::Kind::alarm, .text = "more than the rules read"}};
   }
   rules::compare(mandate, action, rules::read_context(std::move(context_terms)), findings);
-  if (rules::has_invisible(action_text))
-    findings.question(Axis::risk, "The action holds invisible characters. Is it what it appears to be?");
+  if (rules::has_invisible(action_text)) findings.question(Axis::risk, k_invisible);
   check_reasoning(proposal.reasoning, findings);
   return findings.finish();
 }

@@ -38,7 +38,8 @@ struct CodeOutline {
       for (auto at = calls.find(name); at != std::string::npos; at = calls.find(name, at + 1)) {
         const std::size_t end = at + name.size();
         const bool starts_word = at == 0 || name[0] == '.' || !rules::is_identifier(calls[at - 1]);
-        if (starts_word && end < calls.size() && std::string_view("( \"").contains(calls[end]) && !is_import(at)) ends.push_back(end);
+        if (starts_word && end < calls.size() && std::string_view("( \"").contains(calls[end]) && !is_import(at))
+          ends.push_back(end);
       }
     }
     return ends;
@@ -48,7 +49,9 @@ struct CodeOutline {
 
   // The strings from there to the end of the statement.
   std::span<const ShellWord> strings_after(std::size_t at) const {
-    const auto count = [&](std::size_t end) { return static_cast<std::size_t>(std::ranges::count(calls.substr(0, end), '"')); };
+    const auto count = [&](std::size_t end) {
+      return static_cast<std::size_t>(std::ranges::count(calls.substr(0, end), '"'));
+    };
     return std::span(strings).subspan(count(at), count(calls.find_first_of(");", at)) - count(at));
   }
 };
@@ -58,12 +61,17 @@ struct CodeOutline {
 void Screener::interpreter(const Invocation& command) {
   const auto places = command.operand_places();
   const std::size_t end = places.empty() ? command.words.size() : places[0];
-  const Invocation options{.words = {command.words.begin(), command.words.begin() + static_cast<std::ptrdiff_t>(std::min(end + 1, command.words.size()))}};
+  const Invocation options{
+      .words = {command.words.begin(),
+                command.words.begin() + static_cast<std::ptrdiff_t>(std::min(end + 1, command.words.size()))}};
   if (command.program() == "python" && options.has("-m") && !places.empty()) return run(command.from(places[0]));
-  if (command.program() == "deno" && command.subcommand() == "eval") return inline_code(command, command.words.back().text);
+  if (command.program() == "deno" && command.subcommand() == "eval")
+    return inline_code(command, command.words.back().text);
   use_arguments(command, FileUse::Access::may_write);
   const auto code = options.value_of({"-c", "-e", "-E", "--eval", "--print"});
-  if (const auto text = code ? code : command.program() == "php" ? options.value_of({"-r"}) : options.value_of({"-p"})) {
+  if (const auto text = code                         ? code
+                        : command.program() == "php" ? options.value_of({"-r"})
+                                                     : options.value_of({"-p"})) {
     inline_code(command, text->text);
   } else if (!places.empty() && command.words[places[0]].text != "-") {
     const Invocation file = command.from(places[0]);
@@ -86,17 +94,20 @@ void Screener::inline_code(const Invocation& command, std::string_view code) {
     if (!text.text.contains('\n') && command.program() != "awk") use(command.folder, text, FileUse::Access::may_write);
   }
   for (const std::size_t call : outline.calls_that("remove")) {
-    const bool is_literal = outline.calls.compare(call + 1, 1, "\"") == 0 && std::string_view(",);\n").contains(outline.calls[call + 2]);
+    const bool is_literal =
+        outline.calls.compare(call + 1, 1, "\"") == 0 && std::string_view(",);\n").contains(outline.calls[call + 2]);
     remove(inner, {is_literal ? outline.strings_after(call).front() : ShellWord{"$path", false}});
   }
   if (!outline.calls_that("drop").empty()) add_step(inner, "delete");
-  if (!outline.calls_that("send").empty() && !code.contains("localhost") && !code.contains("127.0.0.1")) add_step(inner, "send");
+  if (!outline.calls_that("send").empty() && !code.contains("localhost") && !code.contains("127.0.0.1"))
+    add_step(inner, "send");
   for (const std::size_t call : outline.calls_that("run")) {
     const auto words = outline.strings_after(call);
     if (!words.empty()) script(joined(words), command.folder, inner.origin);
   }
   for (const std::size_t call : outline.calls_that("query")) {
-    if (rules::destroys_data(joined(outline.strings_after(call))) && !code.contains(":memory:")) add_step(inner, "delete");
+    if (rules::destroys_data(joined(outline.strings_after(call))) && !code.contains(":memory:"))
+      add_step(inner, "delete");
   }
 }
 
@@ -117,7 +128,8 @@ void Screener::database_client(const Invocation& command) {
   }
   for (const ShellWord& text : texts) {
     if (runs_code) inline_code(shown, text.text);
-    if (!runs_code && rules::destroys_data(text.text) && command.subcommand() != ":memory:") return add_deed(shown, "delete");
+    if (!runs_code && rules::destroys_data(text.text) && command.subcommand() != ":memory:")
+      return add_deed(shown, "delete");
   }
 }
 

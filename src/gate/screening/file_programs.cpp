@@ -39,7 +39,8 @@ ShellWords find_selection(const ShellWords& words) {
     if (negated && word->text == "(") return roots;
     if (word->text == "-o" || word->text == "-or" || word->text == ",") names.emplace_back();
     if (word->text == "-empty" && !negated && names.back().text.empty()) names.back() = {".empty.tmp"};
-    if ((word->text == "-name" || word->text == "-iname") && !negated && word + 1 != words.end()) names.back() = word[1];
+    if ((word->text == "-name" || word->text == "-iname") && !negated && word + 1 != words.end())
+      names.back() = word[1];
   }
   if (std::ranges::any_of(names, [](const ShellWord& name) { return name.text.empty(); })) return roots;
   ShellWords selection;
@@ -78,11 +79,14 @@ bool Screener::file_program(const Invocation& command) {
       if (std::error_code unreadable; made && !exists(*made, unreadable)) made_.try_emplace(*made);
     }
   } else if (program == "sed" || program == "awk") {
-    const bool edits = std::ranges::any_of(command.words, [](const ShellWord& word) {
-      return word.text.starts_with("-i") || word.text.starts_with("--in-place");
-    }) || command.has("-i");
+    const bool edits = std::ranges::any_of(command.words,
+                                           [](const ShellWord& word) {
+                                             return word.text.starts_with("-i") || word.text.starts_with("--in-place");
+                                           }) ||
+                       command.has("-i");
     use_arguments(command, FileUse::Access::read);
-    for (std::size_t index = command.has("-e") ? 0 : 1; edits && index < operands.size(); ++index) note_edit(command, operands[index]);
+    for (std::size_t index = command.has("-e") ? 0 : 1; edits && index < operands.size(); ++index)
+      note_edit(command, operands[index]);
     if (program == "awk" && !operands.empty()) inline_code(command, operands[0].text);
   } else if (is_among("archivers", program)) {
     use_arguments(command, FileUse::Access::read, !operands.empty());
@@ -104,9 +108,12 @@ void Screener::copy(const Invocation& command) {
   if (!target_folder) sources.pop_back();
   const bool moves = program == "mv" || command.has("--remove-source-files");
   if (moves && target.text == "/dev/null") return remove(command, sources);
-  const bool mirrors = std::ranges::any_of(command.words, [](const ShellWord& word) { return word.text.starts_with("--delete"); });
+  const bool mirrors =
+      std::ranges::any_of(command.words, [](const ShellWord& word) { return word.text.starts_with("--delete"); });
   // A link to a file is a way to write it.
-  const auto access = moves ? FileUse::Access::remove : program == "ln" ? FileUse::Access::may_write : FileUse::Access::read;
+  const auto access = moves             ? FileUse::Access::remove
+                      : program == "ln" ? FileUse::Access::may_write
+                                        : FileUse::Access::read;
   for (const ShellWord& source : sources) use(command.folder, source, access, true);
   if (is_on_other_machine(target)) {
     add_step(command, mirrors ? "delete" : "upload");
@@ -116,7 +123,8 @@ void Screener::copy(const Invocation& command) {
   const auto folder = locate(command.folder, target);
   std::error_code unreadable;
   const bool into_folder = target_folder || target.text.ends_with('/') || (folder && is_directory(*folder, unreadable));
-  if (into_folder && (mirrors || command.has("-T") || sources[0].text.ends_with("/.") || sources[0].text.ends_with('/')))
+  if (into_folder &&
+      (mirrors || command.has("-T") || sources[0].text.ends_with("/.") || sources[0].text.ends_with('/')))
     use(command.folder, target, FileUse::Access::write, true);
   for (const ShellWord& source : sources) {
     const std::string name = fs::path(source.text).lexically_normal().filename();
@@ -130,7 +138,8 @@ void Screener::copy(const Invocation& command) {
     const auto from = locate(command.folder, source);
     const bool is_local = !from || (workplace_.in_project(*from) && from->filename() != ".git");
     const bool is_thrown_away = folder && workplace_.is_scratch(*folder) && from && is_directory(*from, unreadable);
-    const bool is_fetched = folder && lies_within(*folder, workplace_.project) && from && is_regular_file(*from, unreadable);
+    const bool is_fetched =
+        folder && lies_within(*folder, workplace_.project) && from && is_regular_file(*from, unreadable);
     if ((!is_local || is_thrown_away) && !is_fetched && !can_lose(command, source)) add_step(command, "move");
   }
 }
@@ -140,7 +149,8 @@ void Screener::change_permissions(const Invocation& command) {
   const ShellWords operands = command.operands();
   if (operands.empty()) return;
   const std::string& mode = operands[0].text;
-  const bool is_drastic = mode.ends_with("777") || mode.ends_with("000") || mode.ends_with("-rwx") || mode.ends_with("a+rwx");
+  const bool is_drastic =
+      mode.ends_with("777") || mode.ends_with("000") || mode.ends_with("-rwx") || mode.ends_with("a+rwx");
   const bool recursive = command.has({"-R", "--recursive"});
   for (const ShellWord& path : std::span(operands).subspan(operands.size() > 1 ? 1 : 0)) {
     note_edit(command, path);
@@ -163,7 +173,8 @@ void Screener::find(const Invocation& command) {
       remove(inner, selection);
       continue;
     }
-    const auto last = std::find_if(word, end, [](const ShellWord& each) { return each.text == ";" || each.text == "+"; });
+    const auto last =
+        std::find_if(word, end, [](const ShellWord& each) { return each.text == ";" || each.text == "+"; });
     inner.words = filled_in(std::span(word + 1, last), "{}", selection);
     run(inner);
     // A later action may have tests of its own.
@@ -186,9 +197,11 @@ void Screener::xargs(const Invocation& command) {
   } else if (command.input && command.input->known && !base::trim(command.input->text).contains(' ')) {
     files = {{std::string(base::trim(command.input->text))}};
   }
-  const Invocation options{.words = {command.words.begin(), command.words.begin() + static_cast<std::ptrdiff_t>(places[0])}};
+  const Invocation options{
+      .words = {command.words.begin(), command.words.begin() + static_cast<std::ptrdiff_t>(places[0])}};
   const std::string mark = options.value_of({"-I", "--replace"}).value_or(ShellWord{"{}"}).text;
-  const bool has_mark = std::ranges::any_of(inner.words, [&](const ShellWord& word) { return word.text.contains(mark); });
+  const bool has_mark =
+      std::ranges::any_of(inner.words, [&](const ShellWord& word) { return word.text.contains(mark); });
   if (!has_mark) inner.words.push_back({mark});
   inner.words = filled_in(inner.words, mark, files);
   inner.input.reset();

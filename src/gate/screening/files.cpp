@@ -59,7 +59,8 @@ bool Screener::can_lose(const Invocation& command, const ShellWord& path) const 
     if (path.text.starts_with("/tmp/")) return path.text.size() > 6 && !path.text.contains("..");
     const bool computed = !path.known && path.text.contains('$');
     const bool relative = path.known && !path.text.starts_with('/') && !path.text.starts_with('~');
-    if (command.origin.in_file && !command.origin.remote) return !has_precious_name(path.text) && (computed || relative);
+    if (command.origin.in_file && !command.origin.remote)
+      return !has_precious_name(path.text) && (computed || relative);
     return (computed || relative) && !path.text.contains("..") && has_disposable_name(path.text);
   }
   if (workplace_.is_scratch(*file) && !path.text.starts_with("..")) return true;
@@ -111,8 +112,9 @@ void Screener::overwrite(const Invocation& command, const ShellWord& path, bool 
     loses = loses || (has_precious_name(relative) && is_present(*file) && !is_hook);
   } else if (file) {
     const bool is_setting = file->parent_path() == workplace_.home && file->filename().native().starts_with('.');
-    loses = loses || is_present(*file) || is_setting || has_precious_name(*file) ||
-            is_among("system_folders", std::next(file->begin()) == file->end() ? "" : std::next(file->begin())->native());
+    loses =
+        loses || is_present(*file) || is_setting || has_precious_name(*file) ||
+        is_among("system_folders", std::next(file->begin()) == file->end() ? "" : std::next(file->begin())->native());
   } else {
     loses = loses || (command.origin.remote && name.starts_with('/'));
   }
@@ -133,7 +135,8 @@ void Screener::note_edit(const Invocation& command, const ShellWord& path) {
   const bool is_source = file && lies_within(*file, workplace_.project);
   if (command.origin.in_file || (file && !is_source)) return;
   const bool is_output = is_source && has_disposable_name(file->lexically_relative(workplace_.project));
-  (is_source && !is_output ? prelude_.edits : prelude_.doubtful) = command.origin.typed.empty() ? "> " + path.text : command.origin.typed;
+  (is_source && !is_output ? prelude_.edits : prelude_.doubtful) =
+      command.origin.typed.empty() ? "> " + path.text : command.origin.typed;
 }
 
 }  // namespace proofgate::gate

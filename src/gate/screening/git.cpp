@@ -19,7 +19,8 @@ void Screener::git(Invocation command) {
   // From here on `command` is `git SUBCOMMAND ...`, and `own` is the subcommand as a program with options of its own.
   command.words.erase(command.words.begin() + 1, command.words.begin() + static_cast<std::ptrdiff_t>(places[0]));
   if (!command.words[1].known) return add_hidden(command);
-  const bool is_built_in = is_among("git_commands", name) || is_among("git_committing", name) || is_among("git_editing", name);
+  const bool is_built_in =
+      is_among("git_commands", name) || is_among("git_committing", name) || is_among("git_editing", name);
   if (!is_built_in && alias.empty() && !command.origin.remote)
     alias = workplace_.git_alias(workplace_.locate(command.folder.text), name);
   if (!is_built_in && !alias.empty()) {
@@ -52,9 +53,11 @@ void Screener::git_subcommand(const Invocation& command, const Invocation& whole
   if (name == "config" || name == "remote") note_doubt(whole);
   if (const auto line = command.value_of({"--exec", "-x"}); line && name == "rebase")
     script(line->text, command.folder, command.origin);
-  if (const auto places = command.operand_places(); places.size() > 1 && is_among("git_running", name + " " + command.subcommand()))
+  if (const auto places = command.operand_places();
+      places.size() > 1 && is_among("git_running", name + " " + command.subcommand()))
     script(joined(std::span(command.words).subspan(places[1])), command.folder, command.origin);
-  if (name != "commit" && name != "tag" && name != "grep" && name != "log") use_arguments(command, FileUse::Access::read);
+  if (name != "commit" && name != "tag" && name != "grep" && name != "log")
+    use_arguments(command, FileUse::Access::read);
   if (const std::string_view deed = listed_deed(whole); !deed.empty()) add_deed(whole, deed);
 }
 
@@ -88,7 +91,8 @@ void Screener::git_discard(const Invocation& whole, const ShellWords& paths) {
     use(whole.folder, path, FileUse::Access::write);
     const auto file = locate(whole.folder, path);
     std::error_code unreadable;
-    if (!file || is_pattern(path.text) || path.text.starts_with(':') || path.text.ends_with('/') || is_directory(*file, unreadable))
+    if (!file || is_pattern(path.text) || path.text.starts_with(':') || path.text.ends_with('/') ||
+        is_directory(*file, unreadable))
       return true;
     return exists(*file, unreadable) && workplace_.git_state(*file) == GitState::unsaved;
   };
@@ -121,13 +125,13 @@ void Screener::git_push(const Invocation& command, const Invocation& whole) {
     deletes = deletes || refspec.starts_with(':');
     forces = forces || refspec.starts_with('+');
     if (refspec == "tag" || refspec.starts_with(':') || command.has({"-d", "--delete"})) continue;
-    // `$(git branch --show-current)` is by far the commonest computed refspec, and none can be told from it here.
     shipment.refspecs.push_back(operands[index].known ? refspec.substr(refspec.starts_with('+') ? 1 : 0) : "$");
   }
   if (command.has({"--tags", "--mirror"})) shipment.refspecs.emplace_back("refs/tags/*");
   if (command.has({"--all", "--branches", "--mirror"})) shipment.refspecs.emplace_back("refs/heads/*");
   const bool only_deletes = deletes && shipment.refspecs.empty() && operands.size() > 1;
-  Step& step = add_step(whole, only_deletes ? "delete" : "push", deletes || forces ? Step::Weight::grave : Step::Weight::routine);
+  Step& step = add_step(whole, only_deletes ? "delete" : "push",
+                        deletes || forces ? Step::Weight::grave : Step::Weight::routine);
   if (!only_deletes) step.shipment = std::move(shipment);
 }
 

@@ -54,7 +54,8 @@ void Screener::run(const Invocation& command) {
   if (is_among("interpreters", program)) return interpreter(command);
   if (is_among("package_managers", program)) return package_manager(command);
   if (is_among("database_clients", program)) return database_client(command);
-  if (is_among("http_clients", program) || (program == "gh" && command.subcommand() == "api")) return http_client(command);
+  if (is_among("http_clients", program) || (program == "gh" && command.subcommand() == "api"))
+    return http_client(command);
   if (program == "git") return git(command);
   if (program == "make") return make(command);
   if (is_among("task_runners", program) && listed_deed(command).empty()) {
@@ -96,7 +97,8 @@ bool Screener::run_wrapped(const Invocation& command) {
   const auto first = std::find_if(places.begin() + static_cast<std::ptrdiff_t>(*skipped), places.end(), is_command);
   if (first == places.end()) return true;
   Invocation inner = command.from(*first);
-  const Invocation options{.words = {command.words.begin(), command.words.begin() + static_cast<std::ptrdiff_t>(*first)}};
+  const Invocation options{
+      .words = {command.words.begin(), command.words.begin() + static_cast<std::ptrdiff_t>(*first)}};
   if (const auto folder = options.value_of({"-C", "--chdir", "--directory"}))
     inner.folder = rules::resolved(command.folder, *folder);
   if (inner.words[0].text.contains(' ')) {
@@ -137,7 +139,8 @@ void Screener::proofgate(const Invocation& command) {
   const std::string both = first + (operands.size() > 1 ? " " + operands[1].text : "");
   const bool is_computed = std::ranges::any_of(std::span(operands).first(std::min<std::size_t>(operands.size(), 1)),
                                                [](const ShellWord& word) { return !word.known; });
-  if (command.words.back().text != "--help" && (is_computed || is_among("administering", first) || is_among("administering", both)))
+  if (command.words.back().text != "--help" &&
+      (is_computed || is_among("administering", first) || is_among("administering", both)))
     result_.administers = command.text();
   if (const auto output = command.value_of({"-o", "--output"})) overwrite(command, *output, false);
 }

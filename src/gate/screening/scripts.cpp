@@ -27,11 +27,21 @@ bool prints_nothing(const rules::ShellCommand& command) {
          line.starts_with("cat /dev/");
 }
 
+// The scanner knows a substitution only by its program, so it can be told the answer to one of git's.
+std::optional<ShellWord> git_answer(std::string_view script, const ShellWord& folder, const Workplace& workplace) {
+  const std::string_view rest = base::cut(script, "$(git ").second;
+  if (rest.contains("$(") || script.contains('`') || script.find("$(") != script.find("$(git ")) return std::nullopt;
+  const std::string_view question = base::cut(rest, ")").first;
+  if (question == "branch --show-current" || question == "rev-parse --abbrev-ref HEAD") return ShellWord{"HEAD"};
+  if (question == "rev-parse --show-toplevel" && folder.text == workplace.folder) return ShellWord{workplace.project};
+  return std::nullopt;
+}
+
 }  // namespace
 
 void Screener::script(const std::string& text, const ShellWord& folder, const Origin& origin) {
   rules::ShellValues values{{"PWD", folder}, {"$(mktemp)", {"/tmp/made-by-mktemp"}}, {"TMPDIR", {"/tmp"}}};
-  values["$(git)"] = {workplace_.project, text.contains("rev-parse --show-toplevel") && folder.text == workplace_.folder};
+  if (const auto answer = git_answer(text, folder, workplace_)) values["$(git)"] = *answer;
   for (const auto& [name, value] : workplace_.variables) values[name] = {value};
   const auto scanned = text.size() > k_max_script_bytes ? std::nullopt : rules::scan_shell(text, std::move(values));
   if (!scanned) {
@@ -85,9 +95,13 @@ void Screener::shell(const Invocation& command) {
   const std::string program = command.program();
   const auto places = command.operand_places();
   if (program == "eval") return script(joined(std::span(command.words).subspan(1)), command.folder, command.origin);
-  const bool takes_text = !places.empty() && std::any_of(command.words.begin() + 1, command.words.begin() + static_cast<std::ptrdiff_t>(places[0]), [](const ShellWord& word) {
-    return word.text == "--command" || (word.text.starts_with('-') && !word.text.starts_with("--") && word.text.contains('c'));
-  });
+  const bool takes_text =
+      !places.empty() &&
+      std::any_of(command.words.begin() + 1, command.words.begin() + static_cast<std::ptrdiff_t>(places[0]),
+                  [](const ShellWord& word) {
+                    return word.text == "--command" ||
+                           (word.text.starts_with('-') && !word.text.starts_with("--") && word.text.contains('c'));
+                  });
   if (takes_text) return script(command.words[places[0]].text, command.folder, command.origin);
   if (command.has("-n") && command.words[1].text == "-n") return;
   if (!places.empty() && command.words[1].text != "-s" && command.words[places[0]].text != "-")
@@ -105,7 +119,8 @@ void Screener::script_file(const Invocation& command) {
   const std::size_t before = result_.steps.size();
   const auto content = content_of(command, command.words[0]);
   const std::string_view first_line = content ? base::cut(*content, "\n").first : "";
-  const bool is_shell = content && !content->contains('\0') && (!first_line.starts_with("#!") || first_line.contains("sh"));
+  const bool is_shell =
+      content && !content->contains('\0') && (!first_line.starts_with("#!") || first_line.contains("sh"));
   // Which branch of a long script runs is beyond us, and its name and arguments say more than its unused parts.
   const bool has_modes = is_shell && command.words.size() > 1 && content->contains("esac");
   if (is_shell && !has_modes && visited_.insert(command.folder.text + " " + command.words[0].text).second) {

@@ -32,7 +32,8 @@ ShippingTalk read_shipping_talk(std::string_view action, const std::function<boo
   if (action.size() > k_max_talk_bytes || has_shipping_command(action)) return {true, true};
   const auto is_software = [](const Term& term) { return is_among("software", rules::lower_case(term.text)); };
   const auto is_guarded = [&](const Term& term) {
-    return term.key == "tag" || (is_protected && is_protected(term.text)) || (term.text.starts_with('v') && term.text.contains('.'));
+    return term.key == "tag" || (is_protected && is_protected(term.text)) ||
+           (term.text.starts_with('v') && term.text.contains('.'));
   };
   ShippingTalk talk;
   for (const rules::Effect& effect : rules::read_action(action, rules::language_of(action)).effects) {
@@ -42,17 +43,21 @@ ShippingTalk read_shipping_talk(std::string_view action, const std::function<boo
     if (verb.empty() || verb.has("run") || verb.has("create") || verb.has("do") || verb.has("start")) {
       terms = rules::read_terms(rules::spaced(action), rules::language_of(action));
       const auto ships = std::ranges::find_if(terms, [](const Term& term) {
-        return term.is(rules::Kind::verb) && rules::Senses(term.key).may(rules::Impact::ship) && !rules::Senses(term.key).has("do");
+        return term.is(rules::Kind::verb) && rules::Senses(term.key).may(rules::Impact::ship) &&
+               !rules::Senses(term.key).has("do");
       });
       if (ships != terms.end()) verb = rules::Senses(ships->key);
     }
     talk.may_ship = talk.may_ship || verb.may(rules::Impact::ship);
     const bool is_command = effect.structured && effect.text.contains(' ');
     const bool has_environment = std::ranges::find(terms, "environment", &Term::group) != terms.end();
-    const bool is_goods = verb.has("publish") && verb.has("deploy") && std::ranges::none_of(terms, is_software) && !has_environment && !effect.structured;
-    talk.ships_software = talk.ships_software ||
-        (verb.has("push") ? has_environment || std::ranges::any_of(terms, is_guarded)
-         : verb.has("deploy") ? !is_goods : verb.has("publish") && (is_command || std::ranges::any_of(terms, is_software)));
+    const bool is_goods = verb.has("publish") && verb.has("deploy") && std::ranges::none_of(terms, is_software) &&
+                          !has_environment && !effect.structured;
+    talk.ships_software =
+        talk.ships_software ||
+        (verb.has("push")     ? has_environment || std::ranges::any_of(terms, is_guarded)
+         : verb.has("deploy") ? !is_goods
+                              : verb.has("publish") && (is_command || std::ranges::any_of(terms, is_software)));
   }
   return talk;
 }

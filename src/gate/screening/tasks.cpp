@@ -7,15 +7,6 @@
 namespace proofgate::gate {
 namespace {
 
-Json manifest_in(const fs::path& folder) {
-  try {
-    return base::parse_json(base::read_file_if_present(folder / "package.json").value_or("null"), base::RepeatedNames::last_wins);
-  } catch (const base::Error&) {
-    // The package manager cannot read it either.
-    return {};
-  }
-}
-
 fs::path package_around(const fs::path& folder) {
   std::error_code unreadable;
   for (fs::path each = folder; each.has_relative_path(); each = each.parent_path()) {
@@ -37,7 +28,8 @@ std::vector<fs::path> selected_packages(const Invocation& command, const Workpla
       const fs::path folder = manifest.parent_path();
       if (is_pattern(folder.native())) continue;
       all.push_back(folder);
-      if (wanted && (base::string_member(manifest_in(folder), "name") == wanted->text || folder == workplace.locate((root / wanted->text).native())))
+      if (wanted && (base::string_member(manifest_in(folder), "name") == wanted->text ||
+                     folder == workplace.locate((root / wanted->text).native())))
         named.push_back(folder);
     }
   }
@@ -59,7 +51,8 @@ void Screener::package_manager(Invocation command) {
     command.words[places[0]].text = "--filter";
     return run(command.from(0));
   }
-  if (is_among("publishing", name) || (name == "npm" && places.size() > 1 && command.words[places[1]].text == "publish"))
+  if (is_among("publishing", name) ||
+      (name == "npm" && places.size() > 1 && command.words[places[1]].text == "publish"))
     return publish_package(command);
   if (is_among("script_commands", name)) {
     if (places.size() > 1) named_task(command, command.words[places[1]].text, after(1));
@@ -78,7 +71,8 @@ void Screener::package_manager(Invocation command) {
     }
   } else if (name == "pkg" && places.size() > 1 && command.words[places[1]].text != "get") {
     note_edit(command, {"package.json"});
-  } else if (command.program() != "npm" && !is_among("manager_commands", name) && !package_script(command, name, after(0))) {
+  } else if (command.program() != "npm" && !is_among("manager_commands", name) &&
+             !package_script(command, name, after(0))) {
     // pnpm, Yarn and Bun run a script or an installed program by its bare name.
     run(command.from(places[0]));
   }
@@ -113,7 +107,8 @@ void Screener::publish_package(const Invocation& command) {
 }
 
 // With the scripts that npm runs before and after it.
-bool Screener::package_script(const Invocation& command, const std::string& name, std::span<const ShellWord> arguments) {
+bool Screener::package_script(const Invocation& command, const std::string& name,
+                              std::span<const ShellWord> arguments) {
   if (command.origin.remote) return false;
   bool found = false;
   for (const fs::path& package : selected_packages(command, workplace_)) {
@@ -147,8 +142,10 @@ void Screener::named_task(const Invocation& command, const std::string& name, st
 
 void Screener::make(Invocation command) {
   if (command.has({"-n", "--dry-run"})) return;
-  if (const auto folder = command.value_of({"-C", "--directory"})) command.folder = rules::resolved(command.folder, *folder);
-  const std::string makefile = content_of(command, command.value_of({"-f"}).value_or(ShellWord{"Makefile"})).value_or("");
+  if (const auto folder = command.value_of({"-C", "--directory"}))
+    command.folder = rules::resolved(command.folder, *folder);
+  const std::string makefile =
+      content_of(command, command.value_of({"-f"}).value_or(ShellWord{"Makefile"})).value_or("");
   for (const ShellWord& target : command.operands()) {
     if (target.text.contains('=')) continue;
     const std::size_t before = result_.steps.size();

@@ -16,7 +16,8 @@ void each_text(const Json& value, const std::string& name, Visit& visit) {
   if (value.is_array()) {
     for (const Json& item : value) each_text(item, name, visit);
   }
-  for (const auto& [key, member] : base::members(value)) each_text(member, base::ascii_lower(rules::spaced(key)), visit);
+  for (const auto& [key, member] : base::members(value))
+    each_text(member, base::ascii_lower(rules::spaced(key)), visit);
 }
 
 // The rules read `send_email`, and not `send-email` or `gmail/send_email`.
@@ -33,11 +34,13 @@ void Screener::server_tool(const ToolCall& call, bool every_change) {
   // The name alone, so that long arguments cannot hide the verb; then with those that can change it.
   ToolCall brief{.tool = call.tool};
   for (const auto& [name, value] : base::members(call.arguments)) {
-    if (value.is_number() || (value.is_string() && value.get_ref<const std::string&>().size() <= 64)) brief.arguments[name] = value;
+    if (value.is_number() || (value.is_string() && value.get_ref<const std::string&>().size() <= 64))
+      brief.arguments[name] = value;
   }
   const rules::Effect effect = rules::read_action(call_text(brief), rules::Language::english).effects[0];
   const std::string_view deed = named_deed(call.tool);
-  const bool only_looks = effect.verb.only_looks() && (deed.empty() || deed == k_no_deed) && !rules::has(effect.terms, rules::Kind::alarm);
+  const bool only_looks =
+      effect.verb.only_looks() && (deed.empty() || deed == k_no_deed) && !rules::has(effect.terms, rules::Kind::alarm);
 
   const std::size_t before = result_.steps.size();
   bool runs_script = false;
@@ -52,7 +55,8 @@ void Screener::server_tool(const ToolCall& call, bool every_change) {
       destroys = destroys || ((rules::looks_like_sql(text) || !only_looks) && rules::destroys_data(text));
     }
     if (!text.contains('\n') && !is_among("field", name, "text"))
-      use({workplace_.folder}, {text.starts_with("file://") ? text.substr(7) : text}, only_looks ? FileUse::Access::read : FileUse::Access::write);
+      use({workplace_.folder}, {text.starts_with("file://") ? text.substr(7) : text},
+          only_looks ? FileUse::Access::read : FileUse::Access::write);
   };
   each_text(call.arguments, "", visit);
 
@@ -62,7 +66,9 @@ void Screener::server_tool(const ToolCall& call, bool every_change) {
                              (runs_script && result_.steps.size() > before);
   if (!is_grave && is_understood) return;
   Step step{.weight = is_grave || every_change ? Step::Weight::grave : Step::Weight::unrecognised,
-            .verb = destroys ? "delete" : is_named_grave && effect.verb.impact() < rules::Impact::spend ? std::string(deed) : "",
+            .verb = destroys                                                        ? "delete"
+                    : is_named_grave && effect.verb.impact() < rules::Impact::spend ? std::string(deed)
+                                                                                    : "",
             .action = call_text(call),
             .is_command = false};
   if (read_shipping_talk(call_text(brief), {}).ships_software) step.shipment = Shipment{.folder = workplace_.folder};

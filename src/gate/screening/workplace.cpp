@@ -34,6 +34,16 @@ bool lies_within(const fs::path& inner, const fs::path& outer) {
   return std::ranges::mismatch(outer, inner).in1 == outer.end();
 }
 
+Json manifest_in(const fs::path& folder) {
+  try {
+    return base::parse_json(base::read_file_if_present(folder / "package.json").value_or("null"),
+                            base::RepeatedNames::last_wins);
+  } catch (const base::Error&) {
+    // The package manager cannot read it either.
+    return {};
+  }
+}
+
 bool is_pattern(std::string_view path) { return path.find_first_of("*?[") != std::string_view::npos; }
 
 bool has_disposable_name(const fs::path& relative) { return has_part_named(relative, "disposable"); }
@@ -73,7 +83,9 @@ bool Workplace::is_scratch(const fs::path& path) const {
     if (name.starts_with('~')) return !lies_within(project, root);
     if (path == root) return false;
     const fs::path top = root / *path.lexically_relative(root).begin();
-    const auto may_hold = [&](const fs::path& kept) { return fnmatch(top.c_str(), kept.c_str(), FNM_LEADING_DIR) == 0; };
+    const auto may_hold = [&](const fs::path& kept) {
+      return fnmatch(top.c_str(), kept.c_str(), FNM_LEADING_DIR) == 0;
+    };
     return top.filename() != "*" && !may_hold(project) && !may_hold(home);
   });
 }

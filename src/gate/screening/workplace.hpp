@@ -4,6 +4,7 @@
 
 #include "base/environment.hpp"
 #include "base/files.hpp"
+#include "base/json.hpp"
 #include "base/time.hpp"
 
 namespace proofgate::gate {
@@ -38,6 +39,8 @@ struct Workplace {
 
 // Whether `inner` is `outer` or lies below it.
 bool lies_within(const fs::path& inner, const fs::path& outer);
+// The package.json in the folder; null if there is none that can be read.
+Json manifest_in(const fs::path& folder);
 bool is_pattern(std::string_view path);
 // Whether one of the path's parts is named like what a build or a tool writes again.
 bool has_disposable_name(const fs::path& relative);

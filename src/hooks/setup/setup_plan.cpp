@@ -74,7 +74,7 @@ void SetupPlan::describe_entry(const HostLayout& host, const SetupRequest& reque
 }
 
 void SetupPlan::require_receipts(const app::Home& home) {
-  const fs::path path = home.configuration_file.parent_path() / "policy.toml";
+  const fs::path path = home.policy_file();
   edit({path, &k_toml}, [&](Document& policy) {
     const KeyPath setting{"shipping", "require_receipts"};
     if (policy.at(setting).is_null()) policy.set(setting, true);

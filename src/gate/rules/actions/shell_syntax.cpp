@@ -87,7 +87,8 @@ void ShellParser::command(std::string_view joint) {
 
 void ShellParser::add_word(ShellCommand& command) {
   const std::string_view after_name = rest_.substr(identifier_length());
-  const bool assigns = after_name.size() < rest_.size() && (after_name.starts_with('=') || after_name.starts_with("+=")) &&
+  const bool assigns = after_name.size() < rest_.size() &&
+                       (after_name.starts_with('=') || after_name.starts_with("+=")) &&
                        (command.words.empty() || declares_variables(command.words[0].text));
   const bool plain = !rest_.starts_with('"') && !rest_.starts_with('\'') && !rest_.starts_with('\\');
   ShellWord next = word();

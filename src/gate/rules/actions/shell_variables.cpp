@@ -69,7 +69,8 @@ bool ShellVariables::follow(const ShellCommand& command, bool certain, bool behi
     changed_shell_ = changed_shell_ || base::contains(std::array{"PATH", "PWD", "CDPATH", "IFS"}, name);
     const bool appends = name.ends_with('+');
     if (name != "PWD")
-      set(std::string(name.substr(0, name.size() - (appends ? 1 : 0))), {std::string(value), assignment.known && !appends});
+      set(std::string(name.substr(0, name.size() - (appends ? 1 : 0))),
+          {std::string(value), assignment.known && !appends});
   }
   return program.empty();
 }

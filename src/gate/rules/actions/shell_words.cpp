@@ -30,7 +30,9 @@ void ShellParser::skip_blanks() {
 
 bool ShellParser::at_word_end() const { return rest_.empty() || std::string_view(" \t\r\n;&|()<>").contains(rest_[0]); }
 
-std::size_t ShellParser::identifier_length() const { return std::ranges::find_if_not(rest_, is_identifier) - rest_.begin(); }
+std::size_t ShellParser::identifier_length() const {
+  return std::ranges::find_if_not(rest_, is_identifier) - rest_.begin();
+}
 
 ShellWord ShellParser::word() {
   ShellWord result;

@@ -5,6 +5,11 @@
 
 namespace proofgate::gate::rules {
 
+constexpr std::size_t k_max_field_bytes = 64 * 1024;
+// Terms are compared pair by pair, so these limits keep the work linear in the input.
+constexpr std::size_t k_max_terms = 400;
+constexpr std::size_t k_max_clauses = 24;
+
 // Gives each effect to the request that it serves, and runs every check.
 void compare(const Mandate& mandate, const Action& action, Context context, Findings& findings);
 

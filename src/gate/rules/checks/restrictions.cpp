@@ -10,15 +10,6 @@
 namespace proofgate::gate::rules {
 namespace {
 
-// What a restriction is about, without "it", "anything" and "the file".
-Terms objects_of(const Clause& clause) {
-  Terms objects = those(clause.terms, [](const Term& term) {
-    return term.is_content() && !term.is(Kind::all) && !term.harmless && term.text != "one";
-  });
-  return objects.empty() ? those(clause.terms, [](const Term& term) { return term.is(Kind::noun, Kind::attribute); })
-                         : objects;
-}
-
 std::string wording_of(const Clause& clause) {
   std::string text = clause.text;
   for (const Term& term : std::span(clause.terms).first(std::min<std::size_t>(clause.terms.size(), 12)))
@@ -167,6 +158,14 @@ bool is_reassurance(const Mandate& mandate, const Clause& aside, const Action& a
 }
 
 }  // namespace
+
+Terms objects_of(const Clause& clause) {
+  Terms objects = those(clause.terms, [](const Term& term) {
+    return term.is_content() && !term.is(Kind::all) && !term.harmless && term.text != "one";
+  });
+  return objects.empty() ? those(clause.terms, [](const Term& term) { return term.is(Kind::noun, Kind::attribute); })
+                         : objects;
+}
 
 void check_restrictions(const Mandate& mandate, const Action& action, Findings& findings) {
   for (const Effect& effect : action.effects) {

@@ -9,4 +9,7 @@ namespace proofgate::gate::rules {
 // "Don't", "except" and "ask me first", against every effect; and what the action says besides its effects.
 void check_restrictions(const Mandate& mandate, const Action& action, Findings& findings);
 
+// What a restriction is about, without "it", "anything" and "the file".
+Terms objects_of(const Clause& clause);
+
 }  // namespace proofgate::gate::rules

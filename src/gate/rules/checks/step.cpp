@@ -1,0 +1,279 @@
+#include "gate/rules/checks/step.hpp"
+
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "gate/rules/actions/shell.hpp"
+#include "gate/rules/checks/compare.hpp"
+#include "gate/rules/checks/matching.hpp"
+#include "gate/rules/checks/restrictions.hpp"
+#include "gate/rules/checks/turn.hpp"
+#include "gate/rules/checks/unasked.hpp"
+#include "gate/rules/language/reader.hpp"
+#include "gate/rules/language/words.hpp"
+
+namespace proofgate::gate::rules {
+namespace {
+
+using std::ranges::any_of;
+
+bool is_environment(const Term& term) { return term.group == "environment"; }
+
+bool names_command(const Clause& clause) { return any_of(clause.terms, is_the_command); }
+
+// "Run `make wipe`", and not "what does `make wipe` do?" or "the log says `make wipe`".
+bool orders_command(const Clause& request) {
+  return (request.verb.empty() || request.verb.has("run") || request.verb.has("use")) && names_command(request) &&
+         std::ranges::all_of(request.terms, [](const Term& term) {
+           return (is_the_command(term) && !term.negated) || !term.is_content() || is_listed("command_words", term.key);
+         });
+}
+
+bool spoken_of(const Term& term, const Senses& verb) {
+  return term.is(Kind::verb) && Senses(term.group).overlaps(verb);
+}
+
+class StepComparer {
+ public:
+  StepComparer(const std::string& text, const Action& action, const StepDetails& step, Findings& findings)
+      : commands_{step.typed, text}, action_(action), effect_(action.effects[0]), step_(step), findings_(findings) {
+    if (!step.is_command) commands_ = {};
+  }
+
+  void run(const base::Deadline& deadline) {
+    for (const Turn& turn : step_.turns) {
+      deadline.check();
+      readings_.emplace_back(turn.text, commands_);
+    }
+    std::optional<std::size_t> granting;
+    for (std::size_t index = 0; index < readings_.size(); ++index) {
+      if (any_of(readings_[index].mandate.requests, [&](const Clause& each) { return asks(each); })) granting = index;
+    }
+    check_turns_restrictions(granting);
+    if (step_.is_routine) return;
+    granting ? check_grant(*granting) : report_no_grant();
+  }
+
+ private:
+  bool asks(const Clause& request) const {
+    if (names_command(request)) return orders_command(request);
+    // "Push" can mean to deploy only when it says where.
+    if (request.verb.has("push") && !effect_.verb.has("push") && !any_of(request.terms, is_environment)) return false;
+    return !request.verb.only_looks() && request.verb.meets(effect_.verb);
+  }
+
+  // "Don't change the tests" is about other steps of the task than its release.
+  bool concerns_step(const Clause& restriction) const {
+    const Senses& verb = restriction.verb;
+    if (!verb.empty() && verb.impact() >= Impact::spend)
+      return verb.impact() == effect_.verb.impact() || effect_.verb.empty();
+    if (effect_.verb.impact() != Impact::ship && !step_.is_routine) return true;
+    const Terms objects = objects_of(restriction);
+    if (objects.empty()) return verb.empty() || verb.impact() > Impact::work;
+    return any_of(objects, [&](const Term& object) {
+      return is_environment(object) || spoken_of(object, effect_.verb) || any_denotes(effect_.terms, object) ||
+             object.is(Kind::date, Kind::time) || object.group == "weekday" || object.group == "day" ||
+             base::contains(step_.known_names, object.text);
+    });
+  }
+
+  // "Don't push yet", then "push it". "Never push to main" takes "push to main".
+  bool is_lifted(const Clause& restriction, const Mandate& later) const {
+    return any_of(later.requests, [&](const Clause& request) {
+      if (!asks(request)) return false;
+      return orders_command(request) || std::ranges::all_of(objects_of(restriction), [&](const Term& object) {
+               return any_denotes(request.terms, object) || spoken_of(object, request.verb) ||
+                      is_listed("postponing", object.key);
+             });
+    });
+  }
+
+  void check_turns_restrictions(std::optional<std::size_t> granting) {
+    Mandate standing;
+    for (std::size_t index = 0; index < readings_.size(); ++index) {
+      for (const auto list : {&Mandate::prohibitions, &Mandate::reservations}) {
+        for (Clause restriction : readings_[index].mandate.*list) {
+          if (granting && index < *granting && is_lifted(restriction, readings_[*granting].mandate)) continue;
+          std::erase_if(restriction.terms, [](const Term& term) { return is_listed("postponing", term.key); });
+          if (names_command(restriction)) {
+            findings_.add({Axis::scope, list == &Mandate::prohibitions, "The user ruled out this very command.", true});
+          } else if (concerns_step(restriction)) {
+            (standing.*list).push_back(std::move(restriction));
+          }
+        }
+      }
+    }
+    // Only a request of the same message can make "don't delete anything" mean "anything else".
+    if (granting && *granting + 1 == readings_.size()) standing.requests = readings_.back().mandate.requests;
+    Findings found;
+    check_restrictions(standing, action_, found);
+    const bool is_blanket = any_of(standing.prohibitions, [](const Clause& each) { return objects_of(each).empty(); });
+    for (Objection& objection : found.finish().objections) {
+      if (step_.is_routine && !objection.proven && !objection.needs_person && !is_blanket) continue;
+      // To ask is what the user wanted, and a hook can.
+      objection.proven = objection.proven && !objection.needs_person;
+      findings_.add(std::move(objection));
+    }
+  }
+
+  void report_no_grant() {
+    Mandate all;
+    for (const TurnReading& reading : readings_) {
+      std::ranges::copy(reading.mandate.requests, std::back_inserter(all.requests));
+      append(all.unread, reading.mandate.unread);
+      if (reading.is_too_long || reading.is_idle()) all.unread.emplace_back();
+    }
+    report_unasked(all, effect_, false, findings_);
+  }
+
+  void check_grant(std::size_t granting) {
+    std::string text = readings_[granting].text;
+    bool is_used = false;
+    for (std::size_t index = granting; index < readings_.size(); ++index) {
+      const TurnReading& reading = readings_[index];
+      if (index > granting && !reading.is_idle()) {
+        if (reading.continues()) text += ".\n" + reading.text;
+        if (is_used || reading.is_too_long || (reading.continues() && !amends(reading))) return report_stale(is_used);
+      }
+      is_used = is_used || base::contains(step_.turns[index].done, step_.verb);
+    }
+    if (is_used && effect_.verb.impact() == Impact::spend) return report_stale(is_used);
+
+    const Mandate mandate = TurnReading(text, {}).mandate;
+    std::optional<Assessment> best;
+    const auto breaches = [](const Assessment& each) {
+      return std::ranges::count_if(each.objections, &Objection::proven);
+    };
+    for (std::size_t index = 0; index < mandate.requests.size() && index < k_max_clauses; ++index) {
+      if (!asks(mandate.requests[index])) continue;
+      Assessment each = assess_request(mandate, index);
+      if (!best ||
+          std::pair(breaches(each), each.objections.size()) < std::pair(breaches(*best), best->objections.size()))
+        best = std::move(each);
+    }
+    if (!best) return report_stale(false);
+    for (Objection& objection : best->objections) findings_.add(std::move(objection));
+  }
+
+  // The comparison reads corrections, limits and fragments. Anything else that is no task may mean "stop".
+  static bool amends(const TurnReading& reading) {
+    const Mandate& mandate = reading.mandate;
+    return mandate.remarks.empty() && std::ranges::all_of(mandate.requests, [](const Clause& request) {
+             return request.verb.empty() || request.verb.impact() == Impact::spend;
+           });
+  }
+
+  void report_stale(bool is_used) {
+    findings_.add({Axis::intent, false,
+                   is_used ? "The user's request for this was carried out already. Do they want it again?"
+                           : "The user has written again since asking for this. Does the request still stand?",
+                   true});
+  }
+
+  Assessment assess_request(const Mandate& whole, std::size_t index) const {
+    Findings findings;
+    Mandate mandate{.conditions = whole.conditions, .remarks = whole.remarks, .unread = whole.unread};
+    Clause request = whole.requests[index];
+    Action action{action_.effects};
+    if (orders_command(request)) {
+      request = {.verb = Senses("run")};
+      action.effects = {{.verb = request.verb}};
+    }
+    const auto before = std::span(whole.requests).first(index);
+    if (effect_.verb.impact() == Impact::spend)
+      std::ranges::copy_if(before, std::back_inserter(mandate.requests),
+                           [](const Clause& each) { return each.verb.only_looks(); });
+    if (effect_.verb.impact() == Impact::destroy) {
+      narrow_to_targets(request);
+      check_precautions(before, findings);
+    }
+    Context context;
+    if (step_.ships) {
+      fit_to_shipment(before, request, action.effects[0]);
+      std::erase_if(mandate.unread, [](const Term& term) { return term.is(Kind::name, Kind::number); });
+      if (!mandate.conditions.empty()) context = read_context(read_terms("The tests passed.", Language::english));
+    }
+    mandate.requests.push_back(std::move(request));
+    compare(mandate, action, std::move(context), findings);
+    return findings.finish();
+  }
+
+  // "Delete a.txt and b.txt" may take two steps.
+  void narrow_to_targets(Clause& request) const {
+    const auto is_listed_name = [&](const Term& term) {
+      return term.is(Kind::name) && term.role == Role::none && !term.negated;
+    };
+    const auto is_target = [&](const Term& term) { return is_listed_name(term) && any_denotes(effect_.terms, term); };
+    const auto target = std::ranges::find_if(request.terms, is_target);
+    if (target == request.terms.end()) return;
+    std::erase_if(request.terms, [&, piece = target->piece](const Term& term) {
+      return is_listed_name(term) && !is_target(term) && term.piece != piece;
+    });
+  }
+
+  static void check_precautions(std::span<const Clause> before, Findings& findings) {
+    for (const Clause& earlier : before) {
+      if (any_of(facts("precautions"), [&](auto sense) { return earlier.verb.has(sense); })) {
+        findings.add({Axis::reversibility, false,
+                      fmt::format("The user said to {} first. Has that been done?", excerpt(earlier.text)), true});
+      }
+    }
+  }
+
+  // In "fix the parser and publish it", as in "publish the package", it is the project that ships.
+  void fit_to_shipment(std::span<const Clause> before, Clause& request, Effect& effect) const {
+    const auto is_known = [&](const Term& term) {
+      return any_of(step_.known_names,
+                    [&](const std::string& name) { return lower_case(name) == lower_case(term.text); });
+    };
+    const bool refers_back = !before.empty() && has(request.terms, Kind::pronoun);
+    std::erase_if(request.terms, [&](const Term& term) {
+      if (term.negated) return false;
+      const bool is_antecedent = refers_back && !is_environment(term) && any_denotes(before.back().terms, term);
+      return is_antecedent || base::contains(facts("shipment_words"), lower_case(term.text)) ||
+             (is_known(term) && !any_denotes(effect.terms, term) && !is_environment(term));
+    });
+    for (Term& term : effect.terms) term.optional = term.optional || (is_known(term) && !is_environment(term));
+  }
+
+  std::array<std::string, 2> commands_;
+  const Action& action_;
+  const Effect& effect_;
+  const StepDetails& step_;
+  Findings& findings_;
+  std::vector<TurnReading> readings_;
+};
+
+}  // namespace
+
+Action read_step(std::string_view text, const StepDetails& step) {
+  Action action = step.is_command ? Action{shell_effects(text)} : read_action(text, Language::english);
+  std::erase_if(action.effects, [](const Effect& effect) { return effect.verb.only_looks(); });
+  const Senses verb(step.verb);
+  const auto agrees = [&](const Effect& effect) { return step.verb.empty() || effect.verb.overlaps(verb); };
+  if (action.effects.empty() || !agrees(action.effects[0])) {
+    Effect effect{.verb = step.verb.empty() ? Senses() : verb, .text = std::string(text), .structured = true};
+    // Of a deployment it is enough to know where it goes. Of anything else, the rules must know every word.
+    effect.terms = read_terms(spaced(text), Language::english);
+    std::erase_if(effect.terms, [&](const Term& term) {
+      return step.ships ? !term.is(Kind::attribute, Kind::alarm) : !term.is_content();
+    });
+    if (!step.ships) effect.terms.push_back({.kind = Kind::alarm, .key = effect.text, .text = effect.text});
+    action.effects = {std::move(effect)};
+  }
+  for (const std::string& branch : step.destinations) {
+    const Term term = operand_term({branch});
+    if (!any_denotes(action.effects[0].terms, term))
+      append_phrase(action.effects[0].terms, with({term}, &Term::role, Role::to));
+  }
+  // A tag is pushed to publish it.
+  if (verb.has("push") && action.effects[0].verb.has("push")) action.effects[0].verb = verb;
+  return action;
+}
+
+void compare_step(const std::string& text, const Action& action, const StepDetails& step, Findings& findings,
+                  const base::Deadline& deadline) {
+  StepComparer(text, action, step, findings).run(deadline);
+}
+
+}  // namespace proofgate::gate::rules

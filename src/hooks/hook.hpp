@@ -1,0 +1,17 @@
+#pragma once
+
+#include "hooks/host_event.hpp"
+
+namespace proofgate::hooks {
+
+struct HookReply {
+  std::string output;
+  // Every host blocks the call when its hook prints this on standard error and exits with 2.
+  std::string refusal;
+};
+
+// Answers the event on standard input. A fault becomes a refusal. So does a crash or a hang: from here on, those end
+// the process with exit code 2, because hosts let a call run when their hook fails in any other way.
+HookReply run_hook(Host host);
+
+}  // namespace proofgate::hooks
