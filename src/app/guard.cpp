@@ -74,7 +74,8 @@ class CallGuard {
     }
     if (permission_ == Permission::ask && request_.is_approved) permission_ = Permission::pass;
     const std::string code = permission_ == Permission::ask && !request_.can_ask ? use_approval() : "";
-    const bool may_run = permission_ == Permission::pass || (permission_ == Permission::ask && code.empty() && !request_.learns_answer);
+    const bool may_run =
+        permission_ == Permission::pass || (permission_ == Permission::ask && code.empty() && !request_.learns_answer);
     if (may_run && !request_.is_preview) note_taken_steps();
     return answer(code);
   }

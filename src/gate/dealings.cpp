@@ -7,7 +7,6 @@
 #include "gate/rules/checks/cost.hpp"
 #include "gate/rules/checks/step.hpp"
 #include "gate/rules/language/reader.hpp"
-#include "gate/rules/language/words.hpp"
 
 namespace proofgate::gate {
 namespace {
@@ -35,7 +34,7 @@ void add_recipients(const rules::Effect& effect, const rules::Terms& terms, Deal
   for (const rules::Term& term : terms) {
     if (term.negated || term.role == rules::Role::from) continue;
     const bool is_shop = term.group == "site" && effect.verb.impact() == Impact::spend && term.role != rules::Role::to;
-    if (term.is(Kind::address) && !is_shop) dealings.recipients.push_back(rules::lower_case(term.key));
+    if (term.is(Kind::address) && !is_shop) dealings.recipients.push_back(base::ascii_lower(term.key));
     // In "to Ann (ann@example.com) and Bob", Bob has no address.
     const auto is_its_address = [&](const rules::Term& other) {
       return other.is(Kind::address) && other.piece == term.piece;
