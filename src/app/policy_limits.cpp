@@ -54,7 +54,8 @@ void check_payment(Application& application, const PolicyFile& file, const gate:
        is_capped || payment.currency.empty()
            ? "The policy caps spending, and the action does not show its whole cost in a currency. Is it within the "
              "caps?"
-           : fmt::format("The policy caps spending, but has no cap in {}. Is this payment allowed?", payment.currency),
+           : fmt::format("The policy has no cap in the currency of {}. Is it allowed?",
+                         amount_text(payment.high, payment.currency)),
        true});
 }
 

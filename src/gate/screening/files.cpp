@@ -118,7 +118,11 @@ void Screener::overwrite(const Invocation& command, const ShellWord& path, bool 
   } else {
     loses = loses || (command.origin.remote && name.starts_with('/'));
   }
-  if (loses && !can_lose(command, path)) {
+  // To empty a source file is no way to remove it, even one that git could bring back.
+  const bool blanks_source =
+      empties && file && is_present(*file) && workplace_.in_project(*file) && !command.origin.in_file &&
+      !has_disposable_name(file->lexically_relative(workplace_.project)) && !workplace_.is_new(*file);
+  if (blanks_source || (loses && !can_lose(command, path))) {
     Invocation whole = command;
     if (whole.origin.action.empty() && !base::contains(joined(command.words), '\n'))
       whole.origin.action = std::string(base::trim(command.text() + " > " + quoted_for_shell(path)));

@@ -27,21 +27,13 @@ bool prints_nothing(const rules::ShellCommand& command) {
          line.starts_with("cat /dev/");
 }
 
-// The scanner knows a substitution only by its program, so it can be told the answer to one of git's.
-std::optional<ShellWord> git_answer(std::string_view script, const ShellWord& folder, const Workplace& workplace) {
-  const std::string_view rest = base::cut(script, "$(git ").second;
-  if (rest.contains("$(") || script.contains('`') || script.find("$(") != script.find("$(git ")) return std::nullopt;
-  const std::string_view question = base::cut(rest, ")").first;
-  if (question == "branch --show-current" || question == "rev-parse --abbrev-ref HEAD") return ShellWord{"HEAD"};
-  if (question == "rev-parse --show-toplevel" && folder.text == workplace.folder) return ShellWord{workplace.project};
-  return std::nullopt;
-}
-
 }  // namespace
 
 void Screener::script(const std::string& text, const ShellWord& folder, const Origin& origin) {
   rules::ShellValues values{{"PWD", folder}, {"$(mktemp)", {"/tmp/made-by-mktemp"}}, {"TMPDIR", {"/tmp"}}};
-  if (const auto answer = git_answer(text, folder, workplace_)) values["$(git)"] = *answer;
+  values["$(git rev-parse --show-toplevel)"] = {workplace_.project, folder.text == workplace_.folder};
+  values["$(git branch --show-current)"] =
+      values["$(git rev-parse --abbrev-ref HEAD)"] = {"HEAD", !text.contains("checkout") && !text.contains("switch")};
   for (const auto& [name, value] : workplace_.variables) values[name] = {value};
   const auto scanned = text.size() > k_max_script_bytes ? std::nullopt : rules::scan_shell(text, std::move(values));
   if (!scanned) {

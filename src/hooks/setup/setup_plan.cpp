@@ -79,8 +79,8 @@ void SetupPlan::require_receipts(const app::Home& home) {
     const KeyPath setting{"shipping", "require_receipts"};
     if (policy.at(setting).is_null()) policy.set(setting, true);
     if (policy.at(setting) == false)
-      notes_.push_back(
-          fmt::format("Receipts are not required: {} says require_receipts = false, and is left so.", path.string()));
+      notes_.push_back(fmt::format("Only the hook requires receipts: {} says require_receipts = false, and is left so.",
+                                   path.string()));
   });
 }
 

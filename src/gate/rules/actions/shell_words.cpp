@@ -124,8 +124,12 @@ void ShellParser::substitute_output(ShellWord& word) {
   subshell();
   const bool one_command = result_.commands.size() == before + 1 && !result_.commands.back().words.empty();
   const std::string program = one_command ? result_.commands.back().words[0].text : "";
-  const ShellWord* output = program == "pwd" ? &result_.commands.back().folder : variables_.find("$(" + program + ")");
-  const bool known = output && output->known && output->text.starts_with('/');
+  std::string line;
+  for (const ShellWord& each : one_command ? result_.commands.back().words : std::vector<ShellWord>())
+    line += (line.empty() ? "" : " ") + each.text;
+  const ShellWord* output = program == "pwd" ? &result_.commands.back().folder : variables_.find("$(" + line + ")");
+  if (!output) output = variables_.find("$(" + program + ")");
+  const bool known = output && output->known && !output->text.empty() && (program != "pwd" || output->text[0] == '/');
   word = {std::move(word.text) + (known ? output->text : "$(…)"), word.known && known};
 }
 

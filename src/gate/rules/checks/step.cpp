@@ -133,7 +133,8 @@ class StepComparer {
       const TurnReading& reading = readings_[index];
       if (index > granting && !reading.is_idle()) {
         if (reading.continues()) text += ".\n" + reading.text;
-        if (is_used || reading.is_too_long || (reading.continues() && !amends(reading))) return report_stale(is_used);
+        if (is_used || reading.is_too_long || !(reading.continues() ? amends(reading) : is_other_task(reading)))
+          return report_stale(is_used);
       }
       is_used = is_used || base::contains(step_.turns[index].done, step_.verb);
     }
@@ -161,6 +162,17 @@ class StepComparer {
     return mandate.remarks.empty() && std::ranges::all_of(mandate.requests, [](const Clause& request) {
              return request.verb.empty() || request.verb.impact() == Impact::spend;
            });
+  }
+
+  // "I still need that file" and "let me look first" are no tasks.
+  bool is_other_task(const TurnReading& reading) const {
+    const auto is_target = [&](const Term& term) {
+      return term.is(Kind::name, Kind::address) && any_denotes(effect_.terms, term);
+    };
+    return std::ranges::all_of(reading.mandate.requests, [&](const Clause& request) {
+      return !request.verb.empty() && !request.verb.may(Impact::read) &&
+             (step_.ships || std::ranges::none_of(request.terms, is_target));
+    });
   }
 
   void report_stale(bool is_used) {

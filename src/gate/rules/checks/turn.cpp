@@ -25,6 +25,8 @@ std::string own_words(std::string_view message, std::span<const std::string> com
   }
   static const RE2 pasted(R"((?ms:^[ \t]*```.*?(?:^[ \t]*```|\z))|(?m:^[ \t]*>.*$))");
   RE2::GlobalReplace(&text, pasted, "");
+  static const RE2 assent(R"((?i)^\s*ok\b[,.!]*)");
+  RE2::Replace(&text, assent, "");
   return std::string(base::trim(text));
 }
 
@@ -41,6 +43,11 @@ TurnReading::TurnReading(std::string_view message, std::span<const std::string> 
     : text(own_words(message, commands)) {
   Terms terms = read_terms(text, language_of(text));
   corrects = has(terms, Kind::correction);
+  // What follows "Wait," may be a whole request or prohibition, and not just a new value.
+  const auto first = std::ranges::find_if(
+      terms, [](const Term& term) { return !term.is(Kind::correction, Kind::pause, Kind::filler); });
+  if (corrects && first != terms.end() && first->is(Kind::verb, Kind::negation, Kind::reservation))
+    terms.erase(terms.begin(), first);
   is_too_long = message.size() > k_max_field_bytes || terms.size() > k_max_terms;
   if (!is_too_long) {
     mandate = compile_mandate(std::move(terms));

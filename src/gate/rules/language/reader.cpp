@@ -154,8 +154,8 @@ Language language_of(std::string_view text, Language when_unclear) {
     const std::string lower = lower_case(lexeme.text);
     const auto is_grammar = [&](Language language) {
       const Entry* entry = look_up(language, lower);
-      if (!entry && language == Language::german && lower.ends_with("en"))
-        entry = look_up(language, lower.substr(0, lower.size() - 2));
+      if (!entry && language == Language::german && (lower.ends_with("en") || lower.ends_with('e')))
+        entry = look_up(language, lower.substr(0, lower.rfind('e')));
       return entry && (entry->kind == Kind::verb || entry->kind >= Kind::numeral);
     };
     lead += static_cast<int>(is_grammar(Language::german)) - static_cast<int>(is_grammar(Language::english));
