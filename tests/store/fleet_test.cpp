@@ -97,6 +97,13 @@ TEST_F(FleetTest, AWorkerCannotSpeakForARunThatItDoesNotHold) {
   EXPECT_EQ(settle(), "true report");
 }
 
+TEST_F(FleetTest, AClaimDoesNotReadTheWholeQueue) {
+  for (int count = 0; count < 100; ++count) enqueue(runs());
+  auto connection = database().connect(role());
+  connection.execute_script("BEGIN; SELECT worker_claim('', 1000)");
+  EXPECT_EQ(connection.query_integer("SELECT pg_stat_get_xact_tuples_returned('runs_by_turn'::regclass)"), 1);
+}
+
 TEST_F(FleetTest, RunsThatNeedThisMachineNeverReachAWorker) {
   RunRequest folder = request_of();
   folder.source = "/home/ada/widget";

@@ -143,12 +143,13 @@ BEGIN ATOMIC
 END;
 
 -- Without statistics, as after a burst, the planner would rather sort the whole queue than walk its index.
+-- Arguments share one collation, and that of session_user is not the index's.
 CREATE FUNCTION lease_next(queue text, holder text, lease_ms bigint) RETURNS SETOF lease
 LANGUAGE plpgsql SET enable_sort = off AS $$
 DECLARE
   next_id text;
 BEGIN
-  SELECT id INTO next_id FROM runs WHERE status = 'QUEUED' AND place = queue AND NOT EXISTS (
+  SELECT id INTO next_id FROM runs WHERE status = 'QUEUED' AND place = queue COLLATE "default" AND NOT EXISTS (
     SELECT FROM run_pairs JOIN runs AS first ON first.id = baseline_id
     WHERE candidate_id = runs.id AND first.completed_at IS NULL OFFSET 0)
   ORDER BY turn, number LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED;

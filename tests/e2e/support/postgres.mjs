@@ -6,6 +6,9 @@ import { top } from "./proofgate.mjs";
 import { scratchFolder } from "./scratch.mjs";
 
 const script = join(top, "tests/support/postgres");
+// A server runs in a session of its own, so it ends only if the handlers for "exit" get their turn.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
+
 const newName = () => `test_${randomUUID().slice(0, 8)}`;
 
 export const output = async (program, ...args) => (await promisify(execFile)(program, args)).stdout.trim();
