@@ -5,9 +5,9 @@ import { availableParallelism, cpus } from "node:os";
 import { Fleet } from "../tests/e2e/support/fleet.mjs";
 import { Postgres } from "../tests/e2e/support/postgres.mjs";
 import { project } from "../tests/e2e/support/repository.mjs";
+import { holdToTargets } from "./figures.mjs";
 
 const [seconds = 10, runsPerWorker = 3] = process.argv.slice(2).map(Number);
-const target = 7;
 process.env.POSTGRES_FSYNC = "on";
 const postgres = await Postgres.start();
 
@@ -32,8 +32,6 @@ async function runsPerMinute(workerCount) {
 }
 
 const [one, eight] = [await runsPerMinute(1), await runsPerMinute(8)];
-const met = eight / one >= target;
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}; ${runsPerWorker} runs a worker, each waiting ${seconds} s`);
 console.log(`1 worker   ${one.toFixed(1)} runs a minute\n8 workers  ${eight.toFixed(1)} runs a minute`);
-console.log(`ratio      ${(eight / one).toFixed(2)}  >= ${target}  ${met ? "met" : "MISSED"}`);
-process.exitCode = met ? 0 : 1;
+holdToTargets([["8 workers / 1 worker", eight / one, ">=", 7]]);

@@ -1,5 +1,7 @@
 #include "app/run_execution.hpp"
 
+#include <csignal>
+
 #include "app/cancel_watch.hpp"
 #include "app/housekeeping.hpp"
 #include "app/tested_commits.hpp"
@@ -57,6 +59,12 @@ RunResult attempt_run(const runner::Host& host, store::Claim& claim, runner::Obs
   }
 }
 
+bool was_terminated(const RunResult& result) {
+  const auto* verification = std::get_if<runner::Verification>(&result);
+  return verification != nullptr && verification->report.verdict == evidence::Verdict::fail &&
+         verification->report.deciding_check()->exit_code == 128 + SIGTERM;
+}
+
 store::Ending sign_result(const RunResult& result, const signing::Signer& signer) {
   if (const auto* error = std::get_if<store::SystemError>(&result)) return *error;
   const auto& [report, observations] = std::get<runner::Verification>(result);
@@ -78,7 +86,8 @@ store::Run execute_run(Application& application, store::Claim& claim, runner::Ob
     if (const auto& commit = claim.request().tests_from)
       tests_from = {*commit, known_tests_to_pass(application, *commit)};
     const RunResult result = attempt_run(application.host(), claim, observer, execution.cancellation, tests_from);
-    if (execution.keeps_for_later && execution.cancellation.cancelled() && was_cancelled(result)) {
+    const bool was_cut_short = was_terminated(result) || (execution.cancellation.cancelled() && was_cancelled(result));
+    if (was_cut_short && execution.is_about_to_stop && execution.is_about_to_stop()) {
       runs.release(claim);
     } else {
       runs.end(claim, sign_result(result, signer));

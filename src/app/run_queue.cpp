@@ -60,7 +60,8 @@ bool RunQueue::execute_next() {
   if (log_ != nullptr) log_->write(Level::info, "run_started", fields);
   try {
     runner::Observer nobody;
-    fields.update(ending_fields(execute_run(application_, *claim, nobody, {stopping_, true})));
+    const Execution execution{stopping_, [this] { return workers_.is_about_to_stop(); }};
+    fields.update(ending_fields(execute_run(application_, *claim, nobody, execution)));
     if (log_ != nullptr) log_->write(Level::info, "run_ended", fields);
   } catch (const std::exception& failure) {
     end_when_storage_returns(*claim, failure.what());

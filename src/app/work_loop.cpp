@@ -30,6 +30,11 @@ bool WorkLoop::pause(std::chrono::milliseconds time) {
   return !is_draining_;
 }
 
+bool WorkLoop::is_about_to_stop() {
+  std::unique_lock lock(mutex_);
+  return woken_.wait_for(lock, std::chrono::seconds(1), [&] { return is_draining_; });
+}
+
 void WorkLoop::report_trouble(std::string_view cause) {
   if (log_ != nullptr) return log_->write(Level::error, plan_.failure_event, {{"cause", cause}});
   fmt::print(stderr, "proofgate: will try again: {}\n", base::printable(cause));

@@ -60,7 +60,10 @@ bool Worker::execute_next() {
   log_.write(Level::info, "run_started", fields);
   try {
     runner::Observer nobody;
-    lease->hand_in(worker_report_text(attempt_run(application_.host(), *lease, nobody, {})));
+    const RunResult result = attempt_run(application_.host(), *lease, nobody, {});
+    // The lease lapses, and the run goes to another worker.
+    if (was_terminated(result) && runs_.is_about_to_stop()) throw store::LostClaim(lease->run_id());
+    lease->hand_in(worker_report_text(result));
     log_.write(Level::info, "run_reported", fields);
   } catch (const store::LostClaim&) {
     log_.write(Level::error, "lease_lost", fields);

@@ -121,5 +121,5 @@ test(`${runCount} runs survive killed workers and replicas, a paused worker and 
   const retried = Number(await query("SELECT count(*) FROM runs WHERE retries_left = 0"));
   assert.ok(retried >= faultCount / 2, "each killed or paused worker had a run");
   assert.ok(firstReceipts.size >= runCount - faultCount);
-  context.diagnostic(`${runCount} runs and ${faultCount} faults: ${retried} tried again, ${firstReceipts.size} PASS, the rest interrupted twice`);
+  context.diagnostic(`${runCount} runs and ${faultCount} faults: ${retried} tried again, ${firstReceipts.size} PASS, ${runCount - firstReceipts.size} interrupted twice`);
 });

@@ -17,7 +17,7 @@ async function fleetFor(context, options) {
   return fleet;
 }
 
-/** A script that sleeps for minutes, and a way to tell whether it runs. */
+/** A script that sleeps for minutes, and a way to find its process. */
 function sleeper() {
   const seconds = `300.${randomInt(1e9)}`;
   const isSleeper = (pid) => {
@@ -27,7 +27,7 @@ function sleeper() {
       return false;
     }
   };
-  return { script: `sleep ${seconds}`, isRunning: () => readdirSync("/proc").some(isSleeper) };
+  return { script: `sleep ${seconds}`, findSleeper: () => readdirSync("/proc").find(isSleeper) };
 }
 
 test("a worker with no key runs what one replica took, and the other shows its log and receipt", async (context) => {
@@ -95,19 +95,42 @@ test("a report is signed only if it fits its run", async (context) => {
 test("a worker that was paused past its lease stops its sandbox, and reports nothing", async (context) => {
   const fleet = await fleetFor(context, { config: "storage.lease_seconds = 3" });
   const [service, worker] = await Promise.all([fleet.replica(), fleet.worker()]);
-  const { script, isRunning } = sleeper();
+  const { script, findSleeper } = sleeper();
   const id = await service.start(await service.requestFor(fleet.publish("slow", project({ test: script }))));
-  await eventually(isRunning, "the test script");
+  await eventually(findSleeper, "the test script");
   worker.kill("SIGSTOP");
   await service.until(id, (run) => run.status !== "RUNNING");
   // Or the same worker would start it again.
   await service.post(`/api/runs/${id}/cancel`);
-  assert.ok(isRunning());
+  assert.ok(findSleeper());
   worker.kill("SIGCONT");
   await eventually(() => eventsOf(worker, "lease_lost").length > 0);
-  await eventually(() => !isRunning(), "the sandbox's end");
+  await eventually(() => !findSleeper(), "the sandbox's end");
   assert.equal((await service.get(`/api/receipts/${id}`)).status, 404);
   assert.equal((await service.ended(await service.start(unknownCommit()))).status, "COMPLETED");
+});
+
+test("SIGTERM to the test script too, as when a host shuts down, is no FAIL", async (context) => {
+  const fleet = await fleetFor(context, { config: "storage.lease_seconds = 3" });
+  const service = await fleet.replica();
+  const startServer = async () => {
+    const server = await Service.start(fleet.copyKeysTo(fleet.machine()));
+    context.after(() => server.stop());
+    return server.child;
+  };
+  const { script, findSleeper } = sleeper();
+  const id = await service.start(await service.requestFor(fleet.publish("slow", project({ test: script }))));
+  for (const start of [startServer, () => fleet.worker()]) {
+    const child = await start();
+    await eventually(findSleeper, "the test script");
+    for (const pid of [Number(findSleeper()), child.pid]) process.kill(pid, "SIGTERM");
+    assert.equal((await child.done).code, 0);
+    assert.equal((await service.until(id, (run) => run.status !== "RUNNING")).body.status, "QUEUED");
+  }
+  await service.post(`/api/runs/${id}/cancel`);
+  await fleet.worker();
+  const own = await service.start(await service.requestFor(fleet.publish("own", project({ test: "kill $$" }))));
+  assert.equal((await service.ended(own)).verdict, "FAIL");
 });
 
 test("tokens take turns", async (context) => {

@@ -118,7 +118,7 @@ TEST_F(FleetTest, RunsThatNeedThisMachineNeverReachAWorker) {
 }
 
 TEST_F(FleetTest, ALapsedLeaseStopsItsRunAndItsReportIsRefused) {
-  const std::string id = enqueue(runs());
+  enqueue(runs());
   const auto late = worker().claim();
   lapse_all_leases();
   runs().recover_abandoned();

@@ -14,10 +14,12 @@ constexpr std::chrono::milliseconds k_statement_patience = std::chrono::seconds(
 constexpr std::chrono::milliseconds k_endless_patience{-1};
 
 // A process that is paused in a transaction must not keep its locks. pg_temp comes last, or it would come first.
+// The planner overrates a list's optional filters, and would sort all runs to show the newest.
 constexpr const char* k_session_settings = R"(
 SET search_path = proofgate, pg_temp;
 SET default_transaction_isolation = 'read committed';
 SET idle_in_transaction_session_timeout = '15s';
+SET enable_sort = off;
 SET jit = off)";
 
 // ? and ?1 become $1. No statement has a question mark in a string.
