@@ -23,6 +23,8 @@ std::string Finding::message() const {
       return fmt::format("A script calls a program that the sandbox does not have{}.", list);
     case FindingCode::dependency_script_failed:
       return fmt::format("A dependency's install script failed{}; the run went on without it.", list);
+    case FindingCode::coverage_too_low:
+      return "A coverage threshold was missed. Under --tests-from, code that only new tests reach is enough for that.";
     case FindingCode::tests_removed:
       return fmt::format("Tests were removed or moved{}.", list);
     case FindingCode::tests_skipped:

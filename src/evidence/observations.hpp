@@ -17,6 +17,7 @@ enum class FindingCode {
   program_missing,
   dependency_script_failed,
   no_tests_ran,
+  coverage_too_low,
   tests_removed,
   tests_skipped,
   tests_modified,
@@ -25,9 +26,9 @@ enum class FindingCode {
   test_runner_changed,
 };
 constexpr auto enum_names(FindingCode) {
-  return std::array{"NETWORK_ATTEMPTED",   "BROWSER_MISSING",     "PROGRAM_MISSING",    "DEPENDENCY_SCRIPT_FAILED",
-                    "NO_TESTS_RAN",        "TESTS_REMOVED",       "TESTS_SKIPPED",      "TESTS_MODIFIED",
-                    "TEST_SCRIPT_CHANGED", "TEST_CONFIG_CHANGED", "TEST_RUNNER_CHANGED"};
+  return std::array{"NETWORK_ATTEMPTED", "BROWSER_MISSING",     "PROGRAM_MISSING",     "DEPENDENCY_SCRIPT_FAILED",
+                    "NO_TESTS_RAN",      "COVERAGE_TOO_LOW",    "TESTS_REMOVED",       "TESTS_SKIPPED",
+                    "TESTS_MODIFIED",    "TEST_SCRIPT_CHANGED", "TEST_CONFIG_CHANGED", "TEST_RUNNER_CHANGED"};
 }
 
 // Whether it says that tests may ask less than they did.

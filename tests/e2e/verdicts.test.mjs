@@ -80,6 +80,12 @@ test("a FAIL explains what the sandbox lacked", async () => {
   assert.match((await proofgate.run(["show", run.id])).stdout, /\(no-such-tool\)[^]*\(api\.example\.invalid\)/);
 });
 
+test("a FAIL for too little coverage says so", async () => {
+  const complaint = `Jest: "global" coverage threshold for lines (100%) not met: 93.1%`;
+  const run = await verify(project({ test: `echo '${complaint}'; exit 1` }), "FAIL");
+  assert.deepEqual(run.findings, ["COVERAGE_TOO_LOW"]);
+});
+
 test("build-output hashes what the build wrote, and neither tool caches nor what tests wrote", async () => {
   const build = "mkdir -p dist .turbo; cp source dist/out; date +%N | tee .turbo/log a.tsbuildinfo";
   const folder = repository(project({ build, test: "date +%N >dist/report" }, { source: "one" }));

@@ -40,6 +40,7 @@ class NodeOutputReader final : public OutputReader {
     if (mentions(line, {"not ok", "✖", "FAIL", "●", "[fail]", ") "})) read_failed_test(line);
     if (mentions(line, {"not found", "ENOENT", "No such file"})) read_missing_program(line);
     if (mentions(line, {"hrom", "CHROME", "rowser", "xecutable", "irefox", "Cypress"})) read_missing_browser(line);
+    if (line.contains("threshold")) read_missed_coverage(line);
   }
 
   std::optional<TestCounts> test_counts() const override {
@@ -138,6 +139,11 @@ class NodeOutputReader final : public OutputReader {
         "(?:Could not|[Cc]annot) find (?:expected browser|Chrom|Firefox)|Browser was not found|"
         "CHROME_PATH environment variable must be set|No Chrome installations found|Cypress binary is missing");
     if (RE2::PartialMatch(line, complaint)) observations_.note(FindingCode::browser_missing);
+  }
+
+  void read_missed_coverage(std::string_view line) {
+    static const RE2 complaint("[Cc]overage (?:threshold for .* not met|(?:for .* )?does not meet .*threshold)");
+    if (RE2::PartialMatch(line, complaint)) observations_.note(FindingCode::coverage_too_low);
   }
 
   evidence::Observations& observations_;
