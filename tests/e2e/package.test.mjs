@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { binary } from "./support/proofgate.mjs";
+import { binary, top } from "./support/proofgate.mjs";
 import { scratchFolder, writeFiles } from "./support/scratch.mjs";
 
 const output = scratchFolder("output");
@@ -93,4 +93,18 @@ test("fish completes commands, flags, values and files", () => {
   const script = `source ${root}/usr/share/fish/vendor_completions.d/proofgate.fish; for line in $argv; complete -C $line; end`;
   const offered = run("fish", "--no-config", "-c", script, ...Object.keys(typed)).match(/^\S+/gm);
   assert.deepEqual(offered, Object.values(typed).map((line) => line.split(" ").at(-1)));
+});
+
+test("the units and the container files start commands that exist, with flags that those take", () => {
+  const text = ["systemd/proofgate-server.service", "systemd/proofgate-worker.service", "container/Containerfile", "container/compose.yaml"]
+    .map((file) => readFileSync(join(top, "packaging", file), "utf8"))
+    .join("\n");
+  const lines = text.match(/(?<=^ExecStart=proofgate |^CMD | command: ).*/gm);
+  assert.equal(lines.length, 6);
+  for (const line of lines) {
+    const given = line.match(/[^\s,"[\]]+/g);
+    const command = commands.find(({ words }) => words.every((word, index) => given[index] === word));
+    assert.ok(command, line);
+    for (const flag of given.filter((word) => word.startsWith("--"))) assert.ok(command.flags.includes(flag), line);
+  }
 });
