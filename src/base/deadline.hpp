@@ -41,6 +41,7 @@ class Deadline {
   // The earlier of this deadline and `budget` from now, with the same cancellation.
   Deadline within(Clock::duration budget) const;
   std::chrono::milliseconds remaining() const;
+  bool has_passed() const { return cancellation_.cancelled() || Clock::now() >= end_; }
 
   // Both throw Cancelled or TimedOut.
   void check() const;

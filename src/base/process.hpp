@@ -1,5 +1,8 @@
 #pragma once
 
+#include <sys/types.h>
+
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -21,6 +24,8 @@ struct Command {
   std::optional<int> output_descriptor;
   std::size_t max_output_bytes = 64 * k_mib;
   std::optional<std::uint64_t> max_file_bytes;
+  // Its umask, if not ours.
+  std::optional<mode_t> file_mask;
 };
 
 struct ProcessResult {
@@ -38,7 +43,11 @@ class OutputTooLarge : public Error {
   using Error::Error;
 };
 
-// Runs a program of the host. It has no terminal to prompt on, and it dies with us.
+// Starts a program of the host on these standard streams, and gives its id for a Child. It has no terminal to prompt
+// on, and it dies with the calling thread.
+pid_t start_process(const Command& command, std::array<int, 3> descriptors);
+
+// Starts it, and waits for its end.
 ProcessResult run_process(const Command& command, const Deadline& deadline);
 
 }  // namespace proofgate::base

@@ -1,10 +1,9 @@
-#include <sys/stat.h>
-
 #include <CLI/CLI.hpp>
 #include <csignal>
 
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/file_mask.hpp"
 #include "cli/output.hpp"
 
 namespace proofgate::cli {
@@ -101,8 +100,7 @@ ExitCode run_program(Words words) {
 }  // namespace proofgate::cli
 
 int main(int count, char** words) {
-  // Sandboxed jobs must be able to read the caches. What is private says so itself.
-  umask(022);
+  proofgate::cli::replace_file_mask();
   std::signal(SIGPIPE, SIG_IGN);
   // A parent that ignores this signal would keep us from learning how our children end.
   std::signal(SIGCHLD, SIG_DFL);

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "mcp/json_rpc.hpp"
+
 namespace proofgate::mcp {
 
 CallPool::~CallPool() {
@@ -11,16 +13,17 @@ CallPool::~CallPool() {
   queued_.notify_all();
 }
 
-CallPool::Admission CallPool::submit(const std::string& id, Work work) {
+void CallPool::submit(const std::string& id, Work work) {
   const std::scoped_lock lock(mutex_);
-  if (unfinished_ >= k_max_open) return Admission::too_many;
+  if (unfinished_ >= k_max_open)
+    throw RpcError(RpcCode::internal_error,
+                   fmt::format("{} calls are open already; wait for their answers", k_max_open));
   const auto [entry, added] = open_.try_emplace(id);
-  if (!added) return Admission::id_in_use;
+  if (!added) throw RpcError(RpcCode::invalid_request, "A call with this id is still open");
   queue_.emplace_back([work = std::move(work), cancellation = entry->second] { work(cancellation); });
   if (++unfinished_ > threads_.size() && threads_.size() < k_max_running)
     threads_.emplace_back([this] { serve_queue(); });
   queued_.notify_one();
-  return Admission::accepted;
 }
 
 void CallPool::release(const std::string& id) {

@@ -17,7 +17,6 @@ namespace proofgate::mcp {
 class CallPool {
  public:
   using Work = std::function<void(const base::Cancellation&)>;
-  enum class Admission { accepted, id_in_use, too_many };
 
   static constexpr std::size_t k_max_running = 32;
   static constexpr std::size_t k_max_open = 1024;
@@ -28,8 +27,8 @@ class CallPool {
   // Cancels what is still open, and waits for it to stop.
   ~CallPool();
 
-  // `work` may not throw.
-  Admission submit(const std::string& id, Work work);
+  // `work` may not throw. Throws RpcError if the id is in use, or too many calls are open.
+  void submit(const std::string& id, Work work);
   // Frees the id for another call. `work` calls this before it answers.
   void release(const std::string& id);
   // Ignores an unknown id.

@@ -1,6 +1,8 @@
 #include "mcp/json_rpc.hpp"
 
 #include "base/fd.hpp"
+#include "base/text.hpp"
+#include "mcp/line_reader.hpp"
 
 namespace proofgate::mcp {
 
@@ -10,14 +12,33 @@ Json rpc_error(const Json& id, RpcCode code, std::string_view message) {
   return {{"jsonrpc", "2.0"}, {"id", id}, {"error", {{"code", static_cast<int>(code)}, {"message", message}}}};
 }
 
-void Output::send(const Json& message) noexcept {
+void Output::send_line(std::string line) noexcept {
   const std::scoped_lock lock(mutex_);
   if (broken_) return;
   try {
-    base::write_all(descriptor_, base::dump_json(message) + "\n", "cannot write to the host");
+    base::write_all(descriptor_, std::move(line) + "\n", "cannot send a message");
   } catch (const std::exception&) {
     broken_ = true;
   }
+}
+
+void read_messages(int input, std::size_t max_bytes, Output& output,
+                   const std::function<void(const Json&, std::string_view)>& on_message, int stop_descriptor) {
+  const auto take_line = [&](std::string_view line) {
+    Json message;
+    try {
+      message = base::parse_json(line);
+    } catch (const base::JsonError& error) {
+      output.send(rpc_error(nullptr, RpcCode::parse_error, error.what()));
+      return;
+    }
+    on_message(message, line);
+  };
+  const auto refuse_size = [&] {
+    output.send(rpc_error(nullptr, RpcCode::invalid_request,
+                          "The message is larger than the limit of " + base::format_bytes(max_bytes)));
+  };
+  read_lines(input, max_bytes, take_line, refuse_size, stop_descriptor);
 }
 
 Batch::~Batch() {

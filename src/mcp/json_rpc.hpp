@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <mutex>
 
 #include "base/json.hpp"
@@ -25,6 +26,8 @@ class RpcError : public base::Error {
   RpcCode code_;
 };
 
+inline bool is_rpc_id(const Json& id) { return id.is_string() || id.is_number(); }
+
 Json rpc_result(const Json& id, Json result);
 Json rpc_error(const Json& id, RpcCode code, std::string_view message);
 
@@ -33,14 +36,19 @@ class Output {
  public:
   explicit Output(int descriptor) : descriptor_(descriptor) {}
 
-  // Once the host has gone, messages are dropped: the end of the input follows, and ends the server.
-  void send(const Json& message) noexcept;
+  // Once the reader has gone, messages are dropped: the end of its own output follows, and ends the session.
+  void send(const Json& message) noexcept { send_line(base::dump_json(message)); }
+  void send_line(std::string line) noexcept;
 
  private:
   int descriptor_;
   std::mutex mutex_;
   bool broken_ = false;
 };
+
+// Reads as read_lines does, and gives each line with its value. It answers a line that is too long or no JSON itself.
+void read_messages(int input, std::size_t max_bytes, Output& output,
+                   const std::function<void(const Json&, std::string_view)>& on_message, int stop_descriptor = -1);
 
 // Gathers the answers to a batch, and sends them together when its last call lets go of it.
 class Batch {

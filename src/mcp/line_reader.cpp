@@ -1,14 +1,28 @@
 #include "mcp/line_reader.hpp"
 
+#include <poll.h>
+#include <unistd.h>
+
+#include <array>
 #include <string>
 
+#include "base/error.hpp"
 #include "base/fd.hpp"
 #include "base/text.hpp"
 
 namespace proofgate::mcp {
+namespace {
+
+bool wait_for_input(int descriptor, int stop_descriptor) {
+  std::array<pollfd, 2> polled{{{descriptor, POLLIN, 0}, {stop_descriptor, POLLIN, 0}}};
+  if (TEMP_FAILURE_RETRY(poll(polled.data(), polled.size(), -1)) < 0) base::throw_errno("cannot wait for input");
+  return polled[0].revents != 0;
+}
+
+}  // namespace
 
 void read_lines(int descriptor, std::size_t max_bytes, const std::function<void(std::string_view)>& on_line,
-                const std::function<void()>& on_oversized) {
+                const std::function<void()>& on_oversized, int stop_descriptor) {
   std::string line;
   bool skipping = false;
   const auto end_line = [&] {
@@ -28,7 +42,7 @@ void read_lines(int descriptor, std::size_t max_bytes, const std::function<void(
       chunk.remove_prefix(end + 1);
     }
   };
-  while (base::read_chunk(descriptor, consume)) {
+  while (wait_for_input(descriptor, stop_descriptor) && base::read_chunk(descriptor, consume)) {
   }
   end_line();
 }

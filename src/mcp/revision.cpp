@@ -1,7 +1,5 @@
 #include "mcp/revision.hpp"
 
-#include "mcp/json_rpc.hpp"
-
 namespace proofgate::mcp {
 namespace {
 
@@ -32,16 +30,24 @@ std::optional<Revision> stateless_revision(const Json& params) {
   const auto revision = base::enum_named<Revision>(version.value_or(""));
   if (version && !(revision && is_stateless(*revision)))
     throw RpcError(RpcCode::unsupported_version, "Unsupported protocol version");
-  if (!version || !base::member(meta, k_capabilities_key).is_object()) {
+  if (!version || !stateless_capabilities(params).is_object()) {
     throw RpcError(RpcCode::invalid_params,
                    fmt::format("params._meta must hold {} and {}", k_version_key, k_capabilities_key));
   }
   return revision;
 }
 
-Json unsupported_version_data(const Json& params) {
-  return {{"supported", stateless_versions()},
-          {"requested", base::member(base::member(params, "_meta"), k_version_key)}};
+const Json& stateless_capabilities(const Json& params) {
+  return base::member(base::member(params, "_meta"), k_capabilities_key);
+}
+
+Json error_response(const Json& id, const Json& params, const RpcError& error) {
+  Json response = rpc_error(id, error.code(), error.what());
+  if (error.code() == RpcCode::unsupported_version) {
+    response["error"]["data"] = {{"supported", stateless_versions()},
+                                 {"requested", base::member(base::member(params, "_meta"), k_version_key)}};
+  }
+  return response;
 }
 
 Revision negotiate(const Json& initialize_params) {

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "base/enum_names.hpp"
-#include "base/json.hpp"
+#include "mcp/json_rpc.hpp"
 
 namespace proofgate::mcp {
 
@@ -19,8 +19,10 @@ constexpr bool is_stateless(Revision revision) { return revision > k_newest_with
 
 // The revision that a stateless request names; nothing for a request of the handshake era. Throws RpcError.
 std::optional<Revision> stateless_revision(const Json& params);
-// The `data` of the error for a version that we do not speak.
-Json unsupported_version_data(const Json& params);
+// What a stateless request says that its client can do.
+const Json& stateless_capabilities(const Json& params);
+// The error for a version that we do not speak lists those that we do.
+Json error_response(const Json& id, const Json& params, const RpcError& error);
 
 // Never refuses: a client that asked for an unknown revision is offered ours.
 Revision negotiate(const Json& initialize_params);

@@ -4,7 +4,6 @@
 #include "base/text.hpp"
 #include "mcp/call_pool.hpp"
 #include "mcp/json_rpc.hpp"
-#include "mcp/line_reader.hpp"
 #include "mcp/revision.hpp"
 
 namespace proofgate::mcp {
@@ -17,16 +16,7 @@ constexpr std::chrono::seconds k_closing_grace{5};
 
 using Answer = std::function<void(Json)>;
 
-bool is_rpc_id(const Json& id) { return id.is_string() || id.is_number(); }
-
 std::string shown_name(std::string_view name) { return base::printable(base::head(name, 128)); }
-
-Json tool_result_json(ToolResult result) {
-  Json json{{"content", Json::array({{{"type", "text"}, {"text", std::move(result.text)}}})}};
-  if (!result.structured.is_null()) json["structuredContent"] = std::move(result.structured);
-  if (result.is_error) json["isError"] = true;
-  return json;
-}
 
 struct ToolCall {
   Json id;
@@ -55,24 +45,12 @@ class Session {
   Session(const Tools& tools, int output) : tools_(tools), output_(output) {}
 
   void serve(int input) {
-    read_lines(
-        input, k_max_line_bytes, [&](std::string_view line) { take_line(line); },
-        [&] {
-          output_.send(rpc_error(nullptr, RpcCode::invalid_request,
-                                 "The message is larger than the limit of " + base::format_bytes(k_max_line_bytes)));
-        });
+    read_messages(input, k_max_line_bytes, output_, [&](const Json& message, std::string_view) { take_line(message); });
     calls_.wait_until_idle(k_closing_grace);
   }
 
  private:
-  void take_line(std::string_view line) {
-    Json message;
-    try {
-      message = base::parse_json(line);
-    } catch (const base::JsonError& error) {
-      output_.send(rpc_error(nullptr, RpcCode::parse_error, error.what()));
-      return;
-    }
+  void take_line(const Json& message) {
     // Only one revision has batches.
     if (message.is_array() && !message.empty() && message.size() <= CallPool::k_max_open &&
         negotiated_ == Revision::r2025_03_26) {
@@ -98,9 +76,7 @@ class Session {
       try {
         take_request(id, *method, params, answer);
       } catch (const RpcError& error) {
-        Json response = rpc_error(id, error.code(), error.what());
-        if (error.code() == RpcCode::unsupported_version) response["error"]["data"] = unsupported_version_data(params);
-        answer(std::move(response));
+        answer(error_response(id, params, error));
       }
     }
   }
@@ -133,21 +109,11 @@ class Session {
     const std::string name = base::string_member(params, "name").value_or("");
     const auto tool = tools_.find(name);
     if (tool == tools_.end()) throw RpcError(RpcCode::invalid_params, "Unknown tool: " + shown_name(name));
-    const Json& arguments = base::member(params, "arguments");
-    if (!arguments.is_null() && !arguments.is_object())
-      throw RpcError(RpcCode::invalid_params, "arguments must be an object");
-
-    ToolCall call{id, revision, &tool->second, arguments.is_null() ? Json::object() : arguments,
+    ToolCall call{id, revision, &tool->second, call_arguments(params),
                   base::member(base::member(params, "_meta"), "progressToken")};
-    const auto admission = calls_.submit(
-        base::dump_json(id),
-        [this, call = std::move(call), answer](const auto& cancellation) { run_call(call, cancellation, answer); });
-    if (admission == CallPool::Admission::id_in_use)
-      throw RpcError(RpcCode::invalid_request, "A call with this id is still open");
-    if (admission == CallPool::Admission::too_many) {
-      throw RpcError(RpcCode::internal_error,
-                     fmt::format("{} calls are open already; wait for their answers", CallPool::k_max_open));
-    }
+    calls_.submit(base::dump_json(id), [this, call = std::move(call), answer](const auto& cancellation) {
+      run_call(call, cancellation, answer);
+    });
   }
 
   void run_call(const ToolCall& call, const base::Cancellation& cancellation, const Answer& answer) {

@@ -1,5 +1,7 @@
 #include "mcp/tool.hpp"
 
+#include "mcp/json_rpc.hpp"
+
 namespace proofgate::embedded {
 extern const std::string_view mcp_tools;
 }
@@ -21,6 +23,20 @@ void expand_shared(Json& value, const Json& shared) {
 }
 
 }  // namespace
+
+Json tool_result_json(ToolResult result) {
+  Json json{{"content", Json::array({{{"type", "text"}, {"text", std::move(result.text)}}})}};
+  if (!result.structured.is_null()) json["structuredContent"] = std::move(result.structured);
+  if (result.is_error) json["isError"] = true;
+  return json;
+}
+
+Json call_arguments(const Json& params) {
+  const Json& arguments = base::member(params, "arguments");
+  if (arguments.is_null()) return Json::object();
+  if (!arguments.is_object()) throw RpcError(RpcCode::invalid_params, "arguments must be an object");
+  return arguments;
+}
 
 Json tool_definitions() {
   Json document = base::parse_json(embedded::mcp_tools);

@@ -37,6 +37,10 @@ auto read_arguments(Read read, const Json& arguments) {
 
 inline ToolResult json_result(Json value) { return {base::dump_json(value, 2), std::move(value)}; }
 
+Json tool_result_json(ToolResult result);
+// From the params of `tools/call`. Throws RpcError.
+Json call_arguments(const Json& params);
+
 // The names, descriptions, schemas and annotations of tools.json, as `tools/list` gives them.
 Json tool_definitions();
 

@@ -73,12 +73,12 @@ export function gate({ hosted = unexpected, env = {}, ...options } = {}) {
   return proofgate;
 }
 
-/** `proofgate mcp`, spoken to line by line. */
+/** `proofgate mcp` or the proxy, spoken to line by line. */
 export class Session {
   #nextId = 1;
 
-  constructor(proofgate) {
-    this.child = proofgate.start(["mcp"]);
+  constructor(proofgate, args = ["mcp"]) {
+    this.child = proofgate.start(args);
   }
 
   get messages() {
