@@ -1,45 +1,64 @@
 #include "base/json.hpp"
 
-#include <set>
-
 #include "base/text.hpp"
 
 namespace proofgate::base {
 namespace {
 
-// The library's own tree builder, plus our limits. Its callback parser would take quadratic time on wide objects.
-class LimitedBuilder : public nlohmann::detail::json_sax_dom_parser<Json> {
+// Builds the tree within our limits. The library's callback parser would take quadratic time on wide objects.
+class LimitedBuilder {
  public:
-  LimitedBuilder(Json& result, RepeatedNames repeated) : json_sax_dom_parser(result), repeated_(repeated) {}
+  LimitedBuilder(Json& result, RepeatedNames repeated) : next_(&result), repeated_(repeated) {}
 
-  bool start_object(std::size_t size) { return enter() && json_sax_dom_parser::start_object(size); }
-  bool start_array(std::size_t size) { return enter() && json_sax_dom_parser::start_array(size); }
-  bool end_object() { return leave() && json_sax_dom_parser::end_object(); }
-  bool end_array() { return leave() && json_sax_dom_parser::end_array(); }
+  bool null() { return add(nullptr); }
+  bool boolean(bool value) { return add(value); }
+  bool number_integer(Json::number_integer_t value) { return add(value); }
+  bool number_unsigned(Json::number_unsigned_t value) { return add(value); }
+  bool number_float(double value, const std::string& /*spelling*/) { return add(value); }
+  bool string(const std::string& value) { return add(value); }
+  static bool binary(const Json::binary_t& /*value*/) { return false; }
+  bool start_object(std::size_t /*size*/) { return enter(Json::value_t::object); }
+  bool start_array(std::size_t /*size*/) { return enter(Json::value_t::array); }
+  bool end_object() { return leave(); }
+  bool end_array() { return leave(); }
 
-  bool key(std::string& name) {
-    if (repeated_ == RepeatedNames::refuse && !names_.back().insert(name).second) {
+  bool key(const std::string& name) {
+    const auto [member, is_new] = open_.back()->get_ref<Json::object_t&>().try_emplace(name);
+    if (!is_new && repeated_ == RepeatedNames::refuse) {
       throw JsonError(fmt::format("the member \"{}\" appears twice in one object", printable(head(name, 80))));
     }
-    return json_sax_dom_parser::key(name);
+    next_ = &member->second;
+    return true;
+  }
+
+  static bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const Json::exception& error) {
+    throw JsonError("not valid JSON: " + printable(head(cut(error.what(), "] ").second, 200)));
   }
 
  private:
-  bool enter() {
-    if (names_.size() == k_max_json_depth) {
+  bool add(Json value) {
+    if (!open_.empty() && open_.back()->is_array()) next_ = &open_.back()->emplace_back();
+    *next_ = std::move(value);
+    return true;
+  }
+
+  bool enter(Json::value_t type) {
+    if (open_.size() == k_max_json_depth) {
       throw JsonError(fmt::format("JSON is nested deeper than {} levels", k_max_json_depth));
     }
-    names_.emplace_back();
+    add(type);
+    open_.push_back(next_);
     return true;
   }
 
   bool leave() {
-    names_.pop_back();
+    open_.pop_back();
     return true;
   }
 
+  Json* next_;
   RepeatedNames repeated_;
-  std::vector<std::set<std::string>> names_;
+  std::vector<Json*> open_;
 };
 
 }  // namespace
@@ -49,11 +68,7 @@ Json parse_json(std::string_view text, RepeatedNames repeated) {
   if (text.contains('\0')) throw JsonError("not valid JSON: it holds a NUL byte; save it as UTF-8");
   Json result;
   LimitedBuilder builder(result, repeated);
-  try {
-    Json::sax_parse(text, &builder);
-  } catch (const Json::exception& error) {
-    throw JsonError("not valid JSON: " + printable(head(cut(error.what(), "] ").second, 200)));
-  }
+  Json::sax_parse(text, &builder);
   return result;
 }
 

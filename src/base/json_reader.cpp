@@ -14,7 +14,10 @@ std::optional<JsonReader> JsonReader::find(std::string_view name) const {
   if (!value_->is_object()) fail("must be an object");
   const auto found = value_->find(name);
   if (found == value_->end()) return std::nullopt;
-  return JsonReader(*found, path_.empty() ? std::string(name) : path_ + "." + std::string(name));
+  std::string path;
+  path.reserve(path_.size() + 1 + name.size());
+  path.append(path_).append(path_.empty() ? "" : ".").append(name);
+  return JsonReader(*found, std::move(path));
 }
 
 JsonReader JsonReader::operator[](std::string_view name) const {

@@ -25,14 +25,11 @@ std::string read_uuid(const base::JsonReader& json) {
 }
 
 std::string read_time(const base::JsonReader& json) {
-  static const RE2 pattern(
-      R"((\d{4})-(\d\d)-(\d\d)T(?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d))");
+  static const RE2 pattern(R"(\d{4}-\d\d-\d\dT(?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d))");
   std::string text = json.text();
-  int year = 0;
-  unsigned month = 0;
-  unsigned day = 0;
-  if (!RE2::FullMatch(text, pattern, &year, &month, &day) ||
-      !(std::chrono::year(year) / std::chrono::month(month) / std::chrono::day(day)).ok()) {
+  // Capturing groups would make the match several times slower.
+  const auto number = [&](std::size_t start, std::size_t digits) { return std::stoi(text.substr(start, digits)); };
+  if (!RE2::FullMatch(text, pattern) || !(std::chrono::year(number(0, 4)) / number(5, 2) / number(8, 2)).ok()) {
     json.fail("must be a time such as 2026-01-02T03:04:05.678Z");
   }
   return text;

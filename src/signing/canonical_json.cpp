@@ -45,10 +45,12 @@ void write_string(std::string_view text, std::string& out) {
   constexpr std::string_view k_escaped = "\"\\\b\t\n\f\r";
   constexpr std::string_view k_escape_letters = "\"\\btnfr";
   out += '"';
+  const auto is_plain = [](unsigned char byte) { return byte >= 0x20 && byte < 0x80 && byte != '"' && byte != '\\'; };
   while (!text.empty()) {
     const auto byte = static_cast<unsigned char>(text.front());
-    const std::size_t length = byte < 0x80 ? 1 : character_length(text);
-    if (byte >= 0x20 && byte != '"' && byte != '\\') {
+    const auto plain = static_cast<std::size_t>(std::ranges::find_if_not(text, is_plain) - text.begin());
+    const std::size_t length = byte < 0x80 ? std::max<std::size_t>(plain, 1) : character_length(text);
+    if (plain > 0 || byte >= 0x80) {
       out += text.substr(0, length);
     } else if (const auto index = k_escaped.find(text.front()); index != std::string_view::npos) {
       out += {'\\', k_escape_letters[index]};
