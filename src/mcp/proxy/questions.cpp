@@ -17,7 +17,7 @@ constexpr std::array k_round_members{"inputResponses", "requestState"};
 
 // As JSON, so that no text of the agent's can start a line of the question.
 std::string shown_value(const Json& value) {
-  const std::string text = base::dump_json(value);
+  std::string text = base::dump_json(value);
   const std::string_view start = base::head(text, k_max_shown_units);
   if (start.size() == text.size()) return text;
   return fmt::format("{}… ({} more not shown)", start, base::format_bytes(text.size() - start.size()));
