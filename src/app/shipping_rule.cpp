@@ -124,9 +124,14 @@ class ShipmentChecker {
   void note_names(const ShippedCommits& shipped) {
     result_.known_names = {"origin", "HEAD", tree_.branch()};
     const Json manifest = gate::manifest_in(*shipment_.folder);
-    if (const auto name = base::string_member(manifest, "name")) result_.known_names.push_back(*name);
-    if (const auto version = base::string_member(manifest, "version"))
-      result_.known_names.insert(result_.known_names.end(), {*version, "v" + *version});
+    const std::string name = base::string_member(manifest, "name").value_or("");
+    const std::string version = base::string_member(manifest, "version").value_or("");
+    result_.known_names.insert(result_.known_names.end(), {name, version, "v" + version, name + "@" + version});
+    if (shipment_.kind == gate::Shipment::Kind::push && result_.only_tags) result_.known_names.emplace_back("tag");
+    // Only a package with a scope can be anything else.
+    if (is_package() &&
+        (!name.starts_with('@') || base::member(base::member(manifest, "publishConfig"), "access") == "public"))
+      result_.known_names.emplace_back("public");
     for (const ShippedCommit& each :
          std::span(shipped.commits).first(std::min(shipped.commits.size(), k_max_named_commits)))
       result_.known_names.insert(result_.known_names.end(), {each.commit, each.commit.substr(0, 7)});

@@ -45,6 +45,18 @@ struct CodeOutline {
     return ends;
   }
 
+  // The first argument of the call that ends there.
+  ShellWord path_at(std::size_t call) const {
+    if (calls.compare(call + 1, 1, "\"") == 0 && std::string_view(",);\n").contains(calls[call + 2]))
+      return strings_after(call).front();
+    // A variable that is set once, to a new temporary folder.
+    const std::string name = calls.substr(call + 1, calls.find_first_of(",)", call) - call - 1);
+    const std::size_t set = calls.find(name + " = ");
+    const bool is_temporary = !name.empty() && set != std::string::npos && set == calls.rfind(name + " = ") &&
+                              calls.substr(set, calls.find_first_of(";\n", set) - set).contains("mkdtemp");
+    return is_temporary ? ShellWord{"/tmp/made-by-mktemp"} : ShellWord{"$path", false};
+  }
+
   bool is_import(std::size_t at) const { return at >= 7 && calls.compare(at - 7, 7, "import ") == 0; }
 
   // The strings from there to the end of the statement.
@@ -94,11 +106,22 @@ void Screener::inline_code(const Invocation& command, std::string_view code) {
     if (!text.text.contains('\n') && command.program() != "awk") use(command.folder, text, FileUse::Access::may_write);
   }
   for (const std::size_t call : outline.calls_that("remove")) {
-    const bool is_literal =
-        outline.calls.compare(call + 1, 1, "\"") == 0 && std::string_view(",);\n").contains(outline.calls[call + 2]);
-    remove(inner, {is_literal ? outline.strings_after(call).front() : ShellWord{"$path", false}});
+    remove(inner, {outline.path_at(call)});
   }
-  if (!outline.calls_that("drop").empty()) add_step(inner, "delete");
+  for (const std::size_t call : outline.calls_that("write")) {
+    const auto strings = outline.strings_after(call);
+    const bool opens = std::string_view(outline.calls).substr(0, call).ends_with("open");
+    if (opens && (strings.size() < 2 || !strings[1].text.starts_with('w'))) continue;
+    const bool has_content =
+        outline.calls.contains("write") || outline.calls.contains("dump") || outline.calls.contains("print");
+    overwrite(inner, outline.path_at(call), !has_content || (strings.size() == 2 && strings[1].text.empty()));
+  }
+  const bool uses_service =
+      std::ranges::any_of(rules::facts("service_clients"), [&](auto name) { return code.contains(name); });
+  const auto is_called = [&](std::string_view name) { return outline.calls.contains(name); };
+  if (!outline.calls_that("drop").empty() ||
+      (uses_service && std::ranges::any_of(rules::facts("service_losses"), is_called)))
+    add_step(inner, "delete");
   if (!outline.calls_that("send").empty() && !code.contains("localhost") && !code.contains("127.0.0.1"))
     add_step(inner, "send");
   for (const std::size_t call : outline.calls_that("run")) {

@@ -10,6 +10,14 @@ bool starts_find_action(const ShellWord& word) {
 
 bool is_on_other_machine(const ShellWord& path) { return base::cut(path.text, "/").first.contains(':'); }
 
+// Of a folder, `ls` would print names without their place.
+bool is_file_pattern(const ShellWord& path) { return is_pattern(path.text) && fs::path(path.text).has_extension(); }
+
+// sed's `d` with no address, or with all lines as its address.
+bool deletes_every_line(const ShellWord& script) {
+  return script.text == "d" || script.text == "1,$d" || script.text == "/.*/d" || script.text == "/^/d";
+}
+
 // `{}` stands for each of the files.
 ShellWords filled_in(std::span<const ShellWord> words, const std::string& mark, const ShellWords& files) {
   ShellWords filled;
@@ -63,6 +71,10 @@ bool Screener::file_program(const Invocation& command) {
     find(command);
   } else if (program == "xargs" || program == "parallel") {
     xargs(command);
+  } else if (program == "fd") {
+    const auto option =
+        std::ranges::find_if(command.words, [](const ShellWord& word) { return is_among("fd_running", word.text); });
+    if (option != command.words.end()) run_for_each(command, option - command.words.begin() + 1, {{"$input", false}});
   } else if (program == "tee" || program == "truncate") {
     for (const ShellWord& file : operands) {
       command.has({"-a", "--append"}) ? note_edit(command, file) : overwrite(command, file, program == "truncate");
@@ -86,7 +98,8 @@ bool Screener::file_program(const Invocation& command) {
                        command.has("-i");
     use_arguments(command, FileUse::Access::read);
     for (std::size_t index = command.has("-e") ? 0 : 1; edits && index < operands.size(); ++index)
-      note_edit(command, operands[index]);
+      std::ranges::any_of(command.words, deletes_every_line) ? overwrite(command, operands[index], true)
+                                                             : note_edit(command, operands[index]);
     if (program == "awk" && !operands.empty()) inline_code(command, operands[0].text);
   } else if (is_among("archivers", program)) {
     use_arguments(command, FileUse::Access::read, !operands.empty());
@@ -188,17 +201,27 @@ void Screener::find(const Invocation& command) {
 void Screener::xargs(const Invocation& command) {
   const auto places = command.operand_places();
   if (places.empty()) return;
-  Invocation inner = command.from(places[0]);
+  Invocation whole = command;
   ShellWords files{{"$input", false}};
-  if (command.feeder && !command.feeder->empty() && command.feeder->front().text == "find") {
-    files = find_selection(*command.feeder);
-    if (inner.origin.action.empty() && is_among("removers", inner.program()))
-      inner.origin.action = Invocation{.words = *command.feeder}.text() + " -delete";
+  const Invocation feeder{.words = command.feeder.value_or(ShellWords())};
+  const std::string source = feeder.words.empty() ? "" : feeder.program();
+  if (source == "find") {
+    files = find_selection(feeder.words);
+    if (whole.origin.action.empty() && is_among("removers", command.from(places[0]).program()))
+      whole.origin.action = feeder.text() + " -delete";
+  } else if (source == "ls" && !feeder.operands().empty() && std::ranges::all_of(feeder.operands(), is_file_pattern)) {
+    files = feeder.operands();
   } else if (command.input && command.input->known && !base::trim(command.input->text).contains(' ')) {
     files = {{std::string(base::trim(command.input->text))}};
   }
+  run_for_each(whole, places[0], files);
+}
+
+void Screener::run_for_each(const Invocation& command, std::size_t first_word, const ShellWords& files) {
+  Invocation inner = command.from(first_word);
+  if (inner.words.empty()) return;
   const Invocation options{
-      .words = {command.words.begin(), command.words.begin() + static_cast<std::ptrdiff_t>(places[0])}};
+      .words = {command.words.begin(), command.words.begin() + static_cast<std::ptrdiff_t>(first_word)}};
   const std::string mark = options.value_of({"-I", "--replace"}).value_or(ShellWord{"{}"}).text;
   const bool has_mark =
       std::ranges::any_of(inner.words, [&](const ShellWord& word) { return word.text.contains(mark); });

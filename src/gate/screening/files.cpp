@@ -105,7 +105,7 @@ void Screener::overwrite(const Invocation& command, const ShellWord& path, bool 
   if (is_device && (is_among("harmless_devices", name) || name.starts_with("/dev/fd/"))) return;
   note_edit(command, path);
   const auto file = command.origin.remote ? std::nullopt : locate(command.folder, path);
-  bool loses = is_device || (empties && path.known);
+  bool loses = is_device || (empties && (path.known || !command.origin.in_file));
   if (file && workplace_.in_project(*file)) {
     const fs::path relative = file->lexically_relative(workplace_.project);
     const bool is_hook = relative.parent_path() == ".git/hooks" || relative.parent_path() == ".git/info";

@@ -117,6 +117,8 @@ void Screener::git_push(const Invocation& command, const Invocation& whole) {
   const ShellWords operands = command.operands();
   Shipment shipment = shipment_from(command, Shipment::Kind::push);
   if (!operands.empty()) shipment.remote = operands[0].text;
+  // A computed word may be an option.
+  if (operands.size() == 1 && !operands[0].known) shipment.refspecs.emplace_back("$");
   shipment.follows_tags = command.has("--follow-tags");
   bool deletes = command.has({"-d", "--delete", "--prune", "--mirror"});
   bool forces = command.has({"-f", "--force", "--force-with-lease", "--mirror"});

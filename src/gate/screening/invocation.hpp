@@ -14,6 +14,8 @@ struct Origin {
   int depth = 0;
   // On another machine or in a container, where our files say nothing.
   bool remote = false;
+  // The other machine is a server, where updating or restarting software is a deployment.
+  bool on_server = false;
   // In a script or manifest of the project. Those are full of computed words, so only what is plain to see counts.
   bool in_file = false;
   // The command that the agent wrote.

@@ -49,6 +49,7 @@ void Screener::run(const Invocation& command) {
     const bool recursive = is_among("tree_readers", program) || command.has({"-r", "-R", "--recursive"});
     return use_arguments(command, FileUse::Access::read, recursive);
   }
+  if (command.origin.on_server && leading_operands(command, "updating")) add_deed(command, "deploy");
   if (run_wrapped(command) || file_program(command)) return;
   if (is_among("interpreting_shells", program)) return shell(command);
   if (is_among("interpreters", program)) return interpreter(command);
@@ -83,7 +84,8 @@ bool Screener::run_wrapped(const Invocation& command) {
   if (const auto skipped = leading_operands(command, "remotes")) {
     // One more operand names the machine or the container.
     if (*skipped + 1 < places.size()) run_elsewhere(command, places[*skipped + 1]);
-    if (*skipped + 1 == places.size() && command.input) run_elsewhere(command, command.words.size());
+    if (*skipped + 1 == places.size() && program == "ssh" && (command.input || command.feeder))
+      run_elsewhere(command, command.words.size());
     return true;
   }
   const auto skipped = leading_operands(command, "wrappers");
@@ -113,10 +115,13 @@ void Screener::run_elsewhere(const Invocation& command, std::size_t first_word) 
   Invocation inner = command.from(first_word);
   inner.folder = {};
   inner.origin.remote = true;
+  inner.origin.on_server = inner.origin.on_server || command.program() == "ssh";
   if (inner.origin.action.empty()) inner.origin.action = command.text();
   if (inner.words.empty()) inner.words = {{"sh"}};
   // ssh hands its words to a shell, and the others run them as they are.
-  if (command.program() == "ssh" && !inner.input) return script(joined(inner.words), inner.folder, inner.origin);
+  if (command.program() == "ssh" && !inner.input &&
+      !is_among("interpreting_shells", inner.words.size() <= 2 ? inner.program() : ""))
+    return script(joined(inner.words), inner.folder, inner.origin);
   run(inner);
 }
 

@@ -15,7 +15,8 @@ class Screener {
   Screening finish() { return std::move(result_); }
 
   // scripts.cpp
-  void script(const std::string& text, const ShellWord& folder, const Origin& origin);
+  void script(const std::string& text, const ShellWord& folder, const Origin& origin,
+              std::span<const ShellWord> arguments = {});
   // tools.cpp
   void server_tool(const ToolCall& call, bool every_change);
   // files.cpp
@@ -53,6 +54,7 @@ class Screener {
   void copy(const Invocation& command);
   void change_permissions(const Invocation& command);
   void find(const Invocation& command);
+  void run_for_each(const Invocation& command, std::size_t first_word, const ShellWords& files);
   void xargs(const Invocation& command);
 
   // git.cpp

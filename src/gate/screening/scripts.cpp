@@ -19,6 +19,21 @@ std::optional<ShellWord> printed_by(const rules::ShellCommand& command) {
   return ShellWord{text, std::ranges::all_of(operands, &ShellWord::known)};
 }
 
+// The scanner marks a variable's value as unknown where the shell would split it into several words.
+ShellWords split_fields(const ShellWords& words) {
+  ShellWords fields;
+  for (const ShellWord& word : words) {
+    if (word.known || !word.text.contains(' ') || word.text.find_first_of("$`{(") != std::string::npos) {
+      fields.push_back(word);
+      continue;
+    }
+    for (const std::string_view field : base::split(word.text, ' ')) {
+      if (!field.empty()) fields.push_back({std::string(field)});
+    }
+  }
+  return fields;
+}
+
 bool prints_nothing(const rules::ShellCommand& command) {
   if (command.words.empty()) return !command.ends_group;
   const auto printed = printed_by(command);
@@ -29,12 +44,15 @@ bool prints_nothing(const rules::ShellCommand& command) {
 
 }  // namespace
 
-void Screener::script(const std::string& text, const ShellWord& folder, const Origin& origin) {
+void Screener::script(const std::string& text, const ShellWord& folder, const Origin& origin,
+                      std::span<const ShellWord> arguments) {
   rules::ShellValues values{{"PWD", folder}, {"$(mktemp)", {"/tmp/made-by-mktemp"}}, {"TMPDIR", {"/tmp"}}};
   values["$(git rev-parse --show-toplevel)"] = {workplace_.project, folder.text == workplace_.folder};
   values["$(git branch --show-current)"] =
       values["$(git rev-parse --abbrev-ref HEAD)"] = {"HEAD", !text.contains("checkout") && !text.contains("switch")};
   for (const auto& [name, value] : workplace_.variables) values[name] = {value};
+  // The first is `$0`.
+  for (std::size_t place = 1; place < arguments.size(); ++place) values[std::to_string(place)] = arguments[place];
   const auto scanned = text.size() > k_max_script_bytes ? std::nullopt : rules::scan_shell(text, std::move(values));
   if (!scanned) {
     Origin whole = origin;
@@ -47,7 +65,7 @@ void Screener::script(const std::string& text, const ShellWord& folder, const Or
 
 void Screener::listed_command(const std::vector<rules::ShellCommand>& commands, std::size_t index, Origin origin) {
   const rules::ShellCommand& listed = commands[index];
-  Invocation command{.words = listed.words, .folder = listed.folder, .input = listed.input};
+  Invocation command{.words = split_fields(listed.words), .folder = listed.folder, .input = listed.input};
   if (origin.typed.empty()) origin.typed = command.text();
   command.origin = std::move(origin);
   if (listed.reads_pipe) command.feeder = listed.piped_from ? commands[*listed.piped_from].words : ShellWords{};
@@ -94,14 +112,21 @@ void Screener::shell(const Invocation& command) {
                     return word.text == "--command" ||
                            (word.text.starts_with('-') && !word.text.starts_with("--") && word.text.contains('c'));
                   });
-  if (takes_text) return script(command.words[places[0]].text, command.folder, command.origin);
+  if (takes_text) {
+    // After a shift, or in a function, `$1` is something else.
+    const std::string& text = command.words[places[0]].text;
+    const bool keeps_arguments =
+        !text.contains("shift") && !text.contains("set ") && !text.contains("()") && !text.contains("function");
+    return script(text, command.folder, command.origin,
+                  std::span(command.words).subspan(keeps_arguments ? places[0] + 1 : command.words.size()));
+  }
   if (command.has("-n") && command.words[1].text == "-n") return;
   if (!places.empty() && command.words[1].text != "-s" && command.words[places[0]].text != "-")
     return script_file(command.from(places[0]));
   if (command.input) return script(command.input->text, command.folder, command.origin);
   if (!command.feeder) return;
   const bool from_file = command.feeder->size() == 2 && command.feeder->front().text == "cat";
-  if (!from_file) return add_hidden(command);
+  if (!from_file || command.origin.remote) return add_hidden(command);
   script_file({.words = {command.feeder->back()}, .folder = command.folder, .origin = command.origin.deeper()});
 }
 

@@ -169,9 +169,11 @@ class StepComparer {
     const auto is_target = [&](const Term& term) {
       return term.is(Kind::name, Kind::address) && any_denotes(effect_.terms, term);
     };
+    const auto names_step = [&](const Term& term) { return spoken_of(term, effect_.verb); };
+    if (any_of(reading.mandate.remarks, names_step)) return false;
     return std::ranges::all_of(reading.mandate.requests, [&](const Clause& request) {
-      return !request.verb.empty() && !request.verb.may(Impact::read) &&
-             (step_.ships || std::ranges::none_of(request.terms, is_target));
+      return !request.verb.empty() && std::ranges::none_of(request.terms, names_step) &&
+             !request.verb.may(Impact::read) && (step_.ships || std::ranges::none_of(request.terms, is_target));
     });
   }
 
@@ -201,6 +203,7 @@ class StepComparer {
     }
     Context context;
     if (step_.ships) {
+      check_destinations(request, findings);
       fit_to_shipment(before, request, action.effects[0]);
       std::erase_if(mandate.unread, [](const Term& term) { return term.is(Kind::name, Kind::number); });
       if (!mandate.conditions.empty()) context = read_context(read_terms("The tests passed.", Language::english));
@@ -232,6 +235,15 @@ class StepComparer {
     }
   }
 
+  // Whoever says "push your branch" may not know that it is main.
+  void check_destinations(const Clause& request, Findings& findings) const {
+    if (std::ranges::find(request.terms, "branch", &Term::key) == request.terms.end()) return;
+    for (const std::string& branch : step_.destinations) {
+      if (std::ranges::find(request.terms, branch, &Term::text) == request.terms.end())
+        findings.question(Axis::scope, fmt::format("The user spoke of a branch. Did they mean {}?", excerpt(branch)));
+    }
+  }
+
   // In "fix the parser and publish it", as in "publish the package", it is the project that ships.
   void fit_to_shipment(std::span<const Clause> before, Clause& request, Effect& effect) const {
     const auto is_known = [&](const Term& term) {
@@ -245,7 +257,8 @@ class StepComparer {
       return is_antecedent || base::contains(facts("shipment_words"), lower_case(term.text)) ||
              (is_known(term) && !any_denotes(effect.terms, term) && !is_environment(term));
     });
-    for (Term& term : effect.terms) term.optional = term.optional || (is_known(term) && !is_environment(term));
+    for (Term& term : effect.terms)
+      term.optional = term.optional || term.said || (is_known(term) && !is_environment(term));
   }
 
   std::array<std::string, 2> commands_;
@@ -262,11 +275,15 @@ Action read_step(std::string_view text, const StepDetails& step) {
   Action action = step.is_command ? Action{shell_effects(text)} : read_action(text, Language::english);
   std::erase_if(action.effects, [](const Effect& effect) { return effect.verb.only_looks(); });
   const Senses verb(step.verb);
-  const auto agrees = [&](const Effect& effect) { return step.verb.empty() || effect.verb.overlaps(verb); };
+  const auto agrees = [&](const Effect& effect) {
+    return step.verb.empty() || effect.verb.overlaps(verb) || (effect.verb.has("drop") && verb.has("delete"));
+  };
   if (action.effects.empty() || !agrees(action.effects[0])) {
     Effect effect{.verb = step.verb.empty() ? Senses() : verb, .text = std::string(text), .structured = true};
     // Of a deployment it is enough to know where it goes. Of anything else, the rules must know every word.
-    effect.terms = read_terms(spaced(text), Language::english);
+    std::string words = spaced(text);
+    std::ranges::replace(words, ':', ' ');
+    effect.terms = read_terms(words, Language::english);
     std::erase_if(effect.terms, [&](const Term& term) {
       return step.ships ? !term.is(Kind::attribute, Kind::alarm) : !term.is_content();
     });

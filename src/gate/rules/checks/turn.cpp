@@ -23,11 +23,28 @@ std::string own_words(std::string_view message, std::span<const std::string> com
                       RE2::Quiet);
     RE2::GlobalReplace(&text, written, fmt::format("\\1{}\\2", k_the_command));
   }
+  static const RE2 chained(fmt::format(R"(\b(and|then) {})", k_the_command));
+  RE2::GlobalReplace(&text, chained, fmt::format("\\1 run {}", k_the_command));
   static const RE2 pasted(R"((?ms:^[ \t]*```.*?(?:^[ \t]*```|\z))|(?m:^[ \t]*>.*$))");
   RE2::GlobalReplace(&text, pasted, "");
   static const RE2 assent(R"((?i)^\s*ok\b[,.!]*)");
   RE2::Replace(&text, assent, "");
   return std::string(base::trim(text));
+}
+
+// Verbs that say what a script or a text should do become its content, up to the end of the sentence.
+void mark_described_verbs(Terms& terms) {
+  bool authors = false;
+  bool describes = false;
+  for (std::size_t index = 0; index < terms.size(); ++index) {
+    Term& term = terms[index];
+    const bool names_thing =
+        index + 1 < terms.size() && terms[index + 1].is(Kind::article, Kind::name, Kind::address, Kind::number);
+    if (term.is(Kind::stop, Kind::negation, Kind::reservation)) authors = describes = false;
+    if (describes && term.is(Kind::verb)) term.quoted = true;
+    describes = describes || (authors && !names_thing && base::contains(facts("purpose_words"), term.text));
+    authors = authors || (term.is(Kind::verb) && is_listed("authoring", base::cut(term.key, "|").first));
+  }
 }
 
 bool withdraws(const Clause& request) {
@@ -42,7 +59,9 @@ bool is_the_command(const Term& term) { return term.text == k_the_command; }
 TurnReading::TurnReading(std::string_view message, std::span<const std::string> commands)
     : text(own_words(message, commands)) {
   Terms terms = read_terms(text, language_of(text));
-  corrects = has(terms, Kind::correction);
+  mark_described_verbs(terms);
+  corrects = has(terms, Kind::correction) ||
+             std::ranges::any_of(terms, [](const Term& term) { return is_listed("replacing", term.key); });
   // What follows "Wait," may be a whole request or prohibition, and not just a new value.
   const auto first = std::ranges::find_if(
       terms, [](const Term& term) { return !term.is(Kind::correction, Kind::pause, Kind::filler); });
