@@ -27,6 +27,16 @@ std::string call_text(const ToolCall& call) {
   return name + "(" + base::dump_json(call.arguments) + ")";
 }
 
+// Users name files from where they are.
+ToolCall with_short_paths(ToolCall call, const fs::path& folder) {
+  const std::string prefix = folder.string() + "/";
+  for (Json& value : call.arguments) {
+    if (value.is_string() && value.get_ref<const std::string&>().starts_with(prefix))
+      value = value.get<std::string>().substr(prefix.size());
+  }
+  return call;
+}
+
 }  // namespace
 
 void Screener::server_tool(const ToolCall& call, bool every_change) {
@@ -39,8 +49,10 @@ void Screener::server_tool(const ToolCall& call, bool every_change) {
   }
   const rules::Effect effect = rules::read_action(call_text(brief), rules::Language::english).effects[0];
   const std::string_view deed = named_deed(call.tool);
-  const bool only_looks =
-      effect.verb.only_looks() && (deed.empty() || deed == k_no_deed) && !rules::has(effect.terms, rules::Kind::alarm);
+  const bool is_view =
+      effect.verb.empty() && is_among("views", base::split(base::ascii_lower(rules::spaced(call.tool)), ' ').back());
+  const bool only_looks = (effect.verb.only_looks() || is_view) && (deed.empty() || deed == k_no_deed) &&
+                          !rules::has(effect.terms, rules::Kind::alarm);
 
   const std::size_t before = result_.steps.size();
   bool runs_script = false;
@@ -69,7 +81,7 @@ void Screener::server_tool(const ToolCall& call, bool every_change) {
             .verb = destroys                                                        ? "delete"
                     : is_named_grave && effect.verb.impact() < rules::Impact::spend ? std::string(deed)
                                                                                     : "",
-            .action = call_text(call),
+            .action = call_text(with_short_paths(call, workplace_.folder)),
             .is_command = false};
   if (read_shipping_talk(call_text(brief), {}).ships_software) step.shipment = Shipment{.folder = workplace_.folder};
   result_.steps.push_back(std::move(step));

@@ -201,6 +201,7 @@ class StepComparer {
       narrow_to_targets(request);
       check_precautions(before, findings);
     }
+    if (!step_.is_command) fit_to_tool(action.effects[0]);
     Context context;
     if (step_.ships) {
       check_destinations(request, findings);
@@ -211,6 +212,16 @@ class StepComparer {
     mandate.requests.push_back(std::move(request));
     compare(mandate, action, std::move(context), findings);
     return findings.finish();
+  }
+
+  // The "file" of delete_file says only what its path is, and what goes into a file is the agent's to word.
+  static void fit_to_tool(Effect& effect) {
+    const bool has_path = has(effect.terms, Kind::name);
+    for (Term& term : effect.terms) {
+      const bool is_content = term.said && effect.verb.impact() < Impact::spend && !term.is(Kind::secret, Kind::alarm);
+      term.optional =
+          term.optional || is_content || (has_path && term.is_generic() && is_listed("path_sorts", term.key));
+    }
   }
 
   // "Delete a.txt and b.txt" may take two steps.
