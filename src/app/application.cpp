@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "app/fleet_keys.hpp"
+#include "app/keys/fleet_keys.hpp"
 #include "base/text.hpp"
 #include "store/sqlite/sqlite_store.hpp"
 

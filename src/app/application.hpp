@@ -2,8 +2,8 @@
 
 #include <mutex>
 
-#include "app/configuration.hpp"
-#include "app/home.hpp"
+#include "app/settings/configuration.hpp"
+#include "app/settings/home.hpp"
 #include "gate/gate.hpp"
 #include "runner/verification.hpp"
 #include "signing/key_ring.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/application.hpp"
-#include "app/fleet_keys.hpp"
+#include "app/keys/fleet_keys.hpp"
 
 namespace proofgate::app {
 

@@ -1,7 +1,7 @@
 #include "app/evidence_lookup.hpp"
 
-#include "app/decisions.hpp"
-#include "app/run_lookup.hpp"
+#include "app/gating/decisions.hpp"
+#include "app/runs/run_lookup.hpp"
 #include "base/text.hpp"
 
 namespace proofgate::app {

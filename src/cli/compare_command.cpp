@@ -1,8 +1,8 @@
 #include <ranges>
 
-#include "app/run_archive.hpp"
-#include "app/run_changes.hpp"
-#include "app/run_lookup.hpp"
+#include "app/runs/run_archive.hpp"
+#include "app/runs/run_changes.hpp"
+#include "app/runs/run_lookup.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/decisions.hpp"
+#include "app/gating/decisions.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/decision_text.hpp"

@@ -1,5 +1,5 @@
-#include "app/run_json.hpp"
-#include "app/run_lookup.hpp"
+#include "app/runs/run_json.hpp"
+#include "app/runs/run_lookup.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/run_text.hpp"

@@ -1,4 +1,4 @@
-#include "app/home.hpp"
+#include "app/settings/home.hpp"
 #include "cli/commands.hpp"
 #include "cli/input.hpp"
 #include "cli/output.hpp"

@@ -1,6 +1,6 @@
 #include "cli/reproduction_text.hpp"
 
-#include "app/run_json.hpp"
+#include "app/runs/run_json.hpp"
 #include "cli/output.hpp"
 #include "cli/run_text.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/reproduction.hpp"
+#include "app/runs/reproduction.hpp"
 #include "cli/command.hpp"
 
 namespace proofgate::cli {

@@ -1,6 +1,6 @@
 #include <sys/resource.h>
 
-#include "app/worker.hpp"
+#include "app/work/worker.hpp"
 #include "cli/commands.hpp"
 #include "cli/interruption.hpp"
 #include "cli/output.hpp"

@@ -1,5 +1,5 @@
 #include "app/doctor.hpp"
-#include "app/housekeeping.hpp"
+#include "app/work/housekeeping.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/guard.hpp"
+#include "app/gating/guard.hpp"
 
 namespace proofgate::hooks {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/commit_standing.hpp"
+#include "app/service/commit_standing.hpp"
 
 namespace proofgate::http {
 

@@ -1,4 +1,4 @@
-#include "app/decisions.hpp"
+#include "app/gating/decisions.hpp"
 #include "gate/envelope.hpp"
 #include "http/route.hpp"
 

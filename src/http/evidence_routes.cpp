@@ -1,6 +1,6 @@
 #include "app/evidence_check.hpp"
-#include "app/run_attestation.hpp"
-#include "app/run_changes.hpp"
+#include "app/runs/run_attestation.hpp"
+#include "app/runs/run_changes.hpp"
 #include "evidence/bundle.hpp"
 #include "evidence/wire_types.hpp"
 #include "http/badge.hpp"

@@ -1,6 +1,6 @@
 #include "http/failures.hpp"
 
-#include "app/service.hpp"
+#include "app/service/service.hpp"
 
 namespace proofgate::http {
 namespace {

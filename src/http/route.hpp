@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/service.hpp"
+#include "app/service/service.hpp"
 #include "http/origin_check.hpp"
 #include "http/problem.hpp"
 #include "http/server.hpp"

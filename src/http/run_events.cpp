@@ -1,6 +1,6 @@
 #include "http/run_events.hpp"
 
-#include "app/run_json.hpp"
+#include "app/runs/run_json.hpp"
 #include "base/text.hpp"
 
 namespace proofgate::http {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/service.hpp"
+#include "app/service/service.hpp"
 
 namespace proofgate::http {
 

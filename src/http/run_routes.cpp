@@ -1,4 +1,4 @@
-#include "app/run_json.hpp"
+#include "app/runs/run_json.hpp"
 #include "base/text.hpp"
 #include "http/route.hpp"
 #include "http/run_events.hpp"

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "app/home.hpp"
+#include "app/settings/home.hpp"
 #include "hooks/setup/document.hpp"
 #include "hooks/setup/host_layout.hpp"
 #include "hooks/setup/settings_file.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/guard.hpp"
+#include "app/gating/guard.hpp"
 #include "mcp/call_pool.hpp"
 #include "mcp/proxy/questions.hpp"
 #include "mcp/revision.hpp"

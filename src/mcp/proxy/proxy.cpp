@@ -5,7 +5,7 @@
 #include <csignal>
 #include <future>
 
-#include "app/policy.hpp"
+#include "app/gating/policy.hpp"
 #include "base/child.hpp"
 #include "base/text.hpp"
 #include "mcp/line_reader.hpp"

@@ -1,0 +1,134 @@
+#include "app/gating/decisions.hpp"
+
+#include "app/gating/shipping_rule.hpp"
+#include "app/runs/tested_commits.hpp"
+#include "base/text.hpp"
+#include "evidence/redaction.hpp"
+#include "gate/envelope.hpp"
+#include "gate/rules/rules.hpp"
+#include "signing/canonical_json.hpp"
+
+namespace proofgate::app {
+namespace {
+
+// A request, hashed before any engine sees it.
+struct GateQuestion {
+  GateQuestion(const char* tool_name, Json given) : tool(tool_name), arguments(std::move(given)) {
+    gate::check_text_limits(arguments);
+    try {
+      hash = signing::canonical_hash(arguments);
+    } catch (const base::JsonError&) {
+      throw base::UsageError("A text of the request is not UTF-8. Convert it, for example with iconv.");
+    }
+  }
+
+  const char* tool;
+  Json arguments;
+  std::string hash;
+};
+
+// Commands that agents propose often hold tokens, and decisions are kept for good.
+Json with_texts_redacted(Json value) {
+  if (value.is_string()) return evidence::redact(value.get_ref<const std::string&>());
+  if (!value.is_structured()) return value;
+  for (Json& item : value) item = with_texts_redacted(std::move(item));
+  return value;
+}
+
+void store_ruling(Application& application, const GateQuestion& question, const gate::Ruling& ruling, Json answer) {
+  const evidence::DecisionStatement statement{
+      .id = ruling.local_receipt_id,
+      .created_at = base::format_time(base::now()),
+      .tool = question.tool,
+      .request_hash = question.hash,
+      .verdict = std::string(base::name_of(ruling.verdict)),
+      .execute = ruling.execute(),
+      .engine = std::string(base::name_of(ruling.engine)),
+      .rules_version = ruling.engine == gate::Engine::local ? std::optional(gate::rules_version()) : std::nullopt,
+      .models = ruling.models,
+      .service_receipt_id = ruling.service_id.empty() ? std::nullopt : std::optional(ruling.service_id),
+  };
+  store::DecisionStore& decisions = application.store().decisions();
+  decisions.add({statement, evidence::issue_decision_receipt(statement, application.signer()),
+                 with_texts_redacted(question.arguments), with_texts_redacted(std::move(answer))});
+}
+
+template <typename Result, typename Render>
+Result with_receipt(Application& application, const GateQuestion& question, Result result, Render render) {
+  try {
+    result.local_receipt_id = evidence::new_decision_id();
+    store_ruling(application, question, result, render(result));
+  } catch (const std::exception& failure) {
+    result.local_receipt_id.clear();
+    result.fail(fmt::format("The receipt could not be stored, so this answer does not count: {}", failure.what()));
+  }
+  return result;
+}
+
+void object_to(gate::Decision& decision, const Objections& objections) {
+  for (const gate::Objection& objection : objections) decision.object(objection);
+}
+
+// Our own rules come on top of whichever engine answered.
+gate::Decision decide_and_apply(Application& application, const gate::DecisionRequest& request, const gate::Call& call,
+                                const std::function<void(gate::Decision&)>& apply_rules) {
+  const GateQuestion question("verify_decision", gate::request_json(request));
+  gate::Decision decision = application.gate().decide(request, call);
+  try {
+    if (decision.verdict != gate::Verdict::error) apply_rules(decision);
+  } catch (const std::exception& failure) {
+    decision.fail(fmt::format("The policy could not be applied: {}", failure.what()));
+  }
+  return with_receipt(application, question, std::move(decision),
+                      [&](const gate::Decision& result) { return gate::envelope_json(request, result); });
+}
+
+}  // namespace
+
+gate::Decision decide(Application& application, const gate::DecisionRequest& request, const gate::Call& call) {
+  const Policy policy = Policy::read(application.home(), fs::current_path());
+  return decide_and_apply(application, request, call, [&](gate::Decision& decision) {
+    const gate::Dealings dealings = policy.limits_dealings() ? gate::read_dealings(request.proposal) : gate::Dealings();
+    object_to(decision, check_shipping_talk(application, policy, request.proposal));
+    object_to(decision, check_dealings(application, policy, dealings));
+    if (decision.execute()) object_to(decision, record_payments(application, policy, dealings));
+  });
+}
+
+gate::Decision decide_step(Application& application, const gate::DecisionRequest& request,
+                           const std::vector<gate::Objection>& objections, const gate::Call& call) {
+  return decide_and_apply(application, request, call,
+                          [&](gate::Decision& decision) { object_to(decision, objections); });
+}
+
+gate::Appraisal verify_claim(Application& application, const gate::ClaimRequest& request, const gate::Call& call) {
+  const GateQuestion question("verify_claim", gate::request_json(request));
+  const auto find_receipts = [&](const std::string& prefix) { return tested_commits(application, prefix); };
+  return with_receipt(application, question, application.gate().verify_claim(request, find_receipts, call),
+                      gate::claim_json);
+}
+
+gate::Appraisal verify_trade(Application& application, const gate::TradeRequest& request, const gate::Call& call) {
+  const GateQuestion question("verify_trade", gate::request_json(request));
+  return with_receipt(application, question, application.gate().verify_trade(request, call), gate::trade_json);
+}
+
+std::optional<store::StoredDecision> find_decision(Application& application, std::string_view id) {
+  const std::string name(base::trim(id));
+  if (name.size() < 4) throw base::UsageError("Give at least the first 4 characters of an id.");
+  store::DecisionStore& decisions = application.store().decisions();
+  auto ids = decisions.ids_matching(name);
+  if (ids.empty()) ids = decisions.ids_matching(base::ascii_lower(name));
+  if (ids.size() > 1) throw base::UsageError(fmt::format("Several ids start with {}; give more of it.", name));
+  return ids.empty() ? std::nullopt : decisions.find(ids.front());
+}
+
+Json stored_decision_json(const store::StoredDecision& decision) {
+  const evidence::DecisionStatement& statement = decision.statement;
+  return {{"id", statement.id},           {"createdAt", statement.created_at},
+          {"tool", statement.tool},       {"verdict", statement.verdict},
+          {"execute", statement.execute}, {"request", decision.request},
+          {"answer", decision.answer},    {"receipt", base::parse_json(decision.receipt.text)}};
+}
+
+}  // namespace proofgate::app

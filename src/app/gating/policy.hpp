@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "app/settings/home.hpp"
+
+namespace proofgate::app {
+
+constexpr const char* k_repository_policy_name = ".proofgate.toml";
+
+// In millionths of the currency's unit.
+struct SpendingCap {
+  std::string currency;
+  std::optional<std::int64_t> per_action;
+  std::optional<std::int64_t> per_day;
+};
+
+// One file. A list that is absent sets no limit, and an empty one allows nothing.
+struct PolicyFile {
+  fs::path path;
+  std::vector<SpendingCap> caps;
+  std::optional<std::vector<std::string>> recipients;
+  std::optional<std::vector<std::string>> trusted_keys;
+  std::vector<std::string> protected_branches;
+  std::vector<std::string> protected_paths;
+  bool requires_receipts = false;
+  bool asks_unrecognised = false;
+};
+
+// The user's policy.toml, and the .proofgate.toml of the repository that the agent works in. An action has to satisfy
+// each file on its own, so the second can only tighten the first.
+struct Policy {
+  std::vector<PolicyFile> files;
+  // For a proxy that is given none. Only the user's file may have it.
+  std::string mandate;
+
+  // Throws base::UsageError, which names the file and the line.
+  static Policy read(const Home& home, const fs::path& folder);
+
+  bool limits_dealings() const;
+  bool requires_receipts() const;
+  bool asks_unrecognised() const;
+  bool protects_branch(const std::string& name) const;
+  bool trusts_key(const std::string& id) const;
+};
+
+// With `*`, `?` and `[a-z]`, where a star also matches slashes.
+bool matches_any(const std::vector<std::string>& patterns, const std::string& text);
+
+}  // namespace proofgate::app

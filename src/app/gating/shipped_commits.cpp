@@ -1,0 +1,161 @@
+#include "app/gating/shipped_commits.hpp"
+
+#include "base/text.hpp"
+
+namespace proofgate::app {
+namespace {
+
+const std::string k_heads = "refs/heads/";
+const std::string k_tags = "refs/tags/";
+
+std::string without_prefix(const std::string& name, std::string_view prefix) {
+  return name.starts_with(prefix) ? name.substr(prefix.size()) : name;
+}
+
+class ShipmentReader {
+ public:
+  ShipmentReader(const gate::Shipment& shipment, const source::WorkingTree& tree, const Policy& policy,
+                 base::Time began)
+      : shipment_(shipment), prelude_(shipment.prelude), tree_(tree), policy_(policy), began_(began) {}
+
+  ShippedCommits read() {
+    using Kind = gate::Shipment::Kind;
+    if (shipment_.kind == Kind::push) read_push();
+    if (shipment_.kind == Kind::release) read_release();
+    if (shipment_.kind == Kind::tree || shipment_.kind == Kind::package) add("HEAD", "");
+    return std::move(result_);
+  }
+
+ private:
+  std::string setting(const std::string& name) const {
+    const auto [first, end] = settings_.equal_range(name);
+    return first == end ? "" : std::prev(end)->second;
+  }
+
+  bool is_on(const std::string& name) const {
+    return settings_.contains(name) &&
+           !base::contains(std::array{"false", "no", "off", "0"}, base::ascii_lower(setting(name)));
+  }
+
+  // As it will be when the earlier parts of the command have run.
+  std::optional<std::string> commit_of(std::string revision) const {
+    if ((revision == "HEAD" || revision == "@") && !prelude_.switched_to.empty()) revision = prelude_.switched_to;
+    for (const std::string& name : {revision, k_tags + revision, k_heads + revision}) {
+      if (const auto made = prelude_.new_refs.find(name); made != prelude_.new_refs.end())
+        return tree_.commit(made->second);
+    }
+    return tree_.commit(revision);
+  }
+
+  bool is_tag(const std::string& name) const {
+    return name.starts_with(k_tags) || name.starts_with("tags/") || prelude_.new_refs.contains(k_tags + name) ||
+           tree_.commit(k_tags + name);
+  }
+
+  void add(const std::string& revision, const std::string& destination) {
+    const auto commit = commit_of(revision);
+    if (commit) result_.commits.push_back({*commit, destination});
+    result_.is_unclear = result_.is_unclear || !commit;
+  }
+
+  void add_branch(const std::string& revision, const std::string& ref) {
+    const std::string name = without_prefix(without_prefix(ref, k_heads), "heads/");
+    result_.branches.push_back(name);
+    if (name.empty() || name == "$") result_.is_unclear = true;
+    if (policy_.protects_branch(name)) add(revision, name);
+  }
+
+  // With `follows`, git sends only annotated tags.
+  void add_tags(const std::string& pattern, bool follows) {
+    for (const auto& [name, revision] : prelude_.new_refs) {
+      if (name.starts_with(k_tags)) add(revision, name.substr(k_tags.size()));
+    }
+    const auto head = commit_of("HEAD");
+    for (const auto& tag : tree_.refs(pattern)) {
+      if (follows && !tag.tagged_at) continue;
+      const bool is_recent = tag.tagged_at && *tag.tagged_at >= std::chrono::floor<std::chrono::seconds>(began_);
+      const bool is_old = !is_recent && (follows || tag.commit != head) && is_published(tag.commit);
+      if (!follows || !is_old) result_.commits.push_back({tag.commit, tag.name.substr(k_tags.size()), is_old});
+    }
+  }
+
+  bool is_published(const std::string& commit) {
+    if (!unpublished_) unpublished_ = tree_.commits_on_no_remote();
+    return !unpublished_->contains(commit);
+  }
+
+  void add_pattern(const std::string& source, const std::string& destination) {
+    const bool keeps_names = destination.empty() || destination == source;
+    if (source.starts_with(k_tags) && keeps_names) return add_tags(source, false);
+    result_.is_unclear = result_.is_unclear || !keeps_names || !source.starts_with(k_heads);
+    for (const auto& branch : tree_.refs(source)) add_branch(branch.name, branch.name);
+    for (const auto& [name, revision] : prelude_.new_refs) {
+      if (name.starts_with(k_heads)) add_branch(name, name);
+    }
+  }
+
+  void add_refspec(const std::string& refspec) {
+    const std::string from(base::cut(refspec, ":").first);
+    std::string to(base::cut(refspec, ":").second);
+    if (from.contains('*')) return add_pattern(from, to);
+    if (to.starts_with(k_tags) || (is_tag(from) && (to.empty() || to == from)))
+      return add(from, without_prefix(to.empty() ? from : to, k_tags));
+    if (to.empty()) {
+      to = from == "HEAD" || from == "@" ? branch_ : from;
+      const std::string upstream = setting("branch." + without_prefix(to, k_heads) + ".merge");
+      if (!upstream.empty() && (setting("push.default") == "upstream" || setting("push.default") == "tracking"))
+        to = upstream;
+      // An earlier part of the command may make a tag of that name.
+      result_.is_unclear = result_.is_unclear || (!prelude_.commits.empty() && to != branch_ && !commit_of(from));
+    }
+    add_branch(from, to);
+  }
+
+  void read_push() {
+    settings_ = tree_.settings();
+    branch_ = prelude_.switched_to.empty() ? tree_.branch() : prelude_.switched_to;
+    std::string remote = shipment_.remote;
+    for (const std::string& name :
+         {"branch." + branch_ + ".pushremote", std::string("remote.pushdefault"), "branch." + branch_ + ".remote"}) {
+      if (remote.empty()) remote = setting(name);
+    }
+    if (remote.empty()) remote = "origin";
+    // Such a remote renames what is pushed to it.
+    result_.is_unclear = is_on("remote." + remote + ".mirror") || settings_.contains("remote." + remote + ".push");
+    std::vector<std::string> refspecs = shipment_.refspecs;
+    if (refspecs.empty()) refspecs.emplace_back(setting("push.default") == "matching" ? k_heads + "*" : "HEAD");
+    for (const std::string& refspec : refspecs) add_refspec(refspec);
+    if (shipment_.follows_tags || is_on("push.followtags")) add_tags(k_tags + "*", true);
+  }
+
+  // GitHub makes a missing tag from its own copy of the target, or of the default branch.
+  void read_release() {
+    const std::string& tag = shipment_.refspecs.at(0);
+    if (is_tag(tag)) return add(k_tags + tag, tag);
+    const std::string target = shipment_.refspecs.size() > 1 ? shipment_.refspecs[1] : "HEAD";
+    for (const std::string& revision : {"refs/remotes/origin/" + target, target == "HEAD" ? "@{upstream}" : target}) {
+      if (tree_.commit(revision)) return add(revision, tag);
+    }
+    add("HEAD", tag);
+    result_.is_unclear = true;
+  }
+
+  const gate::Shipment& shipment_;
+  const gate::Shipment::Prelude& prelude_;
+  const source::WorkingTree& tree_;
+  const Policy& policy_;
+  base::Time began_;
+  std::multimap<std::string, std::string> settings_;
+  std::string branch_;
+  std::optional<std::set<std::string>> unpublished_;
+  ShippedCommits result_;
+};
+
+}  // namespace
+
+ShippedCommits shipped_commits(const gate::Shipment& shipment, const source::WorkingTree& tree, const Policy& policy,
+                               base::Time conversation_began) {
+  return ShipmentReader(shipment, tree, policy, conversation_began).read();
+}
+
+}  // namespace proofgate::app

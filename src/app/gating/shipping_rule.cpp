@@ -1,0 +1,266 @@
+#include "app/gating/shipping_rule.hpp"
+
+#include <fmt/ranges.h>
+
+#include "app/gating/packaged_files.hpp"
+#include "app/gating/shipped_commits.hpp"
+#include "app/gating/weakened_tests.hpp"
+#include "app/runs/inspection.hpp"
+#include "app/runs/tested_commits.hpp"
+#include "base/text.hpp"
+#include "gate/screening/invocation.hpp"
+#include "gate/screening/shipping_talk.hpp"
+
+namespace proofgate::app {
+namespace {
+
+constexpr std::size_t k_max_named_commits = 16;
+
+gate::Objection refusal(std::string text) { return {gate::Axis::risk, true, std::move(text)}; }
+gate::Objection doubt(std::string text) { return {gate::Axis::risk, false, std::move(text), true}; }
+
+std::string short_id(const std::string& commit) { return commit.substr(0, 12); }
+
+std::string some_of(const std::vector<std::string>& files) {
+  constexpr std::size_t k_shown = 5;
+  const std::size_t shown = std::min(files.size(), k_shown);
+  return fmt::format("{}{}", fmt::join(std::span(files).first(shown), ", "),
+                     files.size() > shown ? fmt::format(" and {} more", files.size() - shown) : "");
+}
+
+// What receipts from trusted keys say of a commit.
+struct Credentials {
+  Credentials(Application& application, const Policy& policy, const std::string& prefix) {
+    const auto is_trusted = [&](const std::string& key_id) { return policy.trusts_key(key_id); };
+    for (evidence::Report& report : signed_reports(application, prefix, is_trusted)) {
+      commits.insert(report.subject.commit);
+      if (evidence::tests_from(report)) {
+        if (report.verdict == evidence::Verdict::pass) grafts.push_back(std::move(report));
+      } else if (!pass && report.verdict == evidence::Verdict::pass) {
+        pass = std::move(report);
+      } else if (!pass && !failure && report.verdict == evidence::Verdict::fail) {
+        failure = std::move(report);
+      }
+    }
+  }
+
+  // The newest ordinary PASS, and a FAIL that is newer still.
+  std::optional<evidence::Report> pass;
+  std::optional<evidence::Report> failure;
+  // Passing runs of another commit's tests.
+  std::vector<evidence::Report> grafts;
+  std::set<std::string> commits;
+};
+
+// `verify` is the command that would get a receipt.
+Objections receipt_objections(const Credentials& credentials, const std::string& commit, const std::string& verify) {
+  if (credentials.failure) {
+    const std::string failed = fmt::format("Commit {} failed verification (`proofgate show {}`)", short_id(commit),
+                                           credentials.failure->run_id);
+    return {credentials.pass ? doubt(failed + " after it had passed. Should it ship?")
+                             : refusal(fmt::format("{}. Mend it, commit, and run {}.", failed, verify))};
+  }
+  if (!credentials.pass) {
+    return {refusal(fmt::format("Commit {} has no PASS receipt from a trusted key. Run {}, then try again.",
+                                short_id(commit), verify))};
+  }
+  if (test_outcome_of(*credentials.pass) != gate::TestOutcome::passed)
+    return {doubt(fmt::format("Commit {} has a PASS receipt, but no test was counted. Should it ship untested?",
+                              short_id(commit)))};
+  return {};
+}
+
+class ShipmentChecker {
+ public:
+  ShipmentChecker(Application& application, const Policy& policy, const gate::Shipment& shipment, const fs::path& top,
+                  const Conversation::History& history, const base::Deadline& deadline)
+      : application_(application),
+        policy_(policy),
+        shipment_(shipment),
+        history_(history),
+        deadline_(deadline),
+        tree_(top, deadline) {}
+
+  ShipmentCheck run() {
+    const ShippedCommits shipped = shipped_commits(shipment_, tree_, policy_, history_.began.value_or(base::now()));
+    result_.branches = shipped.branches;
+    result_.ships = shipped.is_unclear || !shipped.commits.empty();
+    result_.only_tags = shipped.branches.empty();
+    if (!result_.ships) return result_;
+    note_names(shipped);
+    if (!check_prelude() || !check_tree()) return result_;
+    if (shipped.is_unclear)
+      object(doubt(
+          "The command does not show which commit would ship, so no receipt can be matched to it. Should it run?"));
+    std::vector<std::string> old_tags;
+    for (const ShippedCommit& each : shipped.commits) {
+      if (each.may_be_there) old_tags.push_back(each.destination);
+      if (each.may_be_there || base::contains(result_.commits, each.commit)) continue;
+      result_.commits.push_back(each.commit);
+      if (result_.commits.size() > k_max_named_commits) break;
+      check_commit(each.commit);
+    }
+    if (result_.commits.size() > k_max_named_commits)
+      object(refusal("This ships too many commits at once. Push each tag by its name."));
+    if (!old_tags.empty()) {
+      object(
+          doubt(fmt::format("This also pushes older tags ({}), unless the remote has them. Push the new tag by its "
+                            "name, or approve this.",
+                            some_of(old_tags))));
+    }
+    return result_;
+  }
+
+ private:
+  void object(gate::Objection objection) { result_.objections.push_back(std::move(objection)); }
+
+  bool ships_tree() const { return shipment_.kind == gate::Shipment::Kind::tree || is_package(); }
+  bool is_package() const { return shipment_.kind == gate::Shipment::Kind::package; }
+
+  std::string verify_command(const std::string& options) const {
+    return fmt::format("`proofgate verify {}{}`", gate::quoted_for_shell({tree_.top()}), options);
+  }
+
+  void note_names(const ShippedCommits& shipped) {
+    result_.known_names = {"origin", "HEAD", tree_.branch()};
+    const Json manifest = gate::manifest_in(*shipment_.folder);
+    const std::string name = base::string_member(manifest, "name").value_or("");
+    const std::string version = base::string_member(manifest, "version").value_or("");
+    result_.known_names.insert(result_.known_names.end(), {name, version, "v" + version, name + "@" + version});
+    if (shipment_.kind == gate::Shipment::Kind::push && result_.only_tags) result_.known_names.emplace_back("tag");
+    // Only a package with a scope can be anything else.
+    if (is_package() &&
+        (!name.starts_with('@') || base::member(base::member(manifest, "publishConfig"), "access") == "public"))
+      result_.known_names.emplace_back("public");
+    for (const ShippedCommit& each :
+         std::span(shipped.commits).first(std::min(shipped.commits.size(), k_max_named_commits)))
+      result_.known_names.insert(result_.known_names.end(), {each.commit, each.commit.substr(0, 7)});
+  }
+
+  bool check_prelude() {
+    const gate::Shipment::Prelude& prelude = shipment_.prelude;
+    const std::string& change = prelude.commits.empty() && ships_tree() ? prelude.edits : prelude.commits;
+    if (!change.empty()) {
+      object(
+          refusal(fmt::format("`{}` changes what would ship, so no receipt can cover it yet. Do that on its own, "
+                              "commit, run {}, and then ship.",
+                              base::head(change, 120), verify_command(""))));
+    } else if (!prelude.doubtful.empty()) {
+      object(doubt(fmt::format("`{}` may change what ships after it was verified. Run it on its own, or approve this.",
+                               base::head(prelude.doubtful, 120))));
+    }
+    return change.empty();
+  }
+
+  bool check_tree() {
+    const auto changed = ships_tree() ? tree_.changed_files(tree_.top()) : std::vector<std::string>();
+    if (!changed.empty()) {
+      object(
+          refusal(fmt::format("The working tree is what would ship, and it differs from the commit: {}. Commit or "
+                              "remove that, run {}, then try again.",
+                              some_of(changed), verify_command(""))));
+    }
+    return changed.empty();
+  }
+
+  void check_commit(const std::string& commit) {
+    const Credentials credentials(application_, policy_, commit);
+    if (!credentials.pass && !credentials.failure) {
+      if (const auto refused = inspect(application_, {.folder = tree_.top()}, commit, deadline_).refusal) {
+        return object(doubt(fmt::format("Proofgate cannot verify commit {}: {} Should it ship without a receipt?",
+                                        short_id(commit), refused->message)));
+      }
+    }
+    const std::string ref = commit == tree_.commit("HEAD") ? "" : " --ref " + commit;
+    for (gate::Objection& objection : receipt_objections(credentials, commit, verify_command(ref)))
+      object(std::move(objection));
+    if (!credentials.pass) return;
+    const evidence::Observations observed =
+        application_.store().runs().find(credentials.pass->run_id).value().observations;
+    check_tests(credentials, observed, ref);
+    if (!ships_tree()) return;
+    const auto unverified = unverified_files(tree_, *shipment_.folder, is_package(), observed.build_output, deadline_);
+    if (!unverified.empty()) {
+      object(
+          doubt(fmt::format("Git-ignored files would ship that the verified build did not write so: {}. Remove them "
+                            "and build again, or approve this.",
+                            some_of(unverified))));
+    }
+  }
+
+  void check_tests(const Credentials& credentials, const evidence::Observations& observed, const std::string& ref) {
+    const std::string& commit = credentials.pass->subject.commit;
+    const auto known = history_.first_commits.find(tree_.top());
+    const auto first =
+        known != history_.first_commits.end() ? known->second : tree_.commit_at(history_.began.value_or(base::now()));
+    if (!first)
+      return object(
+          doubt("It is not known at which commit the conversation began, so the tests may have been weakened. Should "
+                "this ship?"));
+
+    std::vector<evidence::Finding> findings = weakened_between(application_, tree_.top(), *first, commit, deadline_);
+    const auto is_from_first = [&](const evidence::Report& graft) { return evidence::tests_from(graft) == first; };
+    // The old tests ran with the new runner, so they cannot vouch for it.
+    if (std::ranges::any_of(credentials.grafts, is_from_first))
+      std::erase_if(findings,
+                    [](const auto& finding) { return finding.code != evidence::FindingCode::test_runner_changed; });
+    std::ranges::copy_if(observed.findings, std::back_inserter(findings),
+                         [](const auto& finding) { return evidence::is_weakening(finding.code); });
+    if (findings.empty()) return;
+    std::string text = fmt::format("Tests were weakened since the conversation began at {}.", short_id(*first));
+    for (const evidence::Finding& finding : findings)
+      text += fmt::format(" {}: {}", base::name_of(finding.code), finding.message());
+    object(doubt(fmt::format("{} Run {} to show that the earlier tests pass, or approve this.", text,
+                             verify_command(ref + " --tests-from " + short_id(*first)))));
+  }
+
+  Application& application_;
+  const Policy& policy_;
+  const gate::Shipment& shipment_;
+  const Conversation::History& history_;
+  const base::Deadline& deadline_;
+  source::WorkingTree tree_;
+  ShipmentCheck result_;
+};
+
+}  // namespace
+
+Objections check_shipping_talk(Application& application, const Policy& policy, const gate::Proposal& proposal) {
+  std::vector<std::string> commits;
+  for (const std::string* text : {&proposal.action, &proposal.mandate, &proposal.context}) {
+    if (commits.empty()) commits = gate::named_commits(*text);
+  }
+  if (commits.empty() && !policy.requires_receipts()) return {};
+  const auto talk =
+      gate::read_shipping_talk(proposal.action, [&](const std::string& name) { return policy.protects_branch(name); });
+  if (commits.empty() && talk.ships_software)
+    return {
+        doubt("The policy requires a PASS receipt to ship, and no commit is named. Verify the commit, and give its id "
+              "in the action.")};
+  if (!talk.may_ship) return {};
+  if (commits.size() > k_max_named_commits)
+    return {doubt("The request names too many commits to check. Name only the one that ships.")};
+  Objections objections;
+  for (const std::string& commit : commits) {
+    const Credentials credentials(application, policy, commit);
+    if (credentials.commits.size() > 1)
+      objections.push_back(doubt(fmt::format("Several commits begin with {}. Give the whole id.", commit)));
+    for (gate::Objection& objection :
+         receipt_objections(credentials, commit, "`proofgate verify` or the tool verify_repository")) {
+      // Without that policy, a user may ship what Proofgate has never seen.
+      objection.proven = objection.proven && (credentials.failure || policy.requires_receipts());
+      objections.push_back(std::move(objection));
+    }
+  }
+  return objections;
+}
+
+ShipmentCheck check_shipment(Application& application, const Policy& policy, const gate::Shipment& shipment,
+                             const Conversation::History& history, const base::Deadline& deadline) {
+  const auto top = shipment.folder ? source::repository_around(*shipment.folder) : std::nullopt;
+  if (top) return ShipmentChecker(application, policy, shipment, *top, history, deadline).run();
+  return {.objections = {doubt("What this would ship is in no git repository that Proofgate can see, so it has no "
+                               "receipt. Should it ship?")}};
+}
+
+}  // namespace proofgate::app

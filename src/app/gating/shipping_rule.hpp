@@ -1,0 +1,29 @@
+#pragma once
+
+#include "app/gating/conversation.hpp"
+#include "app/gating/policy_limits.hpp"
+#include "gate/screening/screening.hpp"
+
+// No receipt, no shipping.
+
+namespace proofgate::app {
+
+// For an action that is only text, from an agent whose repository we cannot see.
+Objections check_shipping_talk(Application& application, const Policy& policy, const gate::Proposal& proposal);
+
+struct ShipmentCheck {
+  // False for a push that reaches no tag and no protected branch.
+  bool ships = true;
+  bool only_tags = false;
+  Objections objections;
+  std::vector<std::string> commits;
+  // For gate::StepDetails.
+  std::vector<std::string> known_names;
+  std::vector<std::string> branches;
+};
+
+// For a command that a hook has seen.
+ShipmentCheck check_shipment(Application& application, const Policy& policy, const gate::Shipment& shipment,
+                             const Conversation::History& history, const base::Deadline& deadline);
+
+}  // namespace proofgate::app

@@ -1,0 +1,100 @@
+#include "app/runs/run_json.hpp"
+
+#include "evidence/coverage.hpp"
+#include "evidence/receipt_text.hpp"
+#include "runner/project.hpp"
+
+namespace proofgate::app {
+namespace {
+
+// Only for our own names, times and ids, which need no escapes.
+void add_plain_member(std::string& text, std::string_view name, std::optional<std::string_view> value) {
+  text.append("\"")
+      .append(name)
+      .append(value ? "\":\"" : "\":")
+      .append(value.value_or("null"))
+      .append(value ? "\"," : ",");
+}
+
+template <typename Enum>
+std::optional<std::string_view> name_if_any(const std::optional<Enum>& value) {
+  return value ? std::optional(base::name_of(*value)) : std::nullopt;
+}
+
+std::optional<std::string> time_if_any(const std::optional<base::Time>& time) {
+  return time ? std::optional(base::format_time(*time)) : std::nullopt;
+}
+
+// An object without its closing brace. Clients poll this, and building a JSON tree took a third of each request.
+std::string open_state_object(const store::RunState& run) {
+  std::string text = "{";
+  text.reserve(4096);
+  add_plain_member(text, "id", run.id);
+  add_plain_member(text, "status", base::name_of(run.status));
+  add_plain_member(text, "verdict", name_if_any(run.verdict()));
+  add_plain_member(text, "activeStage", name_if_any(run.active_stage));
+  add_plain_member(text, "createdAt", time_if_any(run.created_at));
+  add_plain_member(text, "startedAt", time_if_any(run.started_at));
+  add_plain_member(text, "completedAt", time_if_any(run.completed_at));
+  text += R"("links":{)";
+  add_plain_member(text, "self", "/api/runs/" + run.id);
+  add_plain_member(text, "receipt", run.has_receipt() ? std::optional("/api/receipts/" + run.id) : std::nullopt);
+  text.back() = '}';
+  text.append(R"(,"queuePosition":)").append(run.queue_position ? std::to_string(*run.queue_position) : "null");
+  text.append(R"(,"systemError":)");
+  text += run.system_error ? base::dump_json(store::system_error_json(*run.system_error)) : "null";
+  return text;
+}
+
+}  // namespace
+
+Json run_state_json(const store::RunState& run) { return base::parse_json(open_state_object(run) + "}"); }
+
+Json run_summary_json(const store::RunSummary& run) {
+  Json json = run_state_json(run);
+  json["subject"] = evidence::subject_json(run.subject);
+  json["borrowsTests"] = run.subject.skill_hash == runner::tests_from_skill_hash();
+  return json;
+}
+
+Json run_json(const store::Run& run) {
+  Json json = run_state_json(run);
+  json["contractVersion"] = evidence::k_contract_version;
+  json["report"] = run.report ? evidence::report_json(*run.report) : Json();
+  if (const auto& contract = run.request.contract) {
+    json["verification"] = evidence::verification_json(*contract, run.report, run.verdict());
+  }
+  return json;
+}
+
+std::string run_view_text(const store::RunView& run) {
+  std::string text = open_state_object(run) + ",";
+  add_plain_member(text, "contractVersion", evidence::k_contract_version);
+  text.append(R"("report":)").append(run.receipt ? evidence::report_text_of(run.receipt->text) : "null");
+  if (run.contract) {
+    const auto report = run.receipt ? std::optional(evidence::report_of(run.receipt->text)) : std::nullopt;
+    text += R"(,"verification":)" + base::dump_json(evidence::verification_json(*run.contract, report, run.verdict()));
+  }
+  text += '}';
+  return text;
+}
+
+Json run_json_with_observations(const store::Run& run) {
+  Json json = run_json(run);
+  json["tests"] = evidence::test_counts_json(run.observations.tests);
+  json["findings"] = evidence::finding_codes_json(run.observations.findings);
+  if (run.request.tests_from) json["testsFrom"] = *run.request.tests_from;
+  return json;
+}
+
+Json findings_json(const store::Run& run, const Caller& caller) {
+  return {{"runId", run.id},
+          {"subject", evidence::subject_json(run.request.subject)},
+          {"findings", evidence::finding_details_json(run.observations.findings)},
+          {"tests", evidence::test_counts_json(run.observations.tests)},
+          {"failedTests", run.observations.failed_tests},
+          {"public", run.request.audience.is_public},
+          {"mayCancel", caller.may_cancel(run.request.audience)}};
+}
+
+}  // namespace proofgate::app

@@ -1,0 +1,56 @@
+#include "app/runs/tested_commits.hpp"
+
+namespace proofgate::app {
+namespace {
+
+constexpr std::size_t k_max_runs_of_a_commit = 200;
+
+// A run of another commit's tests says nothing of this commit's own.
+std::vector<evidence::Report> ordinary_signed_reports(Application& application, const std::string& prefix) {
+  auto reports = signed_reports(application, prefix, [](const std::string&) { return true; });
+  std::erase_if(reports, [](const evidence::Report& report) { return evidence::tests_from(report).has_value(); });
+  return reports;
+}
+
+}  // namespace
+
+gate::TestOutcome test_outcome_of(const evidence::Report& report) {
+  if (report.verdict == evidence::Verdict::fail) return gate::TestOutcome::failed;
+  if (report.verdict == evidence::Verdict::inconclusive) return gate::TestOutcome::not_reached;
+  const evidence::Check* counted = report.find_check("tests-counted");
+  const bool any_passed = counted != nullptr && counted->outcome == evidence::Outcome::passed;
+  return any_passed ? gate::TestOutcome::passed : gate::TestOutcome::none_counted;
+}
+
+std::vector<evidence::Report> signed_reports(Application& application, const std::string& prefix,
+                                             const std::function<bool(const std::string&)>& trusts_key) {
+  store::RunStore& runs = application.store().runs();
+  const auto find_key = [&](const std::string& id) {
+    return trusts_key(id) ? application.keys().find(id) : std::nullopt;
+  };
+  std::vector<evidence::Report> reports;
+  for (const store::RunSummary& run : runs.summarize({.commit = prefix, .limit = k_max_runs_of_a_commit})) {
+    const auto receipt = runs.find_receipt(run.id);
+    auto report = receipt ? evidence::check_receipt(receipt->text, find_key).report : std::nullopt;
+    if (report && report->subject.commit.starts_with(prefix)) reports.push_back(std::move(*report));
+  }
+  return reports;
+}
+
+std::vector<gate::TestedCommit> tested_commits(Application& application, const std::string& prefix) {
+  std::vector<gate::TestedCommit> found;
+  for (const evidence::Report& report : ordinary_signed_reports(application, prefix)) {
+    found.push_back({report.subject.commit, report.subject.repository_url, report.run_id, test_outcome_of(report)});
+  }
+  return found;
+}
+
+std::optional<std::int64_t> known_tests_to_pass(Application& application, const std::string& commit) {
+  std::optional<std::int64_t> most;
+  for (const evidence::Report& report : ordinary_signed_reports(application, commit)) {
+    if (report.subject.skill_hash == runner::skill_hash()) most = std::max(most, evidence::tests_to_pass(report));
+  }
+  return most;
+}
+
+}  // namespace proofgate::app

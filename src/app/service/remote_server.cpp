@@ -1,0 +1,241 @@
+#include "app/service/remote_server.hpp"
+
+#include "app/service/remote_call.hpp"
+#include "base/random.hpp"
+#include "base/text.hpp"
+#include "evidence/reason.hpp"
+#include "evidence/wire_time.hpp"
+#include "evidence/wire_types.hpp"
+#include "signing/canonical_json.hpp"
+
+namespace proofgate::app {
+namespace {
+
+using base::JsonReader;
+using evidence::RefType;
+
+// For one call, whatever is left of the time to wait for a run.
+constexpr std::chrono::minutes k_remote_call_time{2};
+
+// A wrong shape is the server's fault, and must not pass for wrong usage.
+template <typename Read>
+auto read_answer(const std::string& url, const std::optional<std::string>& answer, Read read) {
+  if (!answer) throw base::Error(fmt::format("{} has no verification API; check the address", url));
+  try {
+    const Json json = base::parse_json(*answer);
+    return read(JsonReader(json));
+  } catch (const base::JsonError& error) {
+    throw base::Error(fmt::format("{} gave an answer that cannot be read: {}", url, error.what()));
+  }
+}
+
+std::vector<evidence::Ref> readings_of(const std::string& name) {
+  if (evidence::is_commit(base::ascii_lower(name))) return {{RefType::commit, base::ascii_lower(name)}};
+  if (name.starts_with("refs/heads/")) return {{RefType::branch, name.substr(11)}};
+  if (name.starts_with("refs/tags/")) return {{RefType::tag, name.substr(10)}};
+  return {{RefType::branch, name}, {RefType::tag, name}};
+}
+
+// A final state is only the server's word until the receipt replaces it, so it starts as INCONCLUSIVE.
+store::Run read_remote_run(const JsonReader& json) {
+  store::Run run{{.id = evidence::read_uuid(json["id"]),
+                  .status = json["status"].named<store::RunStatus>(),
+                  .created_at = evidence::read_moment(json["createdAt"]),
+                  .started_at = json["startedAt"].or_null(evidence::read_moment),
+                  .completed_at = json["completedAt"].or_null(evidence::read_moment),
+                  .active_stage = json["activeStage"].or_null(std::mem_fn(&JsonReader::named<evidence::Stage>)),
+                  .queue_position = json["queuePosition"].or_null([](const JsonReader& at) { return at.integer(1); })}};
+  if (run.is_final()) run.final_verdict = evidence::Verdict::inconclusive;
+  if (run.status == store::RunStatus::system_error) run.system_error = store::read_system_error(json["systemError"]);
+  return run;
+}
+
+evidence::Observations read_remote_findings(const JsonReader& json) {
+  evidence::Observations observations;
+  for (const JsonReader& finding : json["findings"].items()) {
+    // A later release may know more codes.
+    const auto code = base::enum_named<evidence::FindingCode>(finding["code"].text());
+    if (!code) continue;
+    observations.note(*code);
+    for (const std::string& subject : base::strings_in(finding["subjects"].json())) observations.note(*code, subject);
+  }
+  observations.tests = json["tests"].or_null([](const JsonReader& tests) {
+    return evidence::TestCounts{tests["passed"].integer(0), tests["failed"].integer(0), tests["skipped"].integer(0)};
+  });
+  return observations;
+}
+
+// In the form in which we issue and store receipts.
+std::pair<evidence::Receipt, evidence::Report> read_checked_receipt(const JsonReader& json) {
+  json.closed({"contractVersion", "payload", "canonicalization", "hashAlgorithm", "payloadHash", "signatureAlgorithm",
+               "keyId", "signature"});
+  json["payload"].closed({"contractVersion", "id", "report", "createdAt"});
+  return {{json["payloadHash"].text(), signing::canonical_json(json.json())},
+          evidence::read_report(json["payload"]["report"])};
+}
+
+}  // namespace
+
+RemoteServer::RemoteServer(Application& application, std::string url, std::vector<GivenKey> keys)
+    : application_(application), url_(std::move(url)), keys_(std::move(keys)) {
+  while (url_.ends_with('/')) url_.pop_back();
+  if (!RE2::FullMatch(url_, R"(https?://[^\s/@?#]+(?:/[^\s?#]*)?)")) {
+    throw base::UsageError(
+        "A server is named by its base URL, such as https://verify.example.com, with no password in it.");
+  }
+}
+
+Json RemoteServer::inspect(const source::Location& location, const std::optional<std::string>& ref,
+                           const base::Deadline& deadline) const {
+  if (location.is_local()) {
+    throw base::UsageError("A server cannot read a folder of this machine. Push the commit, and give its GitHub URL.");
+  }
+  Json result;
+  for (const evidence::Ref& reading : readings_of(ref.value_or(location.ref.value_or("HEAD")))) {
+    const auto answer =
+        call_server({url_ + "/api/inspect", inspect_request_json({location.github_url, reading})}, deadline);
+    result = read_answer(url_, answer, [&](const JsonReader& json) {
+      if (!json["supported"].boolean()) return json.json();
+      json["inspection"]["repositoryUrl"].expect(location.github_url);
+      if (reading.type == RefType::commit) json["inspection"]["resolvedCommitSha"].expect(reading.value);
+      if (reading.value != "HEAD") json["inspection"]["requestedRef"]["value"].expect(reading.value);
+      return json.json();
+    });
+    if (base::string_member(result, "reason") != base::name_of(evidence::Reason::ref_not_found)) break;
+  }
+  return result;
+}
+
+evidence::Subject RemoteServer::resolve(const source::Location& location, const std::optional<std::string>& ref,
+                                        const base::Deadline& deadline) const {
+  return read_answer(url_, base::dump_json(inspect(location, ref, deadline)), [&](const JsonReader& json) {
+    if (!json["supported"].boolean()) {
+      const auto reason = base::enum_named<evidence::Reason>(json["reason"].text());
+      throw evidence::Inconclusive(reason.value_or(evidence::Reason::no_supported_skill), "{}",
+                                   base::printable(json["message"].text()));
+    }
+    const JsonReader found = json["inspection"];
+    return evidence::Subject{
+        location.github_url,
+        evidence::read_commit(found["resolvedCommitSha"]),
+        {found["requestedRef"]["type"].named<RefType>(), found["requestedRef"]["value"].text(1, 255)},
+        evidence::read_sha256(found["selectedSkillHash"])};
+  });
+}
+
+void RemoteServer::remember(const std::string& id, const evidence::Subject& subject) {
+  const std::scoped_lock lock(mutex_);
+  submitted_.insert_or_assign(id, subject);
+}
+
+std::optional<evidence::Subject> RemoteServer::submitted_as(const std::string& id) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = submitted_.find(id);
+  return found == submitted_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::string RemoteServer::submit(const evidence::Subject& subject, const base::Deadline& deadline) {
+  const auto answer =
+      call_server({url_ + "/api/verify", verify_request_json({subject}), base::random_uuid()}, deadline);
+  std::string id =
+      read_answer(url_, answer, [](const JsonReader& json) { return evidence::read_uuid(json["run"]["id"]); });
+  remember(id, subject);
+  return id;
+}
+
+store::RunPair RemoteServer::submit_twice(const evidence::Subject& subject, const base::Deadline& deadline) {
+  const auto answer =
+      call_server({url_ + "/api/reproducibility", verify_request_json({subject}), base::random_uuid()}, deadline);
+  return read_answer(url_, answer, [&](const JsonReader& json) {
+    const JsonReader job = json["reproducibility"];
+    const auto children = job["children"].items(2, 2);
+    store::RunPair pair{evidence::read_uuid(job["id"]), evidence::read_uuid(children[0]["runId"]),
+                        evidence::read_uuid(children[1]["runId"])};
+    if (pair.baseline_id == pair.candidate_id) job.fail("names one run twice");
+    remember(pair.baseline_id, subject);
+    remember(pair.candidate_id, subject);
+    return pair;
+  });
+}
+
+void RemoteServer::cancel(const std::string& id) const {
+  call_server({fmt::format("{}/api/runs/{}/cancel", url_, id), Json::object()},
+              base::Deadline(std::chrono::seconds(3)));
+}
+
+void RemoteServer::attach_receipt(store::Run& run, const std::optional<evidence::Subject>& expected,
+                                  const base::Deadline& deadline) const {
+  const std::string text = call_server({fmt::format("{}/api/receipts/{}", url_, run.id)}, deadline).value_or("");
+  const EvidenceCheck check =
+      check_evidence({text, keys_}, [&](const std::string& id) { return application_.keys().find(id); });
+  if (check.reason == "UNKNOWN_KEY") {
+    throw UntrustedEvidence(
+        *check.reason,
+        fmt::format("The receipt of run {} is signed by a key that is not trusted here. Have the server's operator run "
+                    "`proofgate keys export`, then run `proofgate keys trust FILE` or pass --key FILE.",
+                    run.id));
+  }
+  if (!check.is_valid())
+    throw UntrustedEvidence(*check.reason, "The server's receipt is not valid: " + check.explanation);
+  const auto [receipt, report] = read_answer(url_, text, read_checked_receipt);
+  if (report.run_id != run.id || (expected && subject_json(report.subject) != subject_json(*expected))) {
+    throw UntrustedEvidence("COMMIT_MISMATCH",
+                            "The server's receipt is genuine, but not for the run that was asked for.");
+  }
+
+  store::RunState state = store::state_after(report);
+  state.created_at = run.created_at;
+  state.started_at = run.started_at;
+  run = {state, {report.subject, report.subject.repository_url, application_.configuration().timeout}, report};
+  if (const auto findings = call_server({fmt::format("{}/api/runs/{}/findings", url_, run.id)}, deadline)) {
+    run.observations = read_answer(url_, findings, read_remote_findings);
+  }
+  // Findings are unsigned, so the one that weakens a PASS is taken from the receipt.
+  const evidence::Check* counted = report.find_check("tests-counted");
+  if (report.verdict == evidence::Verdict::pass &&
+      (counted == nullptr || counted->outcome != evidence::Outcome::passed)) {
+    run.observations.note(evidence::FindingCode::no_tests_ran);
+  }
+  if (keys_.empty()) application_.store().runs().adopt(run, receipt);
+}
+
+std::optional<store::Run> RemoteServer::wait_for(const std::string& id, const base::Deadline& deadline,
+                                                 const std::function<void(const store::Run&)>& on_poll) const {
+  const std::string address =
+      fmt::format("{}/api/runs/{}", url_, evidence::read_uuid(JsonReader(Json(id), "a run's id")));
+  const auto expected = submitted_as(id);
+  for (;;) {
+    const base::Deadline patience(k_remote_call_time);
+    const auto answer = call_server({address}, patience);
+    if (!answer) return std::nullopt;
+    store::Run run = read_answer(url_, answer, [&](const JsonReader& json) {
+      json["id"].expect(id);
+      return read_remote_run(json);
+    });
+    if (expected) run.request.subject = *expected;
+    if (run.has_receipt()) attach_receipt(run, expected, patience);
+    if (run.is_final()) return run;
+    if (on_poll) on_poll(run);
+    try {
+      deadline.sleep(std::chrono::milliseconds(300));
+    } catch (const base::TimedOut&) {
+      return run;
+    }
+  }
+}
+
+std::vector<evidence::FileDifference> RemoteServer::differing_files(const std::string& job_id,
+                                                                    const base::Deadline& deadline) const {
+  const auto answer = call_server({fmt::format("{}/api/reproducibility/{}/files", url_, job_id)}, deadline);
+  if (!answer) return {};
+  return read_answer(url_, answer, [](const JsonReader& json) {
+    std::vector<evidence::FileDifference> files;
+    for (const JsonReader& file : json["differingFiles"].items()) {
+      files.push_back({file["path"].text(), file["baselineSha256"].or_null(evidence::read_sha256),
+                       file["candidateSha256"].or_null(evidence::read_sha256)});
+    }
+    return files;
+  });
+}
+
+}  // namespace proofgate::app

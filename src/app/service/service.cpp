@@ -1,0 +1,146 @@
+#include "app/service/service.hpp"
+
+#include "app/gating/decisions.hpp"
+#include "app/keys/fleet_keys.hpp"
+#include "app/runs/run_json.hpp"
+#include "app/work/housekeeping.hpp"
+#include "signing/canonical_json.hpp"
+
+namespace proofgate::app {
+namespace {
+
+constexpr std::chrono::seconds k_inspection_time_limit{60};
+constexpr std::chrono::minutes k_decision_time_limit{5};
+
+bool means_default_branch(const evidence::Ref& ref) {
+  return ref.type == evidence::RefType::branch && ref.value == "HEAD";
+}
+
+std::string full_ref_name(const evidence::Ref& ref) {
+  if (ref.type == evidence::RefType::commit || means_default_branch(ref)) return ref.value;
+  return (ref.type == evidence::RefType::branch ? "refs/heads/" : "refs/tags/") + ref.value;
+}
+
+}  // namespace
+
+Service::Service(Application& application, store::Capacity capacity, Exposure exposure)
+    : application_(application),
+      store_(application.store()),
+      access_(store_.callers(), exposure),
+      replica_(store_.fleet() != nullptr ? std::make_unique<Replica>(application, log_) : nullptr),
+      keys_(application.keys(), replica_ ? replica_->published_keys() : nullptr),
+      queue_(application, capacity, &log_, replica_.get()),
+      housekeeping_(housekeeping_plan([this] { tidy(application_, application_.configuration().cache_bytes); }),
+                    &log_) {}
+
+void Service::start() {
+  // Clients may fetch the key before the first run.
+  application_.keys().active();
+  // A wrong setting of the gate's should stop the start, and not pass for a caller's mistake later.
+  application_.gate();
+  queue_.start_workers();
+  housekeeping_.start();
+  if (replica_) replica_->start();
+}
+
+void Service::drain() {
+  is_draining_ = true;
+  queue_.drain();
+  stopped_.cancel();
+}
+
+std::optional<std::string> Service::obstacle() {
+  if (is_draining_) return "The server is stopping.";
+  try {
+    store_.runs().summarize({.limit = 1});
+    if (replica_) replica_->signer();
+    return std::nullopt;
+  } catch (const MissingKey&) {
+    return "This replica lacks the signing key, and its log says which.";
+  } catch (const std::exception& failure) {
+    log_.write(Level::error, "storage_failed", {{"cause", failure.what()}});
+    return "Storage does not answer, and the server's log says why.";
+  }
+}
+
+InspectionResult Service::inspect(const source::Location& location) const {
+  return app::inspect(application_, location, std::nullopt, base::Deadline(k_inspection_time_limit, stopped_));
+}
+
+InspectionResult Service::inspect(const InspectRequest& request) const {
+  const evidence::Ref& ref = request.ref;
+  InspectionResult result = inspect(source::Location{.github_url = request.repository_url, .ref = full_ref_name(ref)});
+  // git also resolves expressions such as main~1, which are no branch or tag.
+  if (result.target && !means_default_branch(ref) && ref_json(result.target->subject.ref) != ref_json(ref)) {
+    return {.refusal = {{evidence::Reason::ref_not_found,
+                         fmt::format("The repository has no such {}.", base::name_of(ref.type))}}};
+  }
+  return result;
+}
+
+evidence::Contract Service::contract_subject(const InspectRequest& request) const {
+  const InspectionResult result = inspect(request);
+  if (result.refusal) throw evidence::Inconclusive(result.refusal->reason, "{}", result.refusal->message);
+  const evidence::Subject& subject = result.target->subject;
+  const runner::Host& host = application_.host();
+  const base::Deadline deadline(run_timeout(), stopped_);
+  const auto repository = open_repository(result.target->location, host.source, host.cache, deadline);
+  const source::Tree tree = repository->open({subject.commit, subject.ref}, deadline);
+  return {subject.repository_url, subject.commit, subject.skill_hash, runner::runtime_for(tree, host, deadline).digest};
+}
+
+Submitted Service::submit(const Caller& caller, const VerifyRequest& request, store::Repeat repeat,
+                          const std::string& key) {
+  const store::RunRequest run{
+      request.subject, request.subject.repository_url, run_timeout(), request.contract, {caller.id, request.is_public}};
+  const auto [intake, id] = queue_.submit({run, repeat, key, signing::canonical_hash(verify_request_json(request))});
+  if (intake == store::Intake::key_conflict) throw KeyConflict();
+  if (intake == store::Intake::queue_full) throw QueueFull(capacity());
+  return {id, intake == store::Intake::replayed};
+}
+
+store::RunView Service::cancel(const Caller& caller, const std::string& id) {
+  if (!caller.may_cancel(archive(caller).view(id).audience)) {
+    throw NotAllowed("only the token that started a run, or an operator's, can cancel it");
+  }
+  store_.runs().cancel(id);
+  return archive(caller).view(id);
+}
+
+gate::Decision Service::decide(const Caller& caller, const gate::DecisionRequest& request) {
+  // A replica that has missed a rotation must not go on with the old key.
+  if (replica_) replica_->signer();
+  gate::Decision decision = app::decide(application_, request, {base::Deadline(k_decision_time_limit, stopped_)});
+  if (!caller.sees_everything()) store_.callers().note_decision(decision.local_receipt_id, caller.id);
+  return decision;
+}
+
+std::vector<store::StoredDecision> Service::decisions(const Caller& caller, const store::DecisionPage& page) const {
+  if (caller.sees_everything()) return store_.decisions().list(page);
+  std::vector<store::StoredDecision> own;
+  for (const std::string& id : store_.callers().decision_ids(caller.id, page)) {
+    own.push_back(store_.decisions().find(id).value());
+  }
+  return own;
+}
+
+store::StoredDecision Service::decision(const Caller& caller, const std::string& id) const {
+  const bool may_read = caller.sees_everything() || store_.callers().asked_for(id, caller.id);
+  auto found = may_read ? store_.decisions().find(id) : std::nullopt;
+  if (!found) throw NotFound(Missing::receipt, "no decision that you may read has this id");
+  return std::move(*found);
+}
+
+std::string Service::run_text(store::RunView run) const {
+  // For a moment one run more may wait than the limit: one that was put back, or that a worker is about to claim.
+  // Strict clients reject a position past the limit.
+  if (run.queue_position)
+    run.queue_position = std::min(*run.queue_position, static_cast<std::int64_t>(capacity().waiting));
+  return run_view_text(run);
+}
+
+std::string Service::bundle(const Caller& caller, const std::string& id) {
+  return archive(caller).bundle(id, keys_, application_.configuration().log_lifetime, BundledLog::if_public);
+}
+
+}  // namespace proofgate::app

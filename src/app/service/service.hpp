@@ -1,0 +1,93 @@
+#pragma once
+
+#include "app/runs/inspection.hpp"
+#include "app/runs/run_archive.hpp"
+#include "app/service/service_requests.hpp"
+#include "app/work/event_log.hpp"
+#include "app/work/run_queue.hpp"
+
+namespace proofgate::app {
+
+class NotAllowed : public base::UsageError {
+ public:
+  using UsageError::UsageError;
+};
+
+class KeyConflict : public base::UsageError {
+ public:
+  KeyConflict() : UsageError("this idempotency key was used for another request; send a new key") {}
+};
+
+class QueueFull : public base::Error {
+ public:
+  explicit QueueFull(store::Capacity capacity)
+      : Error("the queue has no room; send the same request again when a run has ended"), capacity_(capacity) {}
+
+  const store::Capacity& capacity() const { return capacity_; }
+
+ private:
+  store::Capacity capacity_;
+};
+
+struct Submitted {
+  // Of the run, or of the reproducibility job.
+  std::string id;
+  bool replayed;
+};
+
+// The use cases of a server, and the threads that work for it. Safe on several threads.
+class Service {
+ public:
+  Service(Application& application, store::Capacity capacity, Exposure exposure);
+
+  void start();
+  // Starts no more runs, and returns when those in progress have ended. Until then all else goes on, and what is
+  // submitted waits for the next start.
+  void drain();
+  bool has_stopped() const { return stopped_.cancelled(); }
+  // Why requests should go elsewhere, if they should.
+  std::optional<std::string> obstacle();
+
+  // A ref's type counts: a branch is never looked up among the tags. The branch HEAD is the default branch.
+  InspectionResult inspect(const InspectRequest& request) const;
+  // Its ref is looked up as git would.
+  InspectionResult inspect(const source::Location& location) const;
+  // A contract with no clauses. Throws evidence::Inconclusive when the commit cannot be verified.
+  evidence::Contract contract_subject(const InspectRequest& request) const;
+  // Throws KeyConflict or QueueFull.
+  Submitted submit(const Caller& caller, const VerifyRequest& request, store::Repeat repeat, const std::string& key);
+  store::RunView cancel(const Caller& caller, const std::string& id);
+
+  gate::Decision decide(const Caller& caller, const gate::DecisionRequest& request);
+  // The caller's own, or all for an operator. The second throws NotFound.
+  std::vector<store::StoredDecision> decisions(const Caller& caller, const store::DecisionPage& page) const;
+  store::StoredDecision decision(const Caller& caller, const std::string& id) const;
+
+  RunArchive archive(const Caller& caller) const { return {store_.runs(), caller}; }
+  // The wire contract's run object.
+  std::string run_text(store::RunView run) const;
+  std::string bundle(const Caller& caller, const std::string& id);
+  std::map<store::RunStatus, std::int64_t> count_runs() const { return store_.runs().count_by_status(); }
+
+  const ServerSettings& settings() const { return application_.configuration().server; }
+  const store::Capacity& capacity() const { return queue_.capacity(); }
+  std::chrono::seconds run_timeout() const { return application_.configuration().timeout; }
+  Access& access() { return access_; }
+  KeyCache& keys() { return keys_; }
+  EventLog& log() { return log_; }
+
+ private:
+  Application& application_;
+  store::Store& store_;
+  Access access_;
+  EventLog log_;
+  // Null with SQLite.
+  std::unique_ptr<Replica> replica_;
+  KeyCache keys_;
+  std::atomic<bool> is_draining_ = false;
+  base::Cancellation stopped_;
+  RunQueue queue_;
+  WorkLoop housekeeping_;
+};
+
+}  // namespace proofgate::app

@@ -1,0 +1,63 @@
+#include "app/service/service_requests.hpp"
+
+#include "base/text.hpp"
+#include "evidence/wire_types.hpp"
+
+namespace proofgate::app {
+namespace {
+
+std::string read_github_url(const base::JsonReader& json) {
+  std::string url = json.text(0, 256);
+  if (!evidence::is_github_url(url))
+    json.fail("must be https://github.com/OWNER/NAME, with no .git and nothing after it");
+  return url;
+}
+
+}  // namespace
+
+InspectRequest read_inspect_request(const base::JsonReader& json) {
+  const base::JsonReader value = json["ref"]["value"];
+  const auto type = json["ref"]["type"].named<evidence::RefType>();
+  return {read_github_url(json["repositoryUrl"]),
+          {type, type == evidence::RefType::commit ? evidence::read_commit(value) : value.text(1, 255)}};
+}
+
+VerifyRequest read_verify_request(const base::JsonReader& json) {
+  read_github_url(json["repositoryUrl"]);
+  VerifyRequest request{evidence::read_subject(json)};
+  const evidence::Subject& subject = request.subject;
+  if (subject.ref.type == evidence::RefType::commit && subject.ref.value != subject.commit) {
+    json["resolvedRef"].fail("names another commit than resolvedCommitSha");
+  }
+  if (const auto is_public = json.find("public")) request.is_public = is_public->boolean();
+  if (const auto contract = json.find("verificationContract")) {
+    request.contract = evidence::read_contract(*contract);
+    if (!request.contract->is_about(subject))
+      contract->fail("must have the request's repository, commit and skill hash");
+  }
+  return request;
+}
+
+source::Location read_pasted_location(const base::JsonReader& json) {
+  const base::JsonReader pasted = json["source"];
+  auto location = source::parse_github(base::trim(pasted.text(1, 2000)));
+  if (!location) pasted.fail("must be a GitHub repository, such as https://github.com/OWNER/NAME or OWNER/NAME");
+  if (const auto ref = json.find("ref")) location->ref = ref->text(1, 255);
+  return std::move(*location);
+}
+
+Json inspect_request_json(const InspectRequest& request) {
+  return {{"contractVersion", evidence::k_contract_version},
+          {"repositoryUrl", request.repository_url},
+          {"ref", evidence::ref_json(request.ref)}};
+}
+
+Json verify_request_json(const VerifyRequest& request) {
+  Json json = evidence::subject_json(request.subject);
+  json["contractVersion"] = evidence::k_contract_version;
+  json["public"] = request.is_public;
+  if (request.contract) json["verificationContract"] = evidence::contract_json(*request.contract);
+  return json;
+}
+
+}  // namespace proofgate::app

@@ -1,0 +1,115 @@
+#include "app/work/run_execution.hpp"
+
+#include <csignal>
+
+#include "app/runs/tested_commits.hpp"
+#include "app/work/cancel_watch.hpp"
+#include "app/work/housekeeping.hpp"
+#include "base/text.hpp"
+#include "evidence/reason.hpp"
+
+namespace proofgate::app {
+namespace {
+
+// Stores a run's progress, and passes it on.
+class StoringObserver final : public runner::Observer {
+ public:
+  StoringObserver(store::Claim& claim, runner::Observer& next) : claim_(claim), next_(next) {}
+
+  void on_check(const evidence::Check& check) override {
+    if (check.outcome == evidence::Outcome::running) claim_.set_stage(check.stage);
+    next_.on_check(check);
+  }
+  void on_log(std::span<const evidence::LogRecord> records) override {
+    claim_.append_log(records);
+    next_.on_log(records);
+  }
+  void on_download(const deps::DownloadProgress& progress) override { next_.on_download(progress); }
+
+ private:
+  store::Claim& claim_;
+  runner::Observer& next_;
+};
+
+// Not parse_location: a folder that has since gone must not be read as OWNER/NAME, nor a URL as a folder.
+source::Location stored_location(const store::RunRequest& request) {
+  return request.is_of_a_folder() ? source::Location{.folder = request.source}
+                                  : source::Location{.github_url = request.source};
+}
+
+bool was_cancelled(const RunResult& result) {
+  const auto* verification = std::get_if<runner::Verification>(&result);
+  return verification != nullptr && verification->report.reason_code == base::name_of(evidence::Reason::cancelled);
+}
+
+}  // namespace
+
+RunResult attempt_run(const runner::Host& host, store::Claim& claim, runner::Observer& observer,
+                      const base::Cancellation& cancellation, std::optional<runner::TestsFrom> tests_from) {
+  const store::RunRequest& request = claim.request();
+  runner::Assignment assignment{claim.run_id(), request.subject, stored_location(request)};
+  if (request.contract) assignment.required_runtime_digest = request.contract->runtime_digest;
+  assignment.tests_from = std::move(tests_from);
+  const CancelWatch watch(claim, cancellation);
+  StoringObserver storing(claim, observer);
+  try {
+    return runner::verify(assignment, host, storing, base::Deadline(request.timeout, watch.cancellation()));
+  } catch (const runner::RuntimeMismatch& mismatch) {
+    return store::SystemError{"RUNTIME_IMAGE_MISMATCH", mismatch.what(), false};
+  }
+}
+
+bool was_terminated(const RunResult& result) {
+  const auto* verification = std::get_if<runner::Verification>(&result);
+  return verification != nullptr && verification->report.verdict == evidence::Verdict::fail &&
+         verification->report.deciding_check()->exit_code == 128 + SIGTERM;
+}
+
+store::Ending sign_result(const RunResult& result, const signing::Signer& signer) {
+  if (const auto* error = std::get_if<store::SystemError>(&result)) return *error;
+  const auto& [report, observations] = std::get<runner::Verification>(result);
+  return store::SignedReport{report, observations, evidence::issue_receipt(report, signer)};
+}
+
+store::SystemError issuance_failure(std::string_view cause) {
+  return {"RECEIPT_ISSUANCE_FAILED", base::printable(cause), true};
+}
+
+store::Run execute_run(Application& application, store::Claim& claim, runner::Observer& observer,
+                       const Execution& execution) {
+  store::RunStore& runs = application.store().runs();
+  try {
+    // Before the work, so that a missing key does not waste it.
+    const signing::Signer signer = application.signer();
+    tidy_when_due(application);
+    std::optional<runner::TestsFrom> tests_from;
+    if (const auto& commit = claim.request().tests_from)
+      tests_from = {*commit, known_tests_to_pass(application, *commit)};
+    const RunResult result = attempt_run(application.host(), claim, observer, execution.cancellation, tests_from);
+    const bool was_cut_short = was_terminated(result) || (execution.cancellation.cancelled() && was_cancelled(result));
+    if (was_cut_short && execution.is_about_to_stop && execution.is_about_to_stop()) {
+      runs.release(claim);
+    } else {
+      runs.end(claim, sign_result(result, signer));
+    }
+  } catch (const store::LostClaim&) {
+    throw;
+  } catch (const std::exception& failure) {
+    runs.end(claim, issuance_failure(failure.what()));
+  }
+  return runs.find(claim.run_id()).value();
+}
+
+Json run_fields(const store::Claim& claim) {
+  const evidence::Subject& subject = claim.request().subject;
+  return {{"runId", claim.run_id()}, {"repositoryUrl", subject.repository_url}, {"commit", subject.commit}};
+}
+
+Json ending_fields(const store::RunState& ended) {
+  Json fields{{"runId", ended.id}, {"status", base::name_of(ended.status)}};
+  if (ended.verdict()) fields["verdict"] = base::name_of(*ended.verdict());
+  if (ended.system_error) fields["cause"] = ended.system_error->message;
+  return fields;
+}
+
+}  // namespace proofgate::app
