@@ -21,7 +21,7 @@ export function launch() {
 export async function openPage(browser, context, url) {
   const { origin } = new URL(url);
   const page = await browser.newPage({ baseURL: origin, viewport: { width: 1200, height: 800 }, reducedMotion: "reduce" });
-  page.setDefaultTimeout(Number(process.env.PAGE_TIMEOUT ?? 90_000));
+  page.setDefaultTimeout(90_000);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (message) => /Content Security Policy|Trusted/.test(message.text()) && faults.push(message.text()));
