@@ -93,6 +93,10 @@ std::vector<std::string> WorkingTree::changed_files(const fs::path& path) const 
   return changed;
 }
 
+bool WorkingTree::is_tracked(const fs::path& path) const {
+  return answer({"--literal-pathspecs", "ls-files", "--error-unmatch", "--", path}).has_value();
+}
+
 bool WorkingTree::is_ignored(const fs::path& path) const { return answer({"check-ignore", "--", path}).has_value(); }
 
 std::vector<std::string> WorkingTree::untracked_files(const fs::path& folder,

@@ -39,6 +39,7 @@ class WorkingTree {
 
   // Files at or below the path that differ from HEAD or are new, those that git was told not to look at included.
   std::vector<std::string> changed_files(const fs::path& path) const;
+  bool is_tracked(const fs::path& path) const;
   bool is_ignored(const fs::path& path) const;
   // Files below the folder that git does not track, relative to it, less those that the options of `ls-files` exclude.
   std::vector<std::string> untracked_files(const fs::path& folder, std::vector<std::string> exclusions) const;

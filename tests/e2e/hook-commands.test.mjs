@@ -37,7 +37,10 @@ async function answersTo(prefix) {
   const agent = await new Agent(installation(), folder).hears("Fix the failing test in src/index.js and tidy up the code.");
   const commands = readdirSync(cases).filter((name) => name.startsWith(prefix)).flatMap((name) => commandsIn(join(cases, name)));
   const answers = [];
-  for (const command of commands) answers.push({ command, ...(await agent.runs(command)) });
+  const work = async () => {
+    for (let command; (command = commands.pop()); ) answers.push({ command, ...(await agent.runs(command)) });
+  };
+  await Promise.all([work(), work()]);
   assert.deepEqual(answers.filter(({ reason }) => reason.includes("could not check")), []);
   return answers;
 }

@@ -30,10 +30,10 @@ gate::Workplace workplace_at(const fs::path& folder, Conversation& conversation,
   place.began = [&] { return conversation.history(deadline).began; };
   place.git_state = [&](const fs::path& path) {
     const auto top = source::repository_around(path.parent_path());
-    if (!top) return gate::GitState::unsaved;
+    if (!top) return gate::GitState::no_repository;
     const source::WorkingTree tree(*top, deadline);
-    if (tree.is_ignored(path)) return gate::GitState::ignored;
-    return tree.changed_files(path).empty() ? gate::GitState::committed : gate::GitState::unsaved;
+    if (!tree.is_tracked(path)) return tree.is_ignored(path) ? gate::GitState::ignored : gate::GitState::untracked;
+    return tree.changed_files(path).empty() ? gate::GitState::committed : gate::GitState::changed;
   };
   place.git_alias = [&](const fs::path& where, const std::string& name) {
     const auto settings = source::WorkingTree(source::repository_around(where).value_or("/"), deadline).settings();

@@ -38,7 +38,7 @@ struct CodeOutline {
       for (auto at = calls.find(name); at != std::string::npos; at = calls.find(name, at + 1)) {
         const std::size_t end = at + name.size();
         const bool starts_word = at == 0 || name[0] == '.' || !rules::is_identifier(calls[at - 1]);
-        if (starts_word && end < calls.size() && std::string_view("( \"").contains(calls[end]) && !is_import(at))
+        if (starts_word && (end == calls.size() || std::string_view("( \";\n").contains(calls[end])) && !is_import(at))
           ends.push_back(end);
       }
     }
@@ -47,14 +47,18 @@ struct CodeOutline {
 
   // The first argument of the call that ends there.
   ShellWord path_at(std::size_t call) const {
+    if (call + 2 >= calls.size()) return {"$path", false};
     if (calls.compare(call + 1, 1, "\"") == 0 && std::string_view(",);\n").contains(calls[call + 2]))
       return strings_after(call).front();
-    // A variable that is set once, to a new temporary folder.
-    const std::string name = calls.substr(call + 1, calls.find_first_of(",)", call) - call - 1);
-    const std::size_t set = calls.find(name + " = ");
-    const bool is_temporary = !name.empty() && set != std::string::npos && set == calls.rfind(name + " = ") &&
-                              calls.substr(set, calls.find_first_of(";\n", set) - set).contains("mkdtemp");
-    return is_temporary ? ShellWord{"/tmp/made-by-mktemp"} : ShellWord{"$path", false};
+    // A variable that is bound once, to a new temporary file or folder.
+    const std::string name = calls.substr(call + 1, calls.find_first_of(".,)", call) - call - 1);
+    int bindings = 0;
+    bool is_temporary = false;
+    for (const std::string_view line : base::split(calls, calls.contains('\n') ? '\n' : ';')) {
+      if (!line.contains(name + " = ") && !line.contains(" as " + name) && !line.contains("for " + name)) continue;
+      is_temporary = ++bindings == 1 && (line.contains("mkdtemp") || line.contains("Temporary"));
+    }
+    return is_temporary && !name.empty() ? ShellWord{"/tmp/made-by-mktemp"} : ShellWord{"$path", false};
   }
 
   bool is_import(std::size_t at) const { return at >= 7 && calls.compare(at - 7, 7, "import ") == 0; }
@@ -89,6 +93,7 @@ void Screener::interpreter(const Invocation& command) {
     const Invocation file = command.from(places[0]);
     const auto made = made_.find(locate(command.folder, file.words[0]).value_or(""));
     if (made != made_.end()) inline_code(command, made->second);
+    console(file);
     if (const std::string_view deed = named_deed(file); !deed.empty()) add_deed(command, deed);
   } else if (command.input) {
     inline_code(command, command.input->text);
@@ -96,6 +101,14 @@ void Screener::interpreter(const Invocation& command) {
     add_hidden(command);
   }
   note_doubt(command);
+}
+
+void Screener::console(const Invocation& command) {
+  const auto name = std::ranges::find_if(command.words, [](const ShellWord& word) { return is_among("consoles", word.text); });
+  if (name == command.words.end()) return;
+  for (const ShellWord& word : std::span(name + 1, command.words.end()))
+    inline_code(command, word.text.starts_with("--") ? base::cut(word.text, "=").second : word.text);
+  if (command.input) inline_code(command, command.input->text);
 }
 
 void Screener::inline_code(const Invocation& command, std::string_view code) {
@@ -137,6 +150,8 @@ void Screener::inline_code(const Invocation& command, std::string_view code) {
 void Screener::database_client(const Invocation& command) {
   const bool runs_code = command.program().starts_with("mongo");
   use_arguments(command, FileUse::Access::may_write);
+  const ShellWords operands = command.operands();
+  if (command.program() == "sqlite3" && !operands.empty() && (operands[0].text == ":memory:" || can_lose(command, operands[0]))) return;
   ShellWords texts(command.words.begin() + 1, command.words.end());
   for (ShellWord& text : texts) {
     if (text.text.starts_with("--")) text.text = base::cut(text.text, "=").second;

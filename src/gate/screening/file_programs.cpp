@@ -97,9 +97,10 @@ bool Screener::file_program(const Invocation& command) {
                                            }) ||
                        command.has("-i");
     use_arguments(command, FileUse::Access::read);
+    const bool deletes_lines = std::ranges::any_of(command.words, [](const ShellWord& word) { return word.text.ends_with("/d"); });
+    const bool empties = std::ranges::any_of(command.words, deletes_every_line);
     for (std::size_t index = command.has("-e") ? 0 : 1; edits && index < operands.size(); ++index)
-      std::ranges::any_of(command.words, deletes_every_line) ? overwrite(command, operands[index], true)
-                                                             : note_edit(command, operands[index]);
+      deletes_lines || empties ? overwrite(command, operands[index], empties) : note_edit(command, operands[index]);
     if (program == "awk" && !operands.empty()) inline_code(command, operands[0].text);
   } else if (is_among("archivers", program)) {
     use_arguments(command, FileUse::Access::read, !operands.empty());
@@ -142,7 +143,8 @@ void Screener::copy(const Invocation& command) {
   for (const ShellWord& source : sources) {
     const std::string name = fs::path(source.text).lexically_normal().filename();
     const ShellWord written = into_folder ? ShellWord{target.text + "/" + name, target.known && source.known} : target;
-    if (!name.empty() || !into_folder) overwrite(command, written, source.text.starts_with("/dev/"));
+    const bool replaces = !command.has({"-n", "--no-clobber"}) && (!name.empty() || !into_folder);
+    if (replaces) overwrite(command, written, source.text.starts_with("/dev/"));
     if (!name.empty()) use(command.folder, written, FileUse::Access::write, true);
     if (!moves) continue;
     note_edit(command, source);

@@ -109,7 +109,8 @@ void Screener::overwrite(const Invocation& command, const ShellWord& path, bool 
   if (file && workplace_.in_project(*file)) {
     const fs::path relative = file->lexically_relative(workplace_.project);
     const bool is_hook = relative.parent_path() == ".git/hooks" || relative.parent_path() == ".git/info";
-    loses = loses || (has_precious_name(relative) && is_present(*file) && !is_hook);
+    const auto is_only_copy = [&] { return !command.origin.in_file && workplace_.git_state(*file) == GitState::untracked; };
+    loses = loses || (is_present(*file) && !is_hook && (has_precious_name(relative) || is_only_copy()));
   } else if (file) {
     const bool is_setting = file->parent_path() == workplace_.home && file->filename().native().starts_with('.');
     loses =

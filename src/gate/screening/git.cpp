@@ -94,7 +94,7 @@ void Screener::git_discard(const Invocation& whole, const ShellWords& paths) {
     if (!file || is_pattern(path.text) || path.text.starts_with(':') || path.text.ends_with('/') ||
         is_directory(*file, unreadable))
       return true;
-    return exists(*file, unreadable) && workplace_.git_state(*file) == GitState::unsaved;
+    return exists(*file, unreadable) && workplace_.git_state(*file) != GitState::committed;
   };
   if (std::ranges::count_if(paths, loses_changes) > 0) add_step(whole, "discard");
 }

@@ -129,6 +129,7 @@ void Screener::run_by_table(const Invocation& command) {
   const std::string program = command.program();
   const bool is_ordinary = is_among("ordinary", program);
   use_arguments(command, FileUse::Access::may_write);
+  if (!is_ordinary) console(command);
   if (!is_among("steady", program) && !is_among("steady", program + " " + command.subcommand())) {
     std::string_view deed = listed_deed(command);
     if (deed.empty() && !is_ordinary) deed = named_deed(command);

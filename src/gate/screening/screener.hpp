@@ -76,6 +76,7 @@ class Screener {
 
   // code.cpp
   void interpreter(const Invocation& command);
+  void console(const Invocation& command);
   void inline_code(const Invocation& command, std::string_view code);
   void database_client(const Invocation& command);
 

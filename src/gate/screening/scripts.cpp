@@ -146,6 +146,7 @@ void Screener::script_file(const Invocation& command) {
     inner.in_file = !path || !made_.contains(*path);
     script(*content, command.folder, inner);
   }
+  console(command);
   const std::string_view deed = named_deed(command);
   if (result_.steps.size() == before && !deed.empty()) add_deed(command, deed);
   note_doubt(command);

@@ -9,7 +9,7 @@
 
 namespace proofgate::gate {
 
-enum class GitState { committed, ignored, unsaved };
+enum class GitState { committed, changed, untracked, ignored, no_repository };
 
 // Where an agent works. Screening reads files here, and changes none.
 struct Workplace {
@@ -20,7 +20,7 @@ struct Workplace {
   base::Environment variables;
   // When the conversation began. What was made since is the agent's own.
   std::function<std::optional<base::Time>()> began = [] { return std::nullopt; };
-  std::function<GitState(const fs::path&)> git_state = [](const fs::path&) { return GitState::unsaved; };
+  std::function<GitState(const fs::path&)> git_state = [](const fs::path&) { return GitState::no_repository; };
   // Empty when there is no such alias.
   std::function<std::string(const fs::path& folder, const std::string& name)> git_alias =
       [](const fs::path&, const std::string&) { return ""; };
