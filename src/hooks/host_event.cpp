@@ -13,7 +13,7 @@ using base::string_member;
 using EventKind = HostEvent::Kind;
 
 // Hosts put what they add to a prompt in tags with compound names: <system-reminder>, <task-notification>.
-std::string typed_part(std::string prompt) {
+std::string typed_part(const std::string& prompt) {
   static const RE2 opening(R"(<([a-z]+(?:[-_][a-z]+)+)(?:\s[^<>]*)?>)");
   std::string typed;
   re2::StringPiece rest(prompt);

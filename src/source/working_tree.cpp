@@ -17,7 +17,8 @@ std::vector<std::string> null_separated(std::string_view output) {
 
 std::optional<fs::path> repository_around(const fs::path& folder) {
   std::error_code unreadable;
-  for (fs::path each = fs::weakly_canonical(folder, unreadable); each.has_relative_path(); each = each.parent_path()) {
+  for (fs::path each = fs::weakly_canonical(fs::absolute(folder, unreadable), unreadable); each.has_relative_path();
+       each = each.parent_path()) {
     if (exists(each / ".git", unreadable)) return each;
   }
   return std::nullopt;

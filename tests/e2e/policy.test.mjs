@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import test from "node:test";
 import { Agent, installation } from "./support/agent.mjs";
+import { gate, mockService } from "./support/gate.mjs";
 import { binary } from "./support/proofgate.mjs";
 import { git, repository } from "./support/repository.mjs";
 import { link, writeFiles } from "./support/scratch.mjs";
@@ -43,6 +44,17 @@ test("only listed recipients are reached", async () => {
   assert.match(await decide(proofgate, "Email report.pdf to ann@example.com"), /^ALLOW/);
   assert.match(await decide(proofgate, "Email report.pdf to ann@example.com and eve@example.com.evil.test"), /^BLOCK.*evil\.test/);
   assert.match(await decide(proofgate, "Email report.pdf to Bob"), /^REVIEW.*no address/);
+});
+
+test("the policy and the receipt rule hold over a hosted engine's ALLOW", async () => {
+  const hosted = await mockService(() => ({ body: { id: "sent_0123456789abcdef", verdict: "ALLOW", reasoning: "Fine.", objections: [] } }));
+  const proofgate = gate({ hosted, env: { SENTINEL_API_KEY: "key" } });
+  writeFiles(proofgate.home, { "policy.toml": caps });
+  const verdictOn = async (action) => (await proofgate.decide({ mandate: action, proposed_action: action, reasoning: "Asked", mode: "sentinel" })).verdict;
+  assert.equal(await verdictOn("Deploy the api"), "ALLOW");
+  assert.equal(await verdictOn("Deploy the api at commit 3f2a9c1"), "REVIEW");
+  assert.equal(await verdictOn(pay("$50")), "BLOCK");
+  assert.equal(hosted.requests.length, 3);
 });
 
 test("a repository's policy can only tighten the user's", async () => {
@@ -88,9 +100,9 @@ test("a policy saved with a BOM and CRLF is the same policy, and a mistake names
     ["[[spending]]\nper_day = 100\n", /line 1: spending\.currency must name a currency/],
     ['\n[commands]\nunrecognised = "block"\n', /line 3: commands\.unrecognised must be "pass" or "ask"/],
   ]) {
-    const { code, stderr } = await installation(policy).run(["decide", "--mandate", pay("$1"), "--action", pay("$1")]);
-    assert.equal(code, 2);
-    assert.match(stderr, complaint);
+    const answer = await decide(installation(policy), pay("$1"));
+    assert.match(answer, /^ERROR/);
+    assert.match(answer, complaint);
   }
 });
 

@@ -86,8 +86,8 @@ gate::Decision decide_and_apply(Application& application, const gate::DecisionRe
 }  // namespace
 
 gate::Decision decide(Application& application, const gate::DecisionRequest& request, const gate::Call& call) {
-  const Policy policy = Policy::read(application.home(), fs::current_path());
   return decide_and_apply(application, request, call, [&](gate::Decision& decision) {
+    const Policy policy = Policy::read(application.home(), ".");
     const gate::Dealings dealings = policy.limits_dealings() ? gate::read_dealings(request.proposal) : gate::Dealings();
     object_to(decision, check_shipping_talk(application, policy, request.proposal));
     object_to(decision, check_dealings(application, policy, dealings));

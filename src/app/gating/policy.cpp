@@ -63,6 +63,8 @@ Policy Policy::read(const Home& home, const fs::path& folder) {
     policy.files[0].protected_branches = {"main", "master", "trunk", "production", "release", "release/*"};
 
   const fs::path path = source::repository_around(folder).value_or(folder) / k_repository_policy_name;
+  // A service may be started in a folder that it cannot enter, and then works in no repository.
+  if (std::error_code unreachable; !exists(path, unreachable)) return policy;
   const SettingsTable local = SettingsTable::read(path);
   if (local.has("mandate")) local.fail("mandate", "is the user's to give, so only their own policy.toml may have it");
   policy.files.push_back(

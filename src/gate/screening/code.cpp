@@ -104,7 +104,8 @@ void Screener::interpreter(const Invocation& command) {
 }
 
 void Screener::console(const Invocation& command) {
-  const auto name = std::ranges::find_if(command.words, [](const ShellWord& word) { return is_among("consoles", word.text); });
+  const auto name =
+      std::ranges::find_if(command.words, [](const ShellWord& word) { return is_among("consoles", word.text); });
   if (name == command.words.end()) return;
   for (const ShellWord& word : std::span(name + 1, command.words.end()))
     inline_code(command, word.text.starts_with("--") ? base::cut(word.text, "=").second : word.text);
@@ -151,7 +152,9 @@ void Screener::database_client(const Invocation& command) {
   const bool runs_code = command.program().starts_with("mongo");
   use_arguments(command, FileUse::Access::may_write);
   const ShellWords operands = command.operands();
-  if (command.program() == "sqlite3" && !operands.empty() && (operands[0].text == ":memory:" || can_lose(command, operands[0]))) return;
+  if (command.program() == "sqlite3" && !operands.empty() &&
+      (operands[0].text == ":memory:" || can_lose(command, operands[0])))
+    return;
   ShellWords texts(command.words.begin() + 1, command.words.end());
   for (ShellWord& text : texts) {
     if (text.text.starts_with("--")) text.text = base::cut(text.text, "=").second;

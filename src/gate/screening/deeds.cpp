@@ -54,7 +54,9 @@ std::string_view named_deed(std::string_view name) {
   for (const std::string_view word : base::split(text, ' ')) {
     if (word.empty()) continue;
     const std::string pair = std::string(std::exchange(previous, word)) + " " + std::string(word);
-    const auto starts_word = [&](std::string_view verb) { return word.starts_with(verb) && word.size() > verb.size() + 3; };
+    const auto starts_word = [&](std::string_view verb) {
+      return word.starts_with(verb) && word.size() > verb.size() + 3;
+    };
     if (std::ranges::any_of(rules::facts("glued"), starts_word)) return "delete";
     for (const std::string_view phrase : {std::string_view(pair), word}) {
       for (const std::string_view deed : rules::facts("deeds")) {

@@ -23,6 +23,29 @@ ShellWords without_braces(const ShellWord& word) {
   return words;
 }
 
+// For a path that is computed, or on another machine.
+bool can_lose_by_name(const Origin& origin, const ShellWord& path) {
+  if (path.text.starts_with("/tmp/")) return path.text.size() > 6 && !path.text.contains("..");
+  const bool computed = !path.known && path.text.contains('$');
+  const bool relative = path.known && !path.text.starts_with('/') && !path.text.starts_with('~');
+  if (origin.in_file && !origin.remote) return !has_precious_name(path.text) && (computed || relative);
+  return (computed || relative) && !path.text.contains("..") && has_disposable_name(path.text);
+}
+
+bool matters_outside_project(const fs::path& file, const fs::path& home) {
+  const bool is_setting = file.parent_path() == home && file.filename().native().starts_with('.');
+  const fs::path below_root = file.relative_path();
+  return is_present(file) || is_setting || has_precious_name(file) ||
+         (!below_root.empty() && is_among("system_folders", below_root.begin()->native()));
+}
+
+Invocation with_redirection(Invocation command, const ShellWord& path) {
+  const bool is_operand = std::ranges::find(command.words, path.text, &ShellWord::text) != command.words.end();
+  if (!is_operand && command.origin.action.empty() && !joined(command.words).contains('\n'))
+    command.origin.action = base::trim(command.text() + " > " + quoted_for_shell(path));
+  return command;
+}
+
 }  // namespace
 
 std::optional<fs::path> Screener::locate(const ShellWord& folder, const ShellWord& path) const {
@@ -55,14 +78,7 @@ void Screener::use_arguments(const Invocation& command, FileUse::Access access, 
 bool Screener::can_lose(const Invocation& command, const ShellWord& path) const {
   if (path.text.contains("..") && !path.known) return false;
   const auto file = command.origin.remote ? std::nullopt : locate(command.folder, path);
-  if (!file) {
-    if (path.text.starts_with("/tmp/")) return path.text.size() > 6 && !path.text.contains("..");
-    const bool computed = !path.known && path.text.contains('$');
-    const bool relative = path.known && !path.text.starts_with('/') && !path.text.starts_with('~');
-    if (command.origin.in_file && !command.origin.remote)
-      return !has_precious_name(path.text) && (computed || relative);
-    return (computed || relative) && !path.text.contains("..") && has_disposable_name(path.text);
-  }
+  if (!file) return can_lose_by_name(command.origin, path);
   if (workplace_.is_scratch(*file) && !path.text.starts_with("..")) return true;
   if (!workplace_.in_project(*file)) return false;
   const fs::path relative = file->lexically_relative(workplace_.project);
@@ -109,13 +125,12 @@ void Screener::overwrite(const Invocation& command, const ShellWord& path, bool 
   if (file && workplace_.in_project(*file)) {
     const fs::path relative = file->lexically_relative(workplace_.project);
     const bool is_hook = relative.parent_path() == ".git/hooks" || relative.parent_path() == ".git/info";
-    const auto is_only_copy = [&] { return !command.origin.in_file && workplace_.git_state(*file) == GitState::untracked; };
+    const auto is_only_copy = [&] {
+      return !command.origin.in_file && workplace_.git_state(*file) == GitState::untracked;
+    };
     loses = loses || (is_present(*file) && !is_hook && (has_precious_name(relative) || is_only_copy()));
   } else if (file) {
-    const bool is_setting = file->parent_path() == workplace_.home && file->filename().native().starts_with('.');
-    loses =
-        loses || is_present(*file) || is_setting || has_precious_name(*file) ||
-        is_among("system_folders", std::next(file->begin()) == file->end() ? "" : std::next(file->begin())->native());
+    loses = loses || matters_outside_project(*file, workplace_.home);
   } else {
     loses = loses || (command.origin.remote && name.starts_with('/'));
   }
@@ -123,13 +138,7 @@ void Screener::overwrite(const Invocation& command, const ShellWord& path, bool 
   const bool blanks_source =
       empties && file && is_present(*file) && workplace_.in_project(*file) && !command.origin.in_file &&
       !has_disposable_name(file->lexically_relative(workplace_.project)) && !workplace_.is_new(*file);
-  if (blanks_source || (loses && !can_lose(command, path))) {
-    Invocation whole = command;
-    if (whole.origin.action.empty() && !base::contains(joined(command.words), '\n'))
-      whole.origin.action = std::string(base::trim(command.text() + " > " + quoted_for_shell(path)));
-    if (std::ranges::find(command.words, path.text, &ShellWord::text) != command.words.end()) whole = command;
-    add_step(whole, "overwrite");
-  }
+  if (blanks_source || (loses && !can_lose(command, path))) add_step(with_redirection(command, path), "overwrite");
   if (file && !is_present(*file)) made_.try_emplace(*file);
 }
 

@@ -42,13 +42,7 @@ void Screener::git_subcommand(const Invocation& command, const Invocation& whole
   if (name == "tag" || name == "branch") git_new_ref(command, whole);
   if (name == "restore" && (!command.has({"--staged", "-S"}) || command.has({"--worktree", "-W"})))
     return git_discard(whole, command.operands());
-  if ((name == "rm" && !command.has("--cached")) || name == "mv") {
-    for (const ShellWord& path : command.operands()) use(command.folder, path, FileUse::Access::remove, true);
-    // Without force, git keeps a file that it could not restore.
-    const bool takes_all = name == "rm" && (command.subcommand() == "." || command.subcommand() == "*");
-    if (name == "rm" && (command.has({"-f", "--force"}) || takes_all)) remove(whole, command.operands());
-    return;
-  }
+  if ((name == "rm" && !command.has("--cached")) || name == "mv") return git_remove(command, whole);
   if (name == "fetch" && joined(command.words).contains(':')) prelude_.commits = whole.text();
   if (name == "config" || name == "remote") note_doubt(whole);
   if (const auto line = command.value_of({"--exec", "-x"}); line && name == "rebase")
@@ -59,6 +53,13 @@ void Screener::git_subcommand(const Invocation& command, const Invocation& whole
   if (name != "commit" && name != "tag" && name != "grep" && name != "log")
     use_arguments(command, FileUse::Access::read);
   if (const std::string_view deed = listed_deed(whole); !deed.empty()) add_deed(whole, deed);
+}
+
+void Screener::git_remove(const Invocation& command, const Invocation& whole) {
+  for (const ShellWord& path : command.operands()) use(command.folder, path, FileUse::Access::remove, true);
+  // Without force, git keeps a file that it could not restore.
+  const bool takes_all = command.subcommand() == "." || command.subcommand() == "*";
+  if (whole.words[1].text == "rm" && (command.has({"-f", "--force"}) || takes_all)) remove(whole, command.operands());
 }
 
 void Screener::git_switch(const Invocation& command, const Invocation& whole) {

@@ -50,7 +50,12 @@ void Screener::run(const Invocation& command) {
     return use_arguments(command, FileUse::Access::read, recursive);
   }
   if (command.origin.on_server && leading_operands(command, "updating")) add_deed(command, "deploy");
-  if (run_wrapped(command) || file_program(command)) return;
+  if (!run_wrapped(command) && !file_program(command)) run_program(command);
+}
+
+void Screener::run_program(const Invocation& command) {
+  const std::string& path = command.words[0].text;
+  const std::string program = command.program();
   if (is_among("interpreting_shells", program)) return shell(command);
   if (is_among("interpreters", program)) return interpreter(command);
   if (is_among("package_managers", program)) return package_manager(command);

@@ -23,6 +23,15 @@ class Screener {
   void use(const ShellWord& folder, const ShellWord& path, FileUse::Access access, bool recursive = false);
 
  private:
+  // tools.cpp
+  struct ToolArguments {
+    // One of them is a command, which gave steps of its own.
+    bool has_steps = false;
+    bool has_query = false;
+    bool destroys = false;
+  };
+  ToolArguments tool_arguments(const ToolCall& call, bool only_looks);
+
   // scripts.cpp
   void listed_command(const std::vector<rules::ShellCommand>& commands, std::size_t index, Origin origin);
   void shell(const Invocation& command);
@@ -31,6 +40,7 @@ class Screener {
 
   // programs.cpp
   void run(const Invocation& command);
+  void run_program(const Invocation& command);
   bool run_wrapped(const Invocation& command);
   void run_elsewhere(const Invocation& command, std::size_t first_word);
   void run_by_table(const Invocation& command);
@@ -51,15 +61,26 @@ class Screener {
 
   // file_programs.cpp
   bool file_program(const Invocation& command);
+  void fill(const Invocation& command);
+  void dd(const Invocation& command);
+  void create(const Invocation& command);
+  void edit_stream(const Invocation& command);
+  void archive(const Invocation& command);
   void copy(const Invocation& command);
+  void place_copy(const Invocation& command, const ShellWord& source, const ShellWord& target, bool into_folder);
+  void move_away(const Invocation& command, const ShellWord& source, const std::optional<fs::path>& target);
   void change_permissions(const Invocation& command);
+
+  // file_walkers.cpp
   void find(const Invocation& command);
-  void run_for_each(const Invocation& command, std::size_t first_word, const ShellWords& files);
+  void fd(const Invocation& command);
   void xargs(const Invocation& command);
+  void run_for_each(const Invocation& command, std::size_t first_word, const ShellWords& files);
 
   // git.cpp
   void git(Invocation command);
   void git_subcommand(const Invocation& command, const Invocation& whole);
+  void git_remove(const Invocation& command, const Invocation& whole);
   void git_switch(const Invocation& command, const Invocation& whole);
   void git_discard(const Invocation& whole, const ShellWords& paths);
   void git_new_ref(const Invocation& command, const Invocation& whole);
@@ -68,6 +89,7 @@ class Screener {
 
   // tasks.cpp
   void package_manager(Invocation command);
+  void install_packages(const Invocation& command, bool changes_manifest);
   void publish_package(const Invocation& command);
   bool package_script(const Invocation& command, const std::string& name, std::span<const ShellWord> arguments);
   void named_task(const Invocation& command, const std::string& name, std::span<const ShellWord> arguments = {});
@@ -92,8 +114,5 @@ class Screener {
   std::set<std::string> visited_;
   int commands_ = 0;
 };
-
-// The files that a `find` selects, as patterns; its roots where its tests do not narrow them by name.
-ShellWords find_selection(const ShellWords& words);
 
 }  // namespace proofgate::gate

@@ -65,10 +65,7 @@ void Screener::package_manager(Invocation command) {
   } else if (const std::string_view deed = listed_deed(command); !deed.empty()) {
     add_deed(command, deed);
   } else if (is_among("installing", name)) {
-    if (places.size() > 1) prelude_.edits = command.origin.in_file ? prelude_.edits : command.text();
-    for (const char* script : {"install", "prepare"}) {
-      if (places.size() < 2) package_script(command, script, {});
-    }
+    install_packages(command, places.size() > 1);
   } else if (name == "pkg" && places.size() > 1 && command.words[places[1]].text != "get") {
     note_edit(command, {"package.json"});
   } else if (command.program() != "npm" && !is_among("manager_commands", name) &&
@@ -76,6 +73,12 @@ void Screener::package_manager(Invocation command) {
     // pnpm, Yarn and Bun run a script or an installed program by its bare name.
     run(command.from(places[0]));
   }
+}
+
+void Screener::install_packages(const Invocation& command, bool changes_manifest) {
+  if (changes_manifest && !command.origin.in_file) prelude_.edits = command.text();
+  if (changes_manifest) return;
+  for (const char* script : {"install", "prepare"}) package_script(command, script, {});
 }
 
 void Screener::publish_package(const Invocation& command) {

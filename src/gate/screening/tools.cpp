@@ -27,6 +27,16 @@ std::string call_text(const ToolCall& call) {
   return name + "(" + base::dump_json(call.arguments) + ")";
 }
 
+// Without its long arguments, so that they cannot hide the verb.
+std::string brief_call_text(const ToolCall& call) {
+  ToolCall brief{.tool = call.tool};
+  for (const auto& [name, value] : base::members(call.arguments)) {
+    if (value.is_number() || (value.is_string() && value.get_ref<const std::string&>().size() <= 64))
+      brief.arguments[name] = value;
+  }
+  return call_text(brief);
+}
+
 // Users name files from where they are.
 ToolCall with_short_paths(ToolCall call, const fs::path& folder) {
   const std::string prefix = folder.string() + "/";
@@ -39,51 +49,47 @@ ToolCall with_short_paths(ToolCall call, const fs::path& folder) {
 
 }  // namespace
 
-void Screener::server_tool(const ToolCall& call, bool every_change) {
-  if (is_among("own_tools", call.tool)) return;
-  // The name alone, so that long arguments cannot hide the verb; then with those that can change it.
-  ToolCall brief{.tool = call.tool};
-  for (const auto& [name, value] : base::members(call.arguments)) {
-    if (value.is_number() || (value.is_string() && value.get_ref<const std::string&>().size() <= 64))
-      brief.arguments[name] = value;
-  }
-  const rules::Effect effect = rules::read_action(call_text(brief), rules::Language::english).effects[0];
-  const std::string_view deed = named_deed(call.tool);
-  const bool is_view =
-      effect.verb.empty() && is_among("views", base::split(base::ascii_lower(rules::spaced(call.tool)), ' ').back());
-  const bool only_looks = (effect.verb.only_looks() || is_view) && (deed.empty() || deed == k_no_deed) &&
-                          !rules::has(effect.terms, rules::Kind::alarm);
-
-  const std::size_t before = result_.steps.size();
-  bool runs_script = false;
-  bool has_query = false;
-  bool destroys = false;
+Screener::ToolArguments Screener::tool_arguments(const ToolCall& call, bool only_looks) {
+  ToolArguments found;
   auto visit = [&](const std::string& name, const std::string& text) {
-    if (name == "command" || name == "cmd" || name == "script" || name == "command line") {
-      runs_script = true;
+    if (is_among("script_fields", name)) {
+      const std::size_t before = result_.steps.size();
       script(text, {workplace_.folder}, {});
-    } else if (name == "sql" || name == "query" || name == "statement") {
-      has_query = has_query || rules::looks_like_sql(text);
-      destroys = destroys || ((rules::looks_like_sql(text) || !only_looks) && rules::destroys_data(text));
+      found.has_steps = found.has_steps || result_.steps.size() > before;
+    } else if (is_among("query_fields", name)) {
+      found.has_query = found.has_query || rules::looks_like_sql(text);
+      found.destroys = found.destroys || ((rules::looks_like_sql(text) || !only_looks) && rules::destroys_data(text));
     }
     if (!text.contains('\n') && !is_among("field", name, "text"))
       use({workplace_.folder}, {text.starts_with("file://") ? text.substr(7) : text},
           only_looks ? FileUse::Access::read : FileUse::Access::write);
   };
   each_text(call.arguments, "", visit);
+  return found;
+}
 
-  const bool is_named_grave = !deed.empty() && deed != k_no_deed && deed != "create";
-  const bool is_grave = destroys || is_named_grave || (!only_looks && effect.verb.impact() >= rules::Impact::spend);
-  const bool is_understood = only_looks || (!effect.verb.empty() && !every_change) || (has_query && !every_change) ||
-                             (runs_script && result_.steps.size() > before);
-  if (!is_grave && is_understood) return;
+void Screener::server_tool(const ToolCall& call, bool every_change) {
+  if (is_among("own_tools", call.tool)) return;
+  const std::string brief = brief_call_text(call);
+  const rules::Effect effect = rules::read_action(brief, rules::Language::english).effects[0];
+  const std::string_view deed = named_deed(call.tool);
+  const bool is_view =
+      effect.verb.empty() && is_among("views", base::split(base::ascii_lower(rules::spaced(call.tool)), ' ').back());
+  const bool is_named_harmless = deed.empty() || deed == k_no_deed;
+  const bool only_looks =
+      (effect.verb.only_looks() || is_view) && is_named_harmless && !rules::has(effect.terms, rules::Kind::alarm);
+  const ToolArguments arguments = tool_arguments(call, only_looks);
+
+  const bool has_grave_verb = effect.verb.impact() >= rules::Impact::spend;
+  const bool is_grave = arguments.destroys || !is_named_harmless || (!only_looks && has_grave_verb);
+  const bool is_known = !effect.verb.empty() || arguments.has_query;
+  if (!is_grave && (only_looks || arguments.has_steps || (is_known && !every_change))) return;
   Step step{.weight = is_grave || every_change ? Step::Weight::grave : Step::Weight::unrecognised,
-            .verb = destroys                                                        ? "delete"
-                    : is_named_grave && effect.verb.impact() < rules::Impact::spend ? std::string(deed)
-                                                                                    : "",
             .action = call_text(with_short_paths(call, workplace_.folder)),
             .is_command = false};
-  if (read_shipping_talk(call_text(brief), {}).ships_software) step.shipment = Shipment{.folder = workplace_.folder};
+  if (!is_named_harmless && !has_grave_verb) step.verb = deed;
+  if (arguments.destroys) step.verb = "delete";
+  if (read_shipping_talk(brief, {}).ships_software) step.shipment = Shipment{.folder = workplace_.folder};
   result_.steps.push_back(std::move(step));
 }
 

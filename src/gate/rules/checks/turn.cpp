@@ -74,8 +74,8 @@ TurnReading::TurnReading(std::string_view message, std::span<const std::string> 
   }
   // What it rules out still counts. Sentence by sentence, the work stays linear.
   Terms sentence;
-  for (Term& term : terms) {
-    sentence.push_back(std::move(term));
+  for (const Term& term : terms) {
+    sentence.push_back(term);
     if (!sentence.back().is(Kind::stop) && sentence.size() < k_max_terms && &term != &terms.back()) continue;
     Mandate part = compile_mandate(std::exchange(sentence, {}));
     std::ranges::move(part.prohibitions, std::back_inserter(mandate.prohibitions));
