@@ -5,6 +5,19 @@
 
 namespace proofgate::base {
 
+bool Cancellation::cancelled() const noexcept {
+  for (const Flag* flag = flag_.get(); flag != nullptr; flag = flag->leader.get()) {
+    if (flag->is_set.load()) return true;
+  }
+  return false;
+}
+
+Cancellation Cancellation::follower() const {
+  Cancellation next;
+  next.flag_->leader = flag_;
+  return next;
+}
+
 Deadline::Deadline(Clock::duration budget, Cancellation cancellation)
     : end_(Clock::now() + budget), cancellation_(std::move(cancellation)) {}
 

@@ -21,11 +21,18 @@ class Cancelled : public Error {
 // Copies share one flag. cancel() is safe in a signal handler.
 class Cancellation {
  public:
-  void cancel() const noexcept { flag_->store(true); }
-  bool cancelled() const noexcept { return flag_->load(); }
+  void cancel() const noexcept { flag_->is_set.store(true); }
+  bool cancelled() const noexcept;
+
+  // One that is cancelled along with this one, and can also be cancelled on its own.
+  Cancellation follower() const;
 
  private:
-  std::shared_ptr<std::atomic<bool>> flag_ = std::make_shared<std::atomic<bool>>(false);
+  struct Flag {
+    std::atomic<bool> is_set = false;
+    std::shared_ptr<const Flag> leader;
+  };
+  std::shared_ptr<Flag> flag_ = std::make_shared<Flag>();
 };
 
 // When work has to stop: at a point in time, or on request. Every blocking call takes one.

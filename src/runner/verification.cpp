@@ -1,5 +1,7 @@
 #include "runner/verification.hpp"
 
+#include <csignal>
+
 #include "base/text.hpp"
 #include "evidence/weakening.hpp"
 #include "runner/build_output.hpp"
@@ -251,6 +253,7 @@ class Run {
     if (!script.title.empty()) transcript_.note("> " + script.title);
     const auto reader = project_->output_reader(result_.observations);
     const int exit_code = transcript_.record(*sandbox_, script.job, *reader, deadline_);
+    if (is_killed_exit(exit_code)) deadline_.sleep(std::chrono::seconds(1));
     if (exit_code == 0 || phase != Phase::test) result_.observations.failed_tests.clear();
     if (exit_code != 0) project_->require_tools_of(script);
     if (const auto counts = reader->test_counts(); counts && phase == Phase::test) {
@@ -283,6 +286,8 @@ class Run {
 };
 
 }  // namespace
+
+bool is_killed_exit(std::int64_t exit_code) { return exit_code == 128 + SIGTERM || exit_code == 128 + SIGKILL; }
 
 Verification verify(const Assignment& assignment, const Host& host, Observer& observer,
                     const base::Deadline& deadline) {

@@ -41,6 +41,10 @@ class RuntimeMismatch : public base::Error {
   using Error::Error;
 };
 
+// As by SIGTERM or SIGKILL. A host that shuts down sends them to every process, and that is not a FAIL. So such a run
+// lasts a second longer, in which the caller's own signal has time to arrive.
+bool is_killed_exit(std::int64_t exit_code);
+
 // Installs, builds and tests one commit. Every failure but RuntimeMismatch becomes part of the report.
 Verification verify(const Assignment& assignment, const Host& host, Observer& observer, const base::Deadline& deadline);
 

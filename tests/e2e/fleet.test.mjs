@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { randomInt } from "node:crypto";
 import { readFileSync, readdirSync } from "node:fs";
 import { test } from "node:test";
 import { Fleet, checkedReceipt, eventsOf } from "./support/fleet.mjs";
@@ -8,6 +7,7 @@ import { Proofgate, eventually } from "./support/proofgate.mjs";
 import { project, testedProject } from "./support/repository.mjs";
 import { scratchFolder } from "./support/scratch.mjs";
 import { Service, assertError, unknownCommit } from "./support/service.mjs";
+import { sleeper } from "./support/sleeper.mjs";
 
 const postgres = await Postgres.start();
 
@@ -15,19 +15,6 @@ async function fleetFor(context, options) {
   const fleet = await Fleet.create(postgres, options);
   context.after(() => fleet.stop());
   return fleet;
-}
-
-/** A script that sleeps for minutes, and a way to find its process. */
-function sleeper() {
-  const seconds = `300.${randomInt(1e9)}`;
-  const isSleeper = (pid) => {
-    try {
-      return readFileSync(`/proc/${pid}/cmdline`, "utf8") === `sleep\0${seconds}\0`;
-    } catch {
-      return false;
-    }
-  };
-  return { script: `sleep ${seconds}`, findSleeper: () => readdirSync("/proc").find(isSleeper) };
 }
 
 test("a worker with no key runs what one replica took, and the other shows its log and receipt", async (context) => {
@@ -123,7 +110,7 @@ test("SIGTERM to the test script too, as when a host shuts down, is no FAIL", as
   for (const start of [startServer, () => fleet.worker()]) {
     const child = await start();
     await eventually(findSleeper, "the test script");
-    for (const pid of [Number(findSleeper()), child.pid]) process.kill(pid, "SIGTERM");
+    for (const pid of [findSleeper(), child.pid]) process.kill(pid, "SIGTERM");
     assert.equal((await child.done).code, 0);
     assert.equal((await service.until(id, (run) => run.status !== "RUNNING")).body.status, "QUEUED");
   }

@@ -10,6 +10,7 @@ import { sampleRegistry } from "./support/registry.mjs";
 import { project, repository } from "./support/repository.mjs";
 import { scratchFolder, writeFiles } from "./support/scratch.mjs";
 import { listen } from "./support/server.mjs";
+import { sleeper } from "./support/sleeper.mjs";
 
 const isRoot = process.getuid() === 0;
 const ordinaryId = 61234;
@@ -37,9 +38,6 @@ function account(isOrdinary) {
     testing: (script, files) => own(repository(project({ test: script }, files))),
   };
 }
-
-const processesOf = (pattern) => spawnSync("pgrep", ["-fx", pattern], { encoding: "utf8" }).stdout.split("\n").filter(Boolean);
-const uniqueSleep = () => `sleep 100.${randomInt(1e9)}`;
 
 const users = { root: false, "an ordinary user": true };
 for (const [name, isOrdinary] of Object.entries(users)) {
@@ -110,20 +108,20 @@ sys.exit(0 if {"getpid": libc.getpid, "ptrace": lambda: libc.ptrace(0, 0, 0, 0),
     });
 
     test("a process that a script leaves behind ends with it", async () => {
-      const sleep = uniqueSleep();
+      const { script: sleep, findSleeper } = sleeper();
       await proofgate.verify(user.testing(`setsid ${sleep} & sleep 0.2; pgrep -fx '${sleep}'`), "PASS");
-      assert.deepEqual(processesOf(sleep), []);
+      assert.equal(findSleeper(), undefined);
     });
 
     for (const [signal, status] of Object.entries({ SIGINT: "COMPLETED", SIGKILL: "SYSTEM_ERROR" })) {
       test(`the job is not root on the host, and ${signal} leaves no process or mount`, async () => {
-        const sleep = uniqueSleep();
+        const { script: sleep, findSleeper } = sleeper();
         const child = proofgate.start(["verify", user.testing(`trap '' INT TERM; ${sleep}`)]);
-        const job = await eventually(() => processesOf(sleep)[0], "the job to start");
+        const job = await eventually(findSleeper, "the job to start");
         assert.doesNotMatch(readFileSync(`/proc/${job}/status`, "utf8"), /^Uid:.*\t0\b/m);
         child.kill(signal);
         await child.done;
-        await eventually(() => processesOf(sleep).length === 0, "the job to end");
+        await eventually(() => !findSleeper(), "the job to end");
         assert.ok(!readFileSync("/proc/self/mounts", "utf8").includes(proofgate.home));
         const [run] = (await proofgate.json(["runs"])).json;
         assert.deepEqual([run.status, run.verdict], [status, "INCONCLUSIVE"]);

@@ -3,9 +3,11 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
-import { checkOf, Proofgate, top } from "./support/proofgate.mjs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { checkOf, eventually, Proofgate, top } from "./support/proofgate.mjs";
 import { commit, git, project, repository, testedProject } from "./support/repository.mjs";
 import { link } from "./support/scratch.mjs";
+import { sleeper } from "./support/sleeper.mjs";
 
 const proofgate = new Proofgate();
 const verify = (files, verdict) => proofgate.verify(repository(files), verdict);
@@ -148,4 +150,29 @@ test("SUBMODULES_UNSUPPORTED for a commit with a submodule", async () => {
   git(folder, "update-index", "--add", "--cacheinfo", `160000,${"1".repeat(40)},vendor`);
   git(folder, "commit", "--message", "Add a submodule");
   assert.equal((await proofgate.verify(folder, "INCONCLUSIVE")).report.reasonCode, "SUBMODULES_UNSUPPORTED");
+});
+
+/** Verifies a commit whose test sleeps and then does `after`. `shutDown` gets the ids of the sleeper and of Proofgate. */
+async function assertCancelledBy(shutDown, after = "") {
+  const { script, findSleeper } = sleeper();
+  const child = proofgate.start(["verify", repository(project({ test: script + after })), "--json"]);
+  await shutDown(await eventually(findSleeper, "the test script"), child.pid);
+  const { code, stdout } = await child.done;
+  const run = JSON.parse(stdout);
+  assert.deepEqual([code, run.verdict, run.report.reasonCode], [3, "INCONCLUSIVE", "CANCELLED"]);
+}
+
+for (const signal of ["SIGTERM", "SIGKILL"]) {
+  test(`a shutdown whose ${signal} reaches the tests first is no FAIL`, () =>
+    assertCancelledBy(async (job, own) => {
+      process.kill(job, signal);
+      await sleep(100);
+      process.kill(own, "SIGTERM");
+    }));
+}
+
+test("a shutdown that reaches Proofgate first gives no verdict, whatever the tests then exit with", async () => {
+  for (const after of ["; exit 0", "; exit 1"]) {
+    await assertCancelledBy((job, own) => [own, job].forEach((pid) => process.kill(pid, "SIGTERM")), after);
+  }
 });

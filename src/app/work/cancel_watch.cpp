@@ -4,12 +4,12 @@
 
 namespace proofgate::app {
 
-CancelWatch::CancelWatch(store::Claim& claim, base::Cancellation outer)
-    : watcher_([this, &claim, parent = std::move(outer)](const std::stop_token& stop) {
+CancelWatch::CancelWatch(store::Claim& claim, const base::Cancellation& outer)
+    : cancellation_(outer.follower()), watcher_([this, &claim](const std::stop_token& stop) {
         std::mutex mutex;
         std::condition_variable_any timer;
         std::unique_lock lock(mutex);
-        while (!parent.cancelled() && !claim.should_stop()) {
+        while (!claim.should_stop()) {
           if (timer.wait_for(lock, stop, base::Deadline::k_poll_interval, [&] { return stop.stop_requested(); }))
             return;
         }

@@ -10,7 +10,7 @@ namespace proofgate::app {
 // Gives one run a cancellation of its own, which follows `outer` and also the run's claim.
 class CancelWatch {
  public:
-  CancelWatch(store::Claim& claim, base::Cancellation outer);
+  CancelWatch(store::Claim& claim, const base::Cancellation& outer);
 
   const base::Cancellation& cancellation() const { return cancellation_; }
 

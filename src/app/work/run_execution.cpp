@@ -1,7 +1,5 @@
 #include "app/work/run_execution.hpp"
 
-#include <csignal>
-
 #include "app/runs/tested_commits.hpp"
 #include "app/work/cancel_watch.hpp"
 #include "app/work/housekeeping.hpp"
@@ -59,10 +57,10 @@ RunResult attempt_run(const runner::Host& host, store::Claim& claim, runner::Obs
   }
 }
 
-bool was_terminated(const RunResult& result) {
+bool was_killed(const RunResult& result) {
   const auto* verification = std::get_if<runner::Verification>(&result);
   return verification != nullptr && verification->report.verdict == evidence::Verdict::fail &&
-         verification->report.deciding_check()->exit_code == 128 + SIGTERM;
+         runner::is_killed_exit(verification->report.deciding_check()->exit_code.value_or(0));
 }
 
 store::Ending sign_result(const RunResult& result, const signing::Signer& signer) {
@@ -86,8 +84,8 @@ store::Run execute_run(Application& application, store::Claim& claim, runner::Ob
     if (const auto& commit = claim.request().tests_from)
       tests_from = {*commit, known_tests_to_pass(application, *commit)};
     const RunResult result = attempt_run(application.host(), claim, observer, execution.cancellation, tests_from);
-    const bool was_cut_short = was_terminated(result) || (execution.cancellation.cancelled() && was_cancelled(result));
-    if (was_cut_short && execution.is_about_to_stop && execution.is_about_to_stop()) {
+    const bool was_cut_short = was_killed(result) || (execution.cancellation.cancelled() && was_cancelled(result));
+    if (was_cut_short && execution.is_stopping && execution.is_stopping()) {
       runs.release(claim);
     } else {
       runs.end(claim, sign_result(result, signer));

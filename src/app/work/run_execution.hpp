@@ -13,8 +13,8 @@ using RunResult = std::variant<runner::Verification, store::SystemError>;
 RunResult attempt_run(const runner::Host& host, store::Claim& claim, runner::Observer& observer,
                       const base::Cancellation& cancellation, std::optional<runner::TestsFrom> tests_from = {});
 
-// Whether a script failed as by SIGTERM. A host that shuts down sends it to every process, and that is not a FAIL.
-bool was_terminated(const RunResult& result);
+// Whether it is a FAIL with a runner::is_killed_exit, which does not count if this process is stopping too.
+bool was_killed(const RunResult& result);
 
 store::Ending sign_result(const RunResult& result, const signing::Signer& signer);
 store::SystemError issuance_failure(std::string_view cause);
@@ -22,7 +22,7 @@ store::SystemError issuance_failure(std::string_view cause);
 struct Execution {
   base::Cancellation cancellation;
   // Given for a run from the queue. If this process's end cuts the run short, it goes back there with no receipt.
-  std::function<bool()> is_about_to_stop;
+  std::function<bool()> is_stopping;
 };
 
 // Executes a run that this process started or claimed, and stores its end. Returns the run as it then stands.

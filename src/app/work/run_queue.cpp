@@ -60,7 +60,7 @@ bool RunQueue::execute_next() {
   if (log_ != nullptr) log_->write(Level::info, "run_started", fields);
   try {
     runner::Observer nobody;
-    const Execution execution{stopping_, [this] { return workers_.is_about_to_stop(); }};
+    const Execution execution{stopping_, [this] { return stopping_.cancelled() || workers_.is_draining(); }};
     fields.update(ending_fields(execute_run(application_, *claim, nobody, execution)));
     if (log_ != nullptr) log_->write(Level::info, "run_ended", fields);
   } catch (const std::exception& failure) {

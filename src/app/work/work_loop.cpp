@@ -30,9 +30,9 @@ bool WorkLoop::pause(std::chrono::milliseconds time) {
   return !is_draining_;
 }
 
-bool WorkLoop::is_about_to_stop() {
-  std::unique_lock lock(mutex_);
-  return woken_.wait_for(lock, std::chrono::seconds(1), [&] { return is_draining_; });
+bool WorkLoop::is_draining() {
+  const std::lock_guard lock(mutex_);
+  return is_draining_;
 }
 
 void WorkLoop::report_trouble(std::string_view cause) {

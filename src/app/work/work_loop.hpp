@@ -33,8 +33,7 @@ class WorkLoop {
 
   // For a step. False once the loop is to stop.
   bool pause(std::chrono::milliseconds time);
-  // For a step. Waits a moment, since a signal takes that long to arrive here.
-  bool is_about_to_stop();
+  bool is_draining();
   void report_trouble(std::string_view cause);
 
  private:

@@ -62,7 +62,7 @@ bool Worker::execute_next() {
     runner::Observer nobody;
     const RunResult result = attempt_run(application_.host(), *lease, nobody, {});
     // The lease lapses, and the run goes to another worker.
-    if (was_terminated(result) && runs_.is_about_to_stop()) throw store::LostClaim(lease->run_id());
+    if (was_killed(result) && runs_.is_draining()) throw store::LostClaim(lease->run_id());
     lease->hand_in(worker_report_text(result));
     log_.write(Level::info, "run_reported", fields);
   } catch (const store::LostClaim&) {
