@@ -27,7 +27,7 @@ std::string commit_prefix(const std::optional<std::string>& commit) {
 }
 
 std::string describe_signed(const evidence::Report& report) {
-  const evidence::Check* counted = report.find_check("tests-counted");
+  const evidence::Check* counted = report.test_count_check();
   const auto tests_from = evidence::tests_from(report);
   return fmt::format("{} at {}, completed {}{}{}{}", report.subject.repository_url, report.subject.commit,
                      report.completed_at, report.reason_code ? "\n" + *report.reason_code : "",

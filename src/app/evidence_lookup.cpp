@@ -1,6 +1,7 @@
 #include "app/evidence_lookup.hpp"
 
 #include "app/gating/decisions.hpp"
+#include "app/id_prefix.hpp"
 #include "app/runs/run_lookup.hpp"
 #include "base/text.hpp"
 
@@ -9,7 +10,7 @@ namespace proofgate::app {
 StoredEvidence require_evidence(Application& application, std::string_view id) {
   auto run = find_run(application, id);
   auto decision = find_decision(application, id);
-  if (run && decision) throw base::UsageError(fmt::format("Several ids start with {}; give more of it.", id));
+  if (run && decision) throw_ambiguous_id(id);
   if (run) return std::move(*run);
   if (decision) return std::move(*decision);
   throw base::UsageError(

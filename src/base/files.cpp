@@ -79,6 +79,10 @@ std::vector<fs::path> list_folder(const fs::path& path) {
   return entries;
 }
 
+bool lies_within(const fs::path& inner, const fs::path& outer) {
+  return std::ranges::mismatch(outer, inner).in1 == outer.end();
+}
+
 std::uint64_t disk_usage(const fs::path& path) {
   std::uint64_t bytes = 0;
   walk(path, [&](const FTSENT& entry) {

@@ -31,6 +31,9 @@ void make_private_folder(const fs::path& path);
 
 // Sorted; empty when the folder cannot be read.
 std::vector<fs::path> list_folder(const fs::path& path);
+// Whether `inner` is `outer` or lies below it, by their names alone.
+bool lies_within(const fs::path& inner, const fs::path& outer);
+
 // Bytes on disk. Links are not followed.
 std::uint64_t disk_usage(const fs::path& path);
 // Removes read-only folders too. False if something is left.

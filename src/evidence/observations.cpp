@@ -49,7 +49,7 @@ std::string TestCounts::text() const {
 
 std::optional<TestCounts> signed_test_counts(const Report& report) {
   static const RE2 text(R"((\d+) passed, (\d+) failed, (\d+) skipped)");
-  const Check* counted = report.find_check("tests-counted");
+  const Check* counted = report.test_count_check();
   TestCounts counts;
   if (counted == nullptr || !RE2::FullMatch(counted->summary, text, &counts.passed, &counts.failed, &counts.skipped)) {
     return std::nullopt;

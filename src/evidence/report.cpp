@@ -35,6 +35,11 @@ const Check* Report::deciding_check() const {
   return found == checks.end() ? nullptr : &*found;
 }
 
+bool Report::counts_a_passing_test() const {
+  const Check* counted = test_count_check();
+  return counted != nullptr && counted->outcome == Outcome::passed;
+}
+
 Check tests_from_check(const std::string& commit) {
   return {k_tests_from_id, Stage::test, "Run all the tests of " + commit};
 }

@@ -87,6 +87,9 @@ struct Report {
   const Check* find_check(std::string_view id) const;
   // The check that made the verdict FAIL or INCONCLUSIVE.
   const Check* deciding_check() const;
+  // The check `tests-counted`, which a ProofRunner's report lacks.
+  const Check* test_count_check() const { return find_check("tests-counted"); }
+  bool counts_a_passing_test() const;
 };
 
 // A run of another commit's tests has this check, whose title names that commit however early the run stopped.

@@ -18,7 +18,7 @@ std::string html_escaped(std::string_view text) {
 std::string outcome_in_words(const evidence::Report& report) {
   if (report.reason_code) return fmt::format("Nothing was proved: {}.", *report.reason_code);
   if (const evidence::Check* failed = report.deciding_check()) return fmt::format("Failed at: {}.", failed->title);
-  const evidence::Check* counted = report.find_check("tests-counted");
+  const evidence::Check* counted = report.test_count_check();
   return counted == nullptr ? "Its scripts exited 0." : fmt::format("Tests: {}", counted->summary);
 }
 

@@ -126,8 +126,7 @@ class RunnerTools {
                           : app::receipt_of(application_, app::require_evidence(application_, *arguments.id)).text;
     app::CheckRequest request{.content = content, .commit = arguments.commit, .tests_from = arguments.tests_from};
     if (arguments.public_key) request.keys.push_back({.key = signing::PublicKey::from_pem(*arguments.public_key)});
-    const auto check =
-        app::check_evidence(request, [&](const std::string& id) { return application_.keys().find(id); });
+    const auto check = app::check_evidence(request, application_.keys().lookup());
     Json json = app::evidence_check_json(check);
     json["explanation"] = check.explanation;
     return json_result(std::move(json));

@@ -102,7 +102,7 @@ class Run {
                          k_skill_name, own_hash);
     }
     note_control(Control::command_allowlist, std::nullopt);
-    const auto repository = open_repository(assignment_.location, host_.source, host_.cache, deadline_);
+    const auto repository = host_.open(assignment_.location, deadline_);
     tree_.emplace(repository->open({subject.commit, subject.ref}, deadline_));
     result_.observations.test_suite = find_test_suite(*tree_);
     project_ = detect_project(*tree_);

@@ -13,6 +13,10 @@ struct Host {
   sandbox::Limits limits;
   // Folders that no sandbox may see.
   std::vector<fs::path> secrets;
+
+  std::unique_ptr<source::Repository> open(const source::Location& location, const base::Deadline& deadline) const {
+    return open_repository(location, source, cache, deadline);
+  }
 };
 
 // The commit whose tests stand in for the subject's own.

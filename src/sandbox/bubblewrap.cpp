@@ -33,10 +33,6 @@ const std::map<std::string, std::string>& generated_etc() {
 constexpr std::array k_shared_etc{"/etc/alternatives", "/etc/ld.so.cache", "/etc/os-release", "/etc/ssl/certs",
                                   "/etc/fonts"};
 
-bool is_within(const fs::path& path, const fs::path& folder) {
-  return std::ranges::mismatch(folder, path).in1 == folder.end();
-}
-
 void show_system(Arguments& arguments, const Layout& layout) {
   append(arguments, {"--ro-bind", "/usr", "/usr"});
   for (const char* folder : {"/bin", "/sbin", "/lib", "/lib32", "/lib64"}) {
@@ -51,7 +47,8 @@ void show_system(Arguments& arguments, const Layout& layout) {
   for (const fs::path& secret : layout.secrets) {
     std::error_code absent;
     const fs::path real = canonical(secret, absent);
-    if (!absent && is_within(real.parent_path(), "/usr")) append(arguments, {"--size", "4096", "--tmpfs", real});
+    if (!absent && base::lies_within(real.parent_path(), "/usr"))
+      append(arguments, {"--size", "4096", "--tmpfs", real});
   }
 }
 

@@ -45,6 +45,9 @@ class KeyRing {
   void trust(const std::string& id, const PublicKey& key) const;
 
   std::optional<PublicKey> find(const std::string& id) const;
+  KeyLookup lookup() const {
+    return [ring = *this](const std::string& id) { return ring.find(id); };
+  }
   std::vector<KnownKey> list() const;
 
  private:

@@ -1,6 +1,7 @@
 #include "app/gating/decisions.hpp"
 
 #include "app/gating/shipping_rule.hpp"
+#include "app/id_prefix.hpp"
 #include "app/runs/tested_commits.hpp"
 #include "base/text.hpp"
 #include "evidence/redaction.hpp"
@@ -114,13 +115,12 @@ gate::Appraisal verify_trade(Application& application, const gate::TradeRequest&
 }
 
 std::optional<store::StoredDecision> find_decision(Application& application, std::string_view id) {
-  const std::string name(base::trim(id));
-  if (name.size() < 4) throw base::UsageError("Give at least the first 4 characters of an id.");
+  const std::string name = id_prefix(id);
   store::DecisionStore& decisions = application.store().decisions();
   auto ids = decisions.ids_matching(name);
   if (ids.empty()) ids = decisions.ids_matching(base::ascii_lower(name));
-  if (ids.size() > 1) throw base::UsageError(fmt::format("Several ids start with {}; give more of it.", name));
-  return ids.empty() ? std::nullopt : decisions.find(ids.front());
+  const auto found = only_match(ids, name);
+  return found ? decisions.find(*found) : std::nullopt;
 }
 
 Json stored_decision_json(const store::StoredDecision& decision) {

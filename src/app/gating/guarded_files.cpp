@@ -6,7 +6,7 @@ namespace proofgate::app {
 namespace {
 
 using Access = gate::FileUse::Access;
-using gate::lies_within;
+using base::lies_within;
 
 class FileGuard {
  public:

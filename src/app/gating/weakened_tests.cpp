@@ -10,9 +10,8 @@ std::vector<evidence::Finding> weakened_between(Application& application, const 
                                                 const std::string& base_commit, const std::string& commit,
                                                 const base::Deadline& deadline) {
   if (base_commit == commit) return {};
-  const runner::Host& host = application.host();
   const auto suite_at = [&](const std::string& name) {
-    const auto repository = source::open_repository({.folder = local_repository}, host.source, host.cache, deadline);
+    const auto repository = application.host().open({.folder = local_repository}, deadline);
     return runner::find_test_suite(repository->open(repository->resolve(name, deadline), deadline));
   };
   auto baseline = std::async(std::launch::async, suite_at, base_commit);

@@ -38,25 +38,21 @@ store::RunRequest Target::run_request(std::chrono::seconds timeout) const {
 
 Target resolve_target(const Application& application, const source::Location& location,
                       const std::optional<std::string>& ref, const base::Deadline& deadline) {
-  const runner::Host& host = application.host();
-  return resolve_in(*open_repository(location, host.source, host.cache, deadline), location, ref, deadline);
+  return resolve_in(*application.host().open(location, deadline), location, ref, deadline);
 }
 
 Target with_tests_from(const Application& application, Target target, const std::string& ref,
                        const base::Deadline& deadline) {
-  const runner::Host& host = application.host();
-  target.tests_from =
-      open_repository(target.location, host.source, host.cache, deadline)->resolve(ref, deadline).commit;
+  target.tests_from = application.host().open(target.location, deadline)->resolve(ref, deadline).commit;
   target.subject.skill_hash = runner::tests_from_skill_hash();
   return target;
 }
 
 InspectionResult inspect(const Application& application, const source::Location& location,
                          const std::optional<std::string>& ref, const base::Deadline& deadline) {
-  const runner::Host& host = application.host();
   InspectionResult result;
   try {
-    const auto repository = open_repository(location, host.source, host.cache, deadline);
+    const auto repository = application.host().open(location, deadline);
     result.target = resolve_in(*repository, location, ref, deadline);
     const source::Tree tree = repository->open({result.target->subject.commit, result.target->subject.ref}, deadline);
     result.inspection = runner::detect_project(tree)->inspection();

@@ -57,16 +57,6 @@ Json run_summary_json(const store::RunSummary& run) {
   return json;
 }
 
-Json run_json(const store::Run& run) {
-  Json json = run_state_json(run);
-  json["contractVersion"] = evidence::k_contract_version;
-  json["report"] = run.report ? evidence::report_json(*run.report) : Json();
-  if (const auto& contract = run.request.contract) {
-    json["verification"] = evidence::verification_json(*contract, run.report, run.verdict());
-  }
-  return json;
-}
-
 std::string run_view_text(const store::RunView& run) {
   std::string text = open_state_object(run) + ",";
   add_plain_member(text, "contractVersion", evidence::k_contract_version);
@@ -80,7 +70,12 @@ std::string run_view_text(const store::RunView& run) {
 }
 
 Json run_json_with_observations(const store::Run& run) {
-  Json json = run_json(run);
+  Json json = run_state_json(run);
+  json["contractVersion"] = evidence::k_contract_version;
+  json["report"] = run.report ? evidence::report_json(*run.report) : Json();
+  if (const auto& contract = run.request.contract) {
+    json["verification"] = evidence::verification_json(*contract, run.report, run.verdict());
+  }
   json["tests"] = evidence::test_counts_json(run.observations.tests);
   json["findings"] = evidence::finding_codes_json(run.observations.findings);
   if (run.request.tests_from) json["testsFrom"] = *run.request.tests_from;

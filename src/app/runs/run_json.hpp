@@ -10,11 +10,10 @@ Json run_state_json(const store::RunState& run);
 // The same with `subject`, as a line of a list.
 Json run_summary_json(const store::RunSummary& run);
 
-// The wire contract's run object, as a value and as text.
-Json run_json(const store::Run& run);
+// The wire contract's run object.
 std::string run_view_text(const store::RunView& run);
 
-// The same, with `findings` (a list of codes) and `tests`.
+// The same as a value, with `findings` (a list of codes) and `tests`.
 Json run_json_with_observations(const store::Run& run);
 
 // The subject, each finding in words, and the test counts.

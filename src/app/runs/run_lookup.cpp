@@ -1,16 +1,15 @@
 #include "app/runs/run_lookup.hpp"
 
+#include "app/id_prefix.hpp"
 #include "base/text.hpp"
 
 namespace proofgate::app {
 
 std::optional<store::Run> find_run(Application& application, std::string_view id) {
-  const std::string prefix = base::ascii_lower(base::trim(id));
-  if (prefix.size() < 4) throw base::UsageError("Give at least the first 4 characters of an id.");
+  const std::string prefix = base::ascii_lower(id_prefix(id));
   store::RunStore& runs = application.store().runs();
-  const auto ids = runs.ids_starting_with(prefix);
-  if (ids.size() > 1) throw base::UsageError(fmt::format("Several ids start with {}; give more of it.", prefix));
-  return ids.empty() ? std::nullopt : runs.find(ids.front());
+  const auto found = only_match(runs.ids_starting_with(prefix), prefix);
+  return found ? runs.find(*found) : std::nullopt;
 }
 
 store::Run require_run(Application& application, std::string_view id) {

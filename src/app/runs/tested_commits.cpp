@@ -17,9 +17,7 @@ std::vector<evidence::Report> ordinary_signed_reports(Application& application, 
 gate::TestOutcome test_outcome_of(const evidence::Report& report) {
   if (report.verdict == evidence::Verdict::fail) return gate::TestOutcome::failed;
   if (report.verdict == evidence::Verdict::inconclusive) return gate::TestOutcome::not_reached;
-  const evidence::Check* counted = report.find_check("tests-counted");
-  const bool any_passed = counted != nullptr && counted->outcome == evidence::Outcome::passed;
-  return any_passed ? gate::TestOutcome::passed : gate::TestOutcome::none_counted;
+  return report.counts_a_passing_test() ? gate::TestOutcome::passed : gate::TestOutcome::none_counted;
 }
 
 std::vector<evidence::Report> signed_reports(Application& application, const std::string& prefix,

@@ -26,9 +26,7 @@ Standing commit_standing(Service& service, const Caller& caller, const std::stri
   const auto pass = newest(evidence::Verdict::pass);
   if (newest(evidence::Verdict::fail)) return pass ? Standing::disputed : Standing::failed;
   if (!pass) return newest(evidence::Verdict::inconclusive) ? Standing::inconclusive : Standing::unverified;
-  const evidence::Check* counted = pass->find_check("tests-counted");
-  const bool has_tests = counted != nullptr && counted->outcome == evidence::Outcome::passed;
-  return has_tests ? Standing::passed : Standing::passed_without_tests;
+  return pass->counts_a_passing_test() ? Standing::passed : Standing::passed_without_tests;
 }
 
 }  // namespace proofgate::app

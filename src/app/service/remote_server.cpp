@@ -166,8 +166,7 @@ void RemoteServer::cancel(const std::string& id) const {
 void RemoteServer::attach_receipt(store::Run& run, const std::optional<evidence::Subject>& expected,
                                   const base::Deadline& deadline) const {
   const std::string text = call_server({fmt::format("{}/api/receipts/{}", url_, run.id)}, deadline).value_or("");
-  const EvidenceCheck check =
-      check_evidence({text, keys_}, [&](const std::string& id) { return application_.keys().find(id); });
+  const EvidenceCheck check = check_evidence({text, keys_}, application_.keys().lookup());
   if (check.reason == "UNKNOWN_KEY") {
     throw UntrustedEvidence(
         *check.reason,
@@ -191,9 +190,7 @@ void RemoteServer::attach_receipt(store::Run& run, const std::optional<evidence:
     run.observations = read_answer(url_, findings, read_remote_findings);
   }
   // Findings are unsigned, so the one that weakens a PASS is taken from the receipt.
-  const evidence::Check* counted = report.find_check("tests-counted");
-  if (report.verdict == evidence::Verdict::pass &&
-      (counted == nullptr || counted->outcome != evidence::Outcome::passed)) {
+  if (report.verdict == evidence::Verdict::pass && !report.counts_a_passing_test()) {
     run.observations.note(evidence::FindingCode::no_tests_ran);
   }
   if (keys_.empty()) application_.store().runs().adopt(run, receipt);

@@ -84,7 +84,7 @@ evidence::Contract Service::contract_subject(const InspectRequest& request) cons
   const evidence::Subject& subject = result.target->subject;
   const runner::Host& host = application_.host();
   const base::Deadline deadline(run_timeout(), stopped_);
-  const auto repository = open_repository(result.target->location, host.source, host.cache, deadline);
+  const auto repository = host.open(result.target->location, deadline);
   const source::Tree tree = repository->open({subject.commit, subject.ref}, deadline);
   return {subject.repository_url, subject.commit, subject.skill_hash, runner::runtime_for(tree, host, deadline).digest};
 }
