@@ -24,6 +24,10 @@ bool Caller::may_cancel(const store::Audience& audience) const {
   return sees_everything() || (role == Role::member && audience.caller == id);
 }
 
+Exposure exposure_of(bool listens_on_loopback, const ServerSettings& settings) {
+  return listens_on_loopback && !settings.has_proxy() ? Exposure::this_machine : Exposure::network;
+}
+
 Access::Access(store::CallerStore& callers, Exposure exposure)
     : callers_(callers), exposure_(exposure), has_tokens_(callers.has_tokens()) {
   if (exposure == Exposure::network && !has_tokens_) {

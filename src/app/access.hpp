@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "app/settings/server_settings.hpp"
 #include "store/caller_store.hpp"
 #include "store/run.hpp"
 
@@ -18,6 +19,7 @@ enum class Role {
   // Has an operator's token, or is a user of this machine. Sees every run and decision.
   server_operator,
 };
+constexpr auto enum_names(Role) { return std::array{"stranger", "guest", "member", "operator"}; }
 
 struct Caller {
   // Empty for a user of this machine.
@@ -37,6 +39,9 @@ enum class Exposure {
   network,
   open_to_public,
 };
+
+// Of a server that is not open to the public. A proxy in front of a loopback address lets other machines in too.
+Exposure exposure_of(bool listens_on_loopback, const ServerSettings& settings);
 
 // Tells who a caller of the service is. Tokens that are added or revoked count at once, with no restart.
 class Access {

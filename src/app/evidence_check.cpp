@@ -126,4 +126,10 @@ Json evidence_check_json(const EvidenceCheck& check) {
   return json;
 }
 
+Json explained_check_json(const EvidenceCheck& check) {
+  Json json = evidence_check_json(check);
+  json["explanation"] = check.explanation;
+  return json;
+}
+
 }  // namespace proofgate::app

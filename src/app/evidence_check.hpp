@@ -43,5 +43,7 @@ struct CheckRequest {
 EvidenceCheck check_evidence(const CheckRequest& request, const signing::KeyLookup& key_ring);
 
 Json evidence_check_json(const EvidenceCheck& check);
+// The same with `explanation`, where there is no standard error to tell it on.
+Json explained_check_json(const EvidenceCheck& check);
 
 }  // namespace proofgate::app

@@ -2,6 +2,7 @@
 
 #include "app/gating/decisions.hpp"
 #include "app/id_prefix.hpp"
+#include "app/runs/run_attestation.hpp"
 #include "app/runs/run_lookup.hpp"
 #include "base/text.hpp"
 
@@ -23,6 +24,18 @@ evidence::Receipt receipt_of(Application& application, const StoredEvidence& sto
   auto receipt = application.store().runs().find_receipt(run.id);
   if (!receipt) throw base::Error(fmt::format("Run {} is {}, and has no receipt.", run.id, base::name_of(run.status)));
   return std::move(*receipt);
+}
+
+std::string export_bundle(Application& application, std::string_view id, BundledLog log) {
+  KeyCache keys(application.keys());
+  return RunArchive(application.store().runs(), Caller::local())
+      .bundle(require_run(application, id).id, keys, application.configuration().log_lifetime, log);
+}
+
+std::string export_attestation(Application& application, std::string_view id) {
+  KeyCache keys(application.keys());
+  const store::Run run = require_run(application, id);
+  return attestation_of(run, receipt_of(application, run), keys);
 }
 
 }  // namespace proofgate::app

@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "app/application.hpp"
+#include "app/runs/run_archive.hpp"
 
 namespace proofgate::app {
 
@@ -13,5 +14,9 @@ StoredEvidence require_evidence(Application& application, std::string_view id);
 
 // Throws base::Error for a run that has none.
 evidence::Receipt receipt_of(Application& application, const StoredEvidence& stored);
+
+// For a user of this machine, of the run that `id` names.
+std::string export_bundle(Application& application, std::string_view id, BundledLog log);
+std::string export_attestation(Application& application, std::string_view id);
 
 }  // namespace proofgate::app

@@ -91,11 +91,7 @@ ExitCode compare_runs(const Arguments& arguments) {
     text.line().line("INCOMPATIBLE", Tone::doubtful).field("Why", error.what());
   }
   add_failures_and_findings(changes, text);
-  if (arguments.wants_json()) {
-    print_json(json);
-  } else {
-    text.print();
-  }
+  print_either(arguments, json, text);
   return json.at("comparison").is_null() ? ExitCode::undecided : ExitCode::success;
 }
 

@@ -6,11 +6,7 @@ namespace proofgate::cli {
 namespace {
 
 ExitCode tell_outcome(const Arguments& arguments, const Json& json, const std::string& sentence) {
-  if (arguments.wants_json()) {
-    print_json(json);
-  } else {
-    Text().line(sentence).print();
-  }
+  print_either(arguments, json, Text().line(sentence));
   return ExitCode::success;
 }
 

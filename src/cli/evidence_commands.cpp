@@ -1,9 +1,6 @@
 #include "app/evidence_lookup.hpp"
 #include "app/gating/decisions.hpp"
-#include "app/runs/run_archive.hpp"
-#include "app/runs/run_attestation.hpp"
 #include "app/runs/run_json.hpp"
-#include "app/runs/run_lookup.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/decision_text.hpp"
@@ -41,26 +38,15 @@ ExitCode show_evidence(const Arguments& arguments) {
   return ExitCode::success;
 }
 
-std::string exported_bundle(app::Application& application, const std::string& id, bool with_log) {
-  app::KeyCache keys(application.keys());
-  return app::RunArchive(application.store().runs(), app::Caller::local())
-      .bundle(app::require_run(application, id).id, keys, application.configuration().log_lifetime,
-              with_log ? app::BundledLog::always : app::BundledLog::if_public);
-}
-
-std::string exported_attestation(app::Application& application, const std::string& id) {
-  app::KeyCache keys(application.keys());
-  const store::Run run = app::require_run(application, id);
-  return app::attestation_of(run, app::receipt_of(application, run), keys);
-}
-
 std::string exported_content(app::Application& application, const Arguments& arguments, const std::string& kind) {
   const std::string id = *arguments.value("ID");
-  if (kind == "bundle") return exported_bundle(application, id, arguments.has("--with-log"));
+  if (kind == "bundle")
+    return app::export_bundle(application, id,
+                              arguments.has("--with-log") ? app::BundledLog::always : app::BundledLog::if_public);
   if (kind != "receipt" && kind != "attestation")
     throw base::UsageError(fmt::format("--as takes receipt, bundle or attestation, not \"{}\".", kind));
   if (arguments.has("--with-log")) throw base::UsageError("Only a bundle can hold the log; add --as bundle.");
-  if (kind == "attestation") return exported_attestation(application, id);
+  if (kind == "attestation") return app::export_attestation(application, id);
   return app::receipt_of(application, app::require_evidence(application, id)).text + "\n";
 }
 

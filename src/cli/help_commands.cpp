@@ -10,11 +10,7 @@ namespace {
 
 ExitCode print_man_page(const Arguments& arguments) {
   const std::string page = man_page(all_commands());
-  if (arguments.wants_json()) {
-    print_json(page);
-  } else {
-    Text().add(page).print();
-  }
+  print_either(arguments, page, Text().add(page));
   return ExitCode::success;
 }
 
@@ -25,11 +21,7 @@ ExitCode print_completions(const Arguments& arguments) {
     list.push_back({{"word", word}, {"help", help}});
     text.add(word).line(help.empty() ? "" : "\t" + help);
   }
-  if (arguments.wants_json()) {
-    print_json(list);
-  } else {
-    text.print();
-  }
+  print_either(arguments, list, text);
   return ExitCode::success;
 }
 

@@ -2,23 +2,16 @@
 #include "cli/commands.hpp"
 #include "cli/input.hpp"
 #include "cli/output.hpp"
+#include "evidence/receipt.hpp"
 
 namespace proofgate::cli {
 namespace {
 
 signing::KeyRing home_key_ring() { return signing::KeyRing(app::Home::from_environment().keys()); }
 
-Json public_key_json(const std::string& id, const signing::PublicKey& key) {
-  return {{"keyId", id}, {"signatureAlgorithm", "Ed25519"}, {"publicKey", key.pem()}};
-}
-
 ExitCode print_key(const Arguments& arguments, const std::string& id, const signing::PublicKey& key,
                    const std::string& text) {
-  if (arguments.wants_json()) {
-    print_json(public_key_json(id, key));
-  } else {
-    Text().add(text).print();
-  }
+  print_either(arguments, evidence::public_key_json(id, key), Text().add(text));
   return ExitCode::success;
 }
 
@@ -28,15 +21,11 @@ ExitCode list_keys(const Arguments& arguments) {
   Json list = Json::array();
   Text text;
   for (const signing::KnownKey& known : ring.list()) {
-    list.push_back(public_key_json(known.id, known.key));
+    list.push_back(evidence::public_key_json(known.id, known.key));
     list.back()["role"] = base::name_of(known.role);
     text.line(fmt::format("{:<8} {}", base::name_of(known.role), known.id));
   }
-  if (arguments.wants_json()) {
-    print_json(list);
-  } else {
-    text.print();
-  }
+  print_either(arguments, list, text);
   return ExitCode::success;
 }
 

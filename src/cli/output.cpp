@@ -52,6 +52,14 @@ void print_json(const Json& value) {
   write_out(stdout, value.dump(2, ' ', true, Json::error_handler_t::replace) + "\n");
 }
 
+void print_either(const Arguments& arguments, const Json& json, const Text& text) {
+  if (arguments.wants_json()) {
+    print_json(json);
+  } else {
+    text.print();
+  }
+}
+
 void print_note(std::string_view text) { Text(stderr).line(text).print(); }
 
 void finish_output() {

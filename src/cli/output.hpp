@@ -32,6 +32,9 @@ class Text {
 bool is_terminal(std::FILE* stream);
 
 void print_json(const Json& value);
+// The one that --json chooses.
+void print_either(const Arguments& arguments, const Json& json, const Text& text);
+
 // A line on standard error.
 void print_note(std::string_view text);
 

@@ -11,13 +11,6 @@ namespace {
 
 constexpr const char* k_default_address = "127.0.0.1:8787";
 
-app::Exposure exposure_of(const Arguments& arguments, const http::Address& address,
-                          const app::ServerSettings& settings) {
-  if (arguments.has("--public")) return app::Exposure::open_to_public;
-  const bool has_proxy = !settings.url.empty() || settings.trust_proxy;
-  return http::is_loopback(address.host) && !has_proxy ? app::Exposure::this_machine : app::Exposure::network;
-}
-
 // The usual soft limit of 1024 would leave runs no descriptors beside a full house of connections.
 void raise_descriptor_limit(std::size_t connections) {
   rlimit limit{};
@@ -45,7 +38,9 @@ ExitCode serve(const Arguments& arguments) {
 
   app::Application application;
   const app::ServerSettings& settings = application.configuration().server;
-  const app::Exposure exposure = exposure_of(arguments, address, settings);
+  const app::Exposure exposure = arguments.has("--public")
+                                     ? app::Exposure::open_to_public
+                                     : app::exposure_of(http::is_loopback(address.host), settings);
   raise_descriptor_limit(settings.connections);
   app::Service service(application, capacity, exposure);
   http::Api api(service, address);
@@ -56,11 +51,7 @@ ExitCode serve(const Arguments& arguments) {
   const std::string url = server.address().url();
   service.log().write(app::Level::info, "listening",
                       {{"url", url}, {"workers", capacity.active}, {"queue", capacity.waiting}});
-  if (arguments.wants_json()) {
-    print_json({{"url", url}});
-  } else {
-    Text().line("Listening on " + url).print();
-  }
+  print_either(arguments, {{"url", url}}, Text().line("Listening on " + url));
   return drain_when_interrupted(service, interruption);
 }
 
@@ -70,11 +61,7 @@ ExitCode work_for_servers(const Arguments& arguments) {
   app::Application application;
   app::Worker worker(application, runs_at_once);
   worker.log().write(app::Level::info, "working", {{"workers", runs_at_once}});
-  if (arguments.wants_json()) {
-    print_json({{"workers", runs_at_once}});
-  } else {
-    Text().line("Waiting for runs").print();
-  }
+  print_either(arguments, {{"workers", runs_at_once}}, Text().line("Waiting for runs"));
   return drain_when_interrupted(worker, interruption);
 }
 
@@ -82,11 +69,7 @@ ExitCode add_token(const Arguments& arguments) {
   app::Application application;
   const std::string name = *arguments.value("NAME");
   const std::string secret = app::issue_token(application.store().callers(), name, arguments.has("--operator"));
-  if (arguments.wants_json()) {
-    print_json({{"name", name}, {"token", secret}});
-  } else {
-    Text().line(secret).print();
-  }
+  print_either(arguments, {{"name", name}, {"token", secret}}, Text().line(secret));
   print_note("Keep this token now: only its hash is stored. From now on the server asks every caller for a token.");
   return ExitCode::success;
 }
@@ -115,11 +98,8 @@ ExitCode revoke_named_token(const Arguments& arguments) {
   app::Application application;
   const std::string name = *arguments.value("NAME");
   app::revoke_token(application.store().callers(), name);
-  if (arguments.wants_json()) {
-    print_json({{"name", name}, {"revoked", true}});
-  } else {
-    Text().line(fmt::format("The token {} no longer works.", name)).print();
-  }
+  print_either(arguments, {{"name", name}, {"revoked", true}},
+               Text().line(fmt::format("The token {} no longer works.", name)));
   return ExitCode::success;
 }
 

@@ -23,11 +23,7 @@ ExitCode run_doctor(const Arguments& arguments) {
         .line(fmt::format("{:<12} {}", found.name, found.detail));
     if (!found.remedy.empty()) text.field("Fix", found.remedy);
   }
-  if (arguments.wants_json()) {
-    print_json({{"ready", is_ready}, {"checks", checks}});
-  } else {
-    text.print();
-  }
+  print_either(arguments, {{"ready", is_ready}, {"checks", checks}}, text);
   return is_ready ? ExitCode::success : ExitCode::undecided;
 }
 
@@ -36,15 +32,11 @@ ExitCode collect_garbage(const Arguments& arguments) {
   const auto max_mib = arguments.number("--max-mib", 0, 100'000'000);
   const auto [cache, log_records] =
       app::tidy(application, max_mib ? *max_mib * base::k_mib : application.configuration().cache_bytes);
-  if (arguments.wants_json()) {
-    print_json(
-        {{"freedBytes", cache.freed_bytes}, {"keptBytes", cache.kept_bytes}, {"expiredLogRecords", log_records}});
-  } else {
-    Text()
-        .line(fmt::format("Freed {} and kept {} of caches; {} log records expired.",
-                          base::format_bytes(cache.freed_bytes), base::format_bytes(cache.kept_bytes), log_records))
-        .print();
-  }
+  print_either(arguments,
+               {{"freedBytes", cache.freed_bytes}, {"keptBytes", cache.kept_bytes}, {"expiredLogRecords", log_records}},
+               Text().line(fmt::format("Freed {} and kept {} of caches; {} log records expired.",
+                                       base::format_bytes(cache.freed_bytes), base::format_bytes(cache.kept_bytes),
+                                       log_records)));
   return ExitCode::success;
 }
 

@@ -54,19 +54,14 @@ ExitCode inspect_commit(const Arguments& arguments) {
   return result.refusal ? ExitCode::undecided : ExitCode::success;
 }
 
-// With no commit, or no receipt to trust, there is nothing to store. Programs still get a run object, with the nil id.
+// With no commit, or no receipt to trust, there is nothing to store.
 void report_no_run(std::string_view code, std::string_view message, bool as_json) {
   if (!as_json) {
     Text().line("INCONCLUSIVE", Tone::doubtful).field("Why", fmt::format("{}: {}", code, message)).print();
     return;
   }
-  const bool retryable =
-      code == base::name_of(evidence::Reason::timeout) || code == base::name_of(evidence::Reason::source_unavailable);
-  store::Run run{
-      store::state_after("00000000-0000-0000-0000-000000000000", {std::string(code), std::string(message), retryable})};
-  run.created_at = *run.completed_at;
   print_note(fmt::format("proofgate: {}", message));
-  print_json(app::run_json_with_observations(run));
+  print_json(app::unstarted_run_json(code, message));
 }
 
 ExitCode report_run(const store::Run& run, bool as_json) {
@@ -91,8 +86,7 @@ struct Order {
 ExitCode verify_here(app::Application& application, const Order& order) {
   const std::chrono::seconds timeout = order.timeout.value_or(application.configuration().timeout);
   const base::Deadline deadline(timeout, order.cancellation);
-  app::Target target = app::resolve_target(application, order.location, order.ref, deadline);
-  if (order.tests_from) target = app::with_tests_from(application, target, *order.tests_from, deadline);
+  const app::Target target = app::resolve_target(application, order.location, order.ref, order.tests_from, deadline);
   warn_of_uncommitted_changes(target);
   store::RunStore& runs = application.store().runs();
   const auto run_once = [&](const char* verb) {

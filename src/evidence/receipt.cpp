@@ -54,4 +54,8 @@ ReceiptCheck check_receipt(std::string_view text, const signing::KeyLookup& find
   }
 }
 
+Json public_key_json(const std::string& id, const signing::PublicKey& key) {
+  return {{"keyId", id}, {"signatureAlgorithm", "Ed25519"}, {"publicKey", key.pem()}};
+}
+
 }  // namespace proofgate::evidence

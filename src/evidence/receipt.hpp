@@ -24,6 +24,9 @@ struct ReceiptCheck {
 
 ReceiptCheck check_receipt(std::string_view text, const signing::KeyLookup& find_key);
 
+// The wire contract's key object, without `contractVersion`.
+Json public_key_json(const std::string& id, const signing::PublicKey& key);
+
 // For people, of a fault that check_seal found.
 std::string explain(ReceiptFault fault, const Json& sealed);
 

@@ -32,8 +32,7 @@ Response get_unknown_page(const Call& /*call*/) {
 }  // namespace
 
 ServerLimits server_limits(const app::ServerSettings& settings, app::Exposure exposure) {
-  const bool tells_peers_apart =
-      exposure != app::Exposure::this_machine && settings.url.empty() && !settings.trust_proxy;
+  const bool tells_peers_apart = exposure != app::Exposure::this_machine && !settings.has_proxy();
   return {.connections = settings.connections,
           .connections_per_peer = tells_peers_apart ? settings.connections / 4 : settings.connections,
           .streams = settings.connections / 4,

@@ -32,7 +32,7 @@ Response get_attestation(const Call& call) {
 Response get_key(const Call& call) {
   const auto key = call.service.keys().find(call.id());
   if (!key) throw Problem{404, ErrorCode::receipt_not_found, "This server has no key with this id."};
-  return json_response({{"keyId", call.id()}, {"signatureAlgorithm", "Ed25519"}, {"publicKey", key->pem()}});
+  return json_response(evidence::public_key_json(call.id(), *key));
 }
 
 Response post_receipt_check(const Call& call) {
@@ -54,9 +54,7 @@ Response post_bundle_check(const Call& call) {
 
 Response post_evidence_check(const Call& call) {
   const app::EvidenceCheck check = app::check_evidence({call.request.body}, call.service.keys().lookup());
-  Json json = app::evidence_check_json(check);
-  json["explanation"] = check.explanation;
-  return json_response(std::move(json));
+  return json_response(app::explained_check_json(check));
 }
 
 Response get_badge(const Call& call) {

@@ -1,4 +1,4 @@
-#include "deps/yaml.hpp"
+#include "base/yaml.hpp"
 #include "http/metrics.hpp"
 #include "http/route.hpp"
 
@@ -18,10 +18,7 @@ Response get_ready(const Call& call) {
   return {.body = R"({"status":"ready"})"};
 }
 
-Response get_session(const Call& call) {
-  constexpr std::array k_role_names{"stranger", "guest", "member", "operator"};
-  return json_response({{"role", k_role_names.at(static_cast<std::size_t>(call.caller.role))}});
-}
+Response get_session(const Call& call) { return json_response({{"role", base::name_of(call.caller.role)}}); }
 
 std::string run_metrics(app::Service& service) {
   std::string text = metric_heading("proofgate_runs", "gauge", "Stored runs.");
@@ -49,7 +46,7 @@ std::string filled_in(std::string_view document, const Call& call, const std::st
 }
 
 Response get_openapi(const Call& /*call*/) {
-  static const std::string text = base::dump_json(deps::parse_yaml(embedded::openapi_yaml));
+  static const std::string text = base::dump_json(base::parse_yaml(embedded::openapi_yaml));
   return {.body = text};
 }
 

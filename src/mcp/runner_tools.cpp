@@ -97,8 +97,8 @@ class RunnerTools {
       const std::string id = server_->submit(server_->resolve(location, arguments.ref, deadline), deadline);
       return json_result(awaited_run(*server_, id, wait_ends, call));
     }
-    app::Target target = app::resolve_target(application_, location, arguments.ref, deadline);
-    if (arguments.tests_from) target = app::with_tests_from(application_, target, *arguments.tests_from, deadline);
+    const app::Target target =
+        app::resolve_target(application_, location, arguments.ref, arguments.tests_from, deadline);
     const auto [intake, id] =
         queue_.submit({target.run_request(arguments.timeout.value_or(application_.configuration().timeout))});
     if (intake == store::Intake::queue_full) {
@@ -127,9 +127,7 @@ class RunnerTools {
     app::CheckRequest request{.content = content, .commit = arguments.commit, .tests_from = arguments.tests_from};
     if (arguments.public_key) request.keys.push_back({.key = signing::PublicKey::from_pem(*arguments.public_key)});
     const auto check = app::check_evidence(request, application_.keys().lookup());
-    Json json = app::evidence_check_json(check);
-    json["explanation"] = check.explanation;
-    return json_result(std::move(json));
+    return json_result(app::explained_check_json(check));
   }
 
  private:

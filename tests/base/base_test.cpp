@@ -6,6 +6,7 @@
 #include "base/json.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
+#include "base/yaml.hpp"
 #include "support/files.hpp"
 
 namespace proofgate::base {
@@ -69,6 +70,16 @@ TEST(Cache, CollectsTheLeastRecentlyUsedAndNothingInUse) {
   make("new", 1h);
   cache.collect(5 * k_mib / 2);
   EXPECT_THAT(list_folder(cache.root() / "kind"), testing::ElementsAre(cache.root() / "kind/new", in_use.path));
+}
+
+TEST(Yaml, TakesTheLastDocumentAndBoundsAliases) {
+  EXPECT_EQ(parse_yaml("a: 0\n---\na: &x [1, '2', true]\nb: *x\n"),
+            Json::parse(R"({"a":[1,"2",true],"b":[1,"2",true]})"));
+  std::string doubling = "a0: &a0 [x, x]\n";
+  for (int level = 1; level < 40; ++level) doubling += fmt::format("a{0}: &a{0} [*a{1}, *a{1}]\n", level, level - 1);
+  EXPECT_THROW(parse_yaml(doubling), JsonError);
+  EXPECT_THROW(parse_yaml(std::string(1000, '[')), JsonError);
+  EXPECT_THROW(parse_yaml("a: 1\na: 2\n"), JsonError);
 }
 
 }  // namespace

@@ -37,14 +37,14 @@ store::RunRequest Target::run_request(std::chrono::seconds timeout) const {
 }
 
 Target resolve_target(const Application& application, const source::Location& location,
-                      const std::optional<std::string>& ref, const base::Deadline& deadline) {
-  return resolve_in(*application.host().open(location, deadline), location, ref, deadline);
-}
-
-Target with_tests_from(const Application& application, Target target, const std::string& ref,
-                       const base::Deadline& deadline) {
-  target.tests_from = application.host().open(target.location, deadline)->resolve(ref, deadline).commit;
-  target.subject.skill_hash = runner::tests_from_skill_hash();
+                      const std::optional<std::string>& ref, const std::optional<std::string>& tests_from,
+                      const base::Deadline& deadline) {
+  const auto repository = application.host().open(location, deadline);
+  Target target = resolve_in(*repository, location, ref, deadline);
+  if (tests_from) {
+    target.tests_from = repository->resolve(*tests_from, deadline).commit;
+    target.subject.skill_hash = runner::tests_from_skill_hash();
+  }
   return target;
 }
 

@@ -17,13 +17,11 @@ struct Target {
   store::RunRequest run_request(std::chrono::seconds timeout) const;
 };
 
-// Without a ref: the one in a pasted address, else HEAD. Throws evidence::Inconclusive when there is no such commit.
+// Without a ref: the one in a pasted address, else HEAD. With `tests_from`, it is to be run against the tests of that
+// ref. Throws evidence::Inconclusive when there is no such commit.
 Target resolve_target(const Application& application, const source::Location& location,
-                      const std::optional<std::string>& ref, const base::Deadline& deadline);
-
-// The same commit, to be run against the tests of `ref`. Throws evidence::Inconclusive when there is no such commit.
-Target with_tests_from(const Application& application, Target target, const std::string& ref,
-                       const base::Deadline& deadline);
+                      const std::optional<std::string>& ref, const std::optional<std::string>& tests_from,
+                      const base::Deadline& deadline);
 
 struct Refusal {
   evidence::Reason reason;

@@ -1,6 +1,7 @@
 #include "app/runs/run_json.hpp"
 
 #include "evidence/coverage.hpp"
+#include "evidence/reason.hpp"
 #include "evidence/receipt_text.hpp"
 #include "runner/project.hpp"
 
@@ -80,6 +81,15 @@ Json run_json_with_observations(const store::Run& run) {
   json["findings"] = evidence::finding_codes_json(run.observations.findings);
   if (run.request.tests_from) json["testsFrom"] = *run.request.tests_from;
   return json;
+}
+
+Json unstarted_run_json(std::string_view code, std::string_view message) {
+  const bool retryable =
+      code == base::name_of(evidence::Reason::timeout) || code == base::name_of(evidence::Reason::source_unavailable);
+  store::Run run{
+      store::state_after("00000000-0000-0000-0000-000000000000", {std::string(code), std::string(message), retryable})};
+  run.created_at = *run.completed_at;
+  return run_json_with_observations(run);
 }
 
 Json findings_json(const store::Run& run, const Caller& caller) {

@@ -16,6 +16,9 @@ std::string run_view_text(const store::RunView& run);
 // The same as a value, with `findings` (a list of codes) and `tests`.
 Json run_json_with_observations(const store::Run& run);
 
+// The same with the nil id, so that programs get a run object also where there is no run to store.
+Json unstarted_run_json(std::string_view code, std::string_view message);
+
 // The subject, each finding in words, and the test counts.
 Json findings_json(const store::Run& run, const Caller& caller);
 

@@ -20,6 +20,8 @@ struct ServerSettings {
   std::size_t fetches_per_minute = 20;
   bool log_reads = false;
 
+  bool has_proxy() const { return !url.empty() || trust_proxy; }
+
   static ServerSettings read(const SettingsTable& table);
 };
 

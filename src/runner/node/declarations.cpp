@@ -1,7 +1,7 @@
 #include "runner/node/declarations.hpp"
 
 #include "base/text.hpp"
-#include "deps/yaml.hpp"
+#include "base/yaml.hpp"
 #include "evidence/reason.hpp"
 #include "runner/node/settings.hpp"
 #include "runner/node/workspaces.hpp"
@@ -121,7 +121,7 @@ void read_settings(const Files& files, Declarations& declared) {
   declared.settings = npmrc_settings(text_of(k_npmrc));
   if (!is_pnpm) return;
   declared.settings.update(allowed_settings(base::member(declared.root.content, "pnpm")));
-  declared.settings.update(allowed_settings(deps::parse_yaml(text_of(k_pnpm_workspace))));
+  declared.settings.update(allowed_settings(base::parse_yaml(text_of(k_pnpm_workspace))));
 }
 
 void read_other_manifests(const source::Tree& tree, Declarations& declared) {

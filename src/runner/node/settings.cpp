@@ -5,8 +5,8 @@
 #include <cctype>
 
 #include "base/text.hpp"
+#include "base/yaml.hpp"
 #include "deps/npmrc.hpp"
-#include "deps/yaml.hpp"
 #include "runner/node/skill.hpp"
 
 namespace proofgate::runner::node {
@@ -40,7 +40,7 @@ std::string filter_lines(std::string_view text, const std::function<bool(std::st
 
 bool reads_as(std::string_view yaml, const Json& expected) {
   try {
-    return deps::parse_yaml(yaml) == expected;
+    return base::parse_yaml(yaml) == expected;
   } catch (const base::JsonError&) {
     return false;
   }
@@ -64,7 +64,7 @@ std::string allowed_npmrc(std::string_view text) {
 }
 
 std::string allowed_pnpm_workspace(std::string_view text) {
-  const Json allowed = allowed_settings(deps::parse_yaml(text));
+  const Json allowed = allowed_settings(base::parse_yaml(text));
   bool in_allowed_block = false;
   std::string kept = filter_lines(text, [&](std::string_view line) {
     const std::string_view content = base::trim(line);

@@ -1,7 +1,7 @@
 #include "runner/node/tests/packages.hpp"
 
 #include "base/text.hpp"
-#include "deps/yaml.hpp"
+#include "base/yaml.hpp"
 #include "evidence/reason.hpp"
 #include "runner/glob.hpp"
 #include "runner/node/settings.hpp"
@@ -18,7 +18,7 @@ std::vector<std::string> listed_workspaces(const source::Tree& tree, const OwnPa
                                            const std::string& pnpm_workspace) {
   if (!packages.contains("")) return {};
   try {
-    const Json listed = tree.contains("pnpm-lock.yaml") ? deps::parse_yaml(pnpm_workspace)
+    const Json listed = tree.contains("pnpm-lock.yaml") ? base::parse_yaml(pnpm_workspace)
                                                         : base::member(packages.at("").manifest.content, "workspaces");
     return find_workspaces(tree, base::strings_in(listed.is_array() ? listed : base::member(listed, "packages")));
   } catch (const base::JsonError&) {

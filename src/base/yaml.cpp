@@ -1,4 +1,4 @@
-#include "deps/yaml.hpp"
+#include "base/yaml.hpp"
 
 #include <yaml.h>
 
@@ -7,7 +7,7 @@
 #include "base/encoding.hpp"
 #include "base/text.hpp"
 
-namespace proofgate::deps {
+namespace proofgate::base {
 namespace {
 
 std::string_view yaml_text(const yaml_char_t* text) {
@@ -19,7 +19,7 @@ class YamlReader {
  public:
   explicit YamlReader(std::string_view text) {
     yaml_parser_initialize(&parser_);
-    yaml_parser_set_input_string(&parser_, base::unsigned_bytes(text.empty() ? "" : text), text.size());
+    yaml_parser_set_input_string(&parser_, unsigned_bytes(text.empty() ? "" : text), text.size());
   }
   YamlReader(const YamlReader&) = delete;
   YamlReader& operator=(const YamlReader&) = delete;
@@ -40,7 +40,7 @@ class YamlReader {
 
  private:
   [[noreturn]] static void fail(const yaml_mark_t& place, std::string_view problem) {
-    throw base::JsonError(fmt::format("line {}: {}", place.line + 1, problem));
+    throw JsonError(fmt::format("line {}: {}", place.line + 1, problem));
   }
 
   yaml_event_type_t advance() {
@@ -59,10 +59,10 @@ class YamlReader {
     const std::string_view text = scalar_text();
     if (event_.data.scalar.style != YAML_PLAIN_SCALAR_STYLE) return text;
     if (text.empty() || text == "~" || text == "null") return nullptr;
-    if (const std::string word = base::ascii_lower(text.substr(0, 6)); word == "true" || word == "false") {
+    if (const std::string word = ascii_lower(text.substr(0, 6)); word == "true" || word == "false") {
       return word == "true";
     }
-    const auto number = base::parse_number<std::int32_t>(text);
+    const auto number = parse_number<std::int32_t>(text);
     return number ? Json(*number) : Json(text);
   }
 
@@ -94,11 +94,11 @@ class YamlReader {
     const auto anchor = anchors_.find(yaml_text(event_.data.alias.anchor));
     if (anchor == anchors_.end()) fail(event_.start_mark, "an alias has no anchor");
     spend(anchor->second);
-    return base::parse_json(anchor->second);
+    return parse_json(anchor->second);
   }
 
   Json node(std::size_t depth) {
-    if (depth > base::k_max_json_depth) fail(event_.start_mark, "nested too deeply");
+    if (depth > k_max_json_depth) fail(event_.start_mark, "nested too deeply");
     if (event_.type == YAML_ALIAS_EVENT) return alias();
     // Every kind of node starts with its anchor.
     const std::string anchor(yaml_text(event_.data.scalar.anchor));
@@ -108,7 +108,7 @@ class YamlReader {
     } else {
       value = event_.type == YAML_SEQUENCE_START_EVENT ? sequence(depth) : mapping(depth);
     }
-    if (!anchor.empty()) spend(anchors_[anchor] = base::dump_json(value));
+    if (!anchor.empty()) spend(anchors_[anchor] = dump_json(value));
     return value;
   }
 
@@ -122,4 +122,4 @@ class YamlReader {
 
 Json parse_yaml(std::string_view text) { return YamlReader(text).last_document(); }
 
-}  // namespace proofgate::deps
+}  // namespace proofgate::base
