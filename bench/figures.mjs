@@ -1,10 +1,24 @@
-export const median = (values) => values.toSorted((left, right) => left - right)[values.length >> 1];
+import { readFileSync } from "node:fs";
+import { availableParallelism, cpus } from "node:os";
 
-/** Prints each [name, value, ">=" or "<=", target], and makes the exit code 1 when one is missed. */
+export const machine = `${availableParallelism()} cores of ${cpus()[0].model}`;
+
+export const quantile = (values, share) => values.toSorted((left, right) => left - right)[Math.floor(values.length * share)];
+
+export const median = (values) => quantile(values, 0.5);
+
+/** A memory figure from /proc, such as VmRSS. NaN for a process that has ended and is not yet reaped. */
+export const memoryBytes = (pid, name) => readFileSync(`/proc/${pid}/status`, "utf8").match(`${name}:\\s*(\\d+)`)?.[1] * 1024;
+
+/** Prints how a target fared, and makes the exit code 1 when it is missed. */
+export function report(name, figure, met) {
+  console.log(`${met ? "met   " : "MISSED"}  ${name}: ${figure}`);
+  if (!met) process.exitCode = 1;
+}
+
+/** Reports each [name, value, ">=" or "<=", target]. */
 export function holdToTargets(targets) {
   for (const [name, value, relation, target] of targets) {
-    const met = relation === ">=" ? value >= target : value <= target;
-    if (!met) process.exitCode = 1;
-    console.log(`${name.padEnd(36)}${value.toFixed(2).padStart(8)}  ${relation} ${target}  ${met ? "met" : "MISSED"}`);
+    report(`${name} ${relation} ${target}`, value.toFixed(2), relation === ">=" ? value >= target : value <= target);
   }
 }

@@ -6,6 +6,7 @@ import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { gate } from "../tests/e2e/support/gate.mjs";
+import { median, memoryBytes, report } from "./figures.mjs";
 
 const ROUNDS = 41;
 const SESSION_CALLS = 1000;
@@ -13,12 +14,6 @@ const SESSION_CALLS = 1000;
 const file = process.argv[2] ?? new URL("../tests/cases/decisions.jsonl", import.meta.url);
 const cases = readFileSync(file, "utf8").trim().split("\n").map((line) => JSON.parse(line));
 const proofgate = gate();
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
-function report(name, figure, met) {
-  console.log(`${met ? "met   " : "MISSED"}  ${name}: ${figure}`);
-  if (!met) process.exitCode = 1;
-}
 
 /** A server after its handshake. */
 async function connect() {
@@ -94,7 +89,7 @@ async function memory() {
     await server.decide(cases[call % cases.length]);
     times.push(performance.now() - start);
   }
-  const megabytes = (readFileSync(`/proc/${server.pid}/status`, "utf8").match(/VmHWM:\s*(\d+)/)[1] * 1024) / 1e6;
+  const megabytes = memoryBytes(server.pid, "VmHWM") / 1e6;
   await server.close();
   report(`peak resident over ${SESSION_CALLS} calls, under 30 MB`, `${megabytes.toFixed(1)} MB`, megabytes < 30);
   console.log(`        a whole call at the median, signed and synced to disk: ${median(times).toFixed(2)} ms`);

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { Agent, commandsIn, installation } from "../tests/e2e/support/agent.mjs";
 import { binary, top } from "../tests/e2e/support/proofgate.mjs";
 import { git, repository, testedProject } from "../tests/e2e/support/repository.mjs";
-import { holdToTargets, median } from "./figures.mjs";
+import { holdToTargets, median, quantile } from "./figures.mjs";
 
 const folder = repository(testedProject());
 git(folder, "checkout", "--quiet", "-b", "feature/work");
@@ -28,6 +28,6 @@ for (const command of commandsIn(join(top, "tests/cases/commands/everyday.txt"))
   times.node.push(timed(process.execPath, ["-e", "0"], { env: {}, input }));
 }
 const [ours, node] = [median(times.ours), median(times.node)];
-const slow = times.ours.toSorted((left, right) => left - right)[Math.floor(times.ours.length * 0.95)];
+const slow = quantile(times.ours, 0.95);
 console.log(`Median of ${times.ours.length} commands: ${ours.toFixed(1)} ms; 95th percentile ${slow.toFixed(1)} ms; node ${node.toFixed(1)} ms`);
 holdToTargets([["A hook call / `node -e 0`", ours / node, "<=", 0.25]]);

@@ -1,13 +1,13 @@
 // What one PostgreSQL can take, with fsync on: claims, all the statements of a worker, and signed receipts.
 //   node bench/queue.mjs [CLAIMS] [CONNECTIONS]
 import assert from "node:assert/strict";
-import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
 import { Fleet } from "../tests/e2e/support/fleet.mjs";
 import { Postgres, output, sql } from "../tests/e2e/support/postgres.mjs";
 import { eventually } from "../tests/e2e/support/proofgate.mjs";
 import { scratchFolder, writeFiles } from "../tests/e2e/support/scratch.mjs";
 import { unknownCommit } from "../tests/e2e/support/service.mjs";
+import { machine } from "./figures.mjs";
 
 const [claimCount = 20_000, connections = 8] = process.argv.slice(2).map(Number);
 const runSeconds = 60;
@@ -67,7 +67,7 @@ const rates = {
   "all of a worker's statements for a run": await passesPerSecond(wholeRun, claimCount / 50),
   "receipts, by one replica": await receiptsPerSecond(Math.ceil(claimCount / 10)),
 };
-console.log(`${availableParallelism()} cores of ${cpus()[0].model}; ${connections} connections; workers are fed with runs of ${runSeconds} s`);
+console.log(`${machine}; ${connections} connections; workers are fed with runs of ${runSeconds} s`);
 for (const [name, rate] of Object.entries(rates)) {
   console.log(`${name.padEnd(40)}${rate.toFixed(0).padStart(7)} /s, enough for ${(rate * runSeconds).toFixed(0).padStart(7)} workers`);
 }

@@ -2,14 +2,13 @@
 //   node bench/service.mjs [SECONDS_PER_SAMPLE] [ROUNDS]
 import { execFile } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
-import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { Proofgate } from "../tests/e2e/support/proofgate.mjs";
 import { repository, testedProject } from "../tests/e2e/support/repository.mjs";
 import { scratchFolder } from "../tests/e2e/support/scratch.mjs";
 import { Service } from "../tests/e2e/support/service.mjs";
-import { holdToTargets, median } from "./figures.mjs";
+import { holdToTargets, machine, median, memoryBytes } from "./figures.mjs";
 
 const [seconds = 3, rounds = 3] = process.argv.slice(2).map(Number);
 const folder = scratchFolder("bench");
@@ -38,7 +37,7 @@ async function serverWith(count) {
   return Object.assign(service, { id, ids: ids.trim().split("\n"), startMs: performance.now() - start });
 }
 
-const residentMib = ({ child }) => readFileSync(`/proc/${child.pid}/status`, "utf8").match(/VmRSS:\s+(\d+)/)[1] / 1024;
+const residentMib = ({ child }) => memoryBytes(child.pid, "VmRSS") / 2 ** 20;
 
 function cpuSeconds({ child }) {
   const [user, system] = readFileSync(`/proc/${child.pid}/stat`, "utf8").split(") ")[1].split(" ").slice(11);
@@ -97,7 +96,7 @@ const targets = [
   ["MiB when idle", idleMib, "<=", 30],
 ];
 
-console.log(`${availableParallelism()} cores of ${cpus()[0].model}; median of ${rounds} rounds of ${seconds} s`);
+console.log(`${machine}; median of ${rounds} rounds of ${seconds} s`);
 for (const name of Object.keys(cases)) {
   console.log(`${name.padEnd(36)}${typical(name).toFixed(0).padStart(8)} /s${typical(name, "cpuMicroseconds").toFixed(0).padStart(6)} µs of CPU`);
 }

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { Proofgate } from "../tests/e2e/support/proofgate.mjs";
 import { commit, repository } from "../tests/e2e/support/repository.mjs";
 import { scratchFolder } from "../tests/e2e/support/scratch.mjs";
+import { median, memoryBytes, report } from "./figures.mjs";
 
 const rounds = Number(process.argv[2] ?? 3);
 const source = scratchFolder("project");
@@ -22,7 +23,6 @@ for (const [path, entry] of Object.entries(lockfile.packages).slice(1)) {
 }
 repository({ "package-lock.json": lockfile }, source);
 
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
 const shell = (script, cwd, env = {}) => execFileSync("sh", ["-ec", script], { cwd, env: { ...process.env, CI: "true", ...env } });
 
 /** The median time of each contender, in milliseconds. They take turns, so that all meet the same machine. */
@@ -40,9 +40,9 @@ async function race(count, contenders) {
   return times.map(median);
 }
 
-function report(name, ours, theirs, allowed) {
-  const verdict = allowed ? `; target ${Math.round(allowed)} ms ${ours <= allowed ? "met" : "MISSED"}` : "";
-  console.log(`${name}: ${Math.round(ours)} ms against ${Math.round(theirs)} ms, ratio ${(ours / theirs).toFixed(2)}${verdict}`);
+function reportRace(name, ours, theirs, allowed) {
+  const figure = `${Math.round(ours)} ms against ${Math.round(theirs)} ms, ratio ${(ours / theirs).toFixed(2)}`;
+  report(`${name}, at most ${Math.round(allowed)} ms`, figure, ours <= allowed);
 }
 
 let proofgate;
@@ -63,7 +63,7 @@ const [cold, plain] = await race(rounds, [
   },
 ]);
 console.log(`node_modules: ${String(shell("du -sm node_modules", clone)).split("\t")[0]} MiB`);
-report("Empty caches, against git clone, npm ci, build and test", cold, plain, plain);
+reportRace("Empty caches, against git clone, npm ci, build and test", cold, plain, plain);
 
 // Without npm's own start-up, which would flatter us.
 const scripts = `(cd node_modules/esbuild; node install.js); ${manifest.scripts.build}; ${manifest.scripts.test}`;
@@ -71,20 +71,19 @@ const [warm, alone] = await race(3 * rounds, [
   () => commit(source, { stamp: String(Math.random()) }) && verify,
   () => () => shell(scripts, clone, { PATH: `${clone}/node_modules/.bin:${process.env.PATH}` }),
 ]);
-report("A new commit, against its scripts alone", warm, alone, 1.1 * alone + 150);
+reportRace("A new commit, against its scripts alone", warm, alone, 1.1 * alone + 150);
 
 /** The peak resident memory of Proofgate's own process, in MB. */
 async function reportMemory(name) {
   const child = proofgate.start(["verify", source]);
   let peak = 0;
   const sampler = setInterval(() => {
-    const status = child.exitCode === null ? readFileSync(`/proc/${child.pid}/status`, "utf8") : "";
-    peak = Number(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? peak);
+    if (child.exitCode === null) peak = memoryBytes(child.pid, "VmHWM") || peak;
   }, 5);
   const { code, stdout } = await child.done;
   clearInterval(sampler);
   assert.equal(code, 0, stdout);
-  console.log(`Peak memory, ${name}: ${Math.round(peak * 0.001024)} MB; target 100 MB ${peak * 1024 < 100e6 ? "met" : "MISSED"}`);
+  report(`Peak memory, ${name}, under 100 MB`, `${Math.round(peak / 1e6)} MB`, peak < 100e6);
 }
 
 proofgate = new Proofgate();

@@ -1,12 +1,11 @@
 // Measures the web interface in Chromium, and exits 1 when a target is missed.
 //   node bench/web.mjs [ROUNDS]
-import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
 import { launch, result } from "../tests/e2e/support/browser.mjs";
 import { Proofgate } from "../tests/e2e/support/proofgate.mjs";
 import { project, repository } from "../tests/e2e/support/repository.mjs";
 import { Service } from "../tests/e2e/support/service.mjs";
-import { holdToTargets, median } from "./figures.mjs";
+import { holdToTargets, machine, median, quantile } from "./figures.mjs";
 
 const [rounds = 3] = process.argv.slice(2).map(Number);
 const proofgate = new Proofgate();
@@ -38,10 +37,10 @@ async function visit(id) {
   const readyMs = performance.now() - start;
   const files = await page.evaluate(() => performance.getEntriesByType("resource").map((entry) => entry.toJSON()));
   const kilobytes = (pattern) => files.filter(({ name }) => pattern.test(name)).reduce((sum, file) => sum + file.encodedBodySize, 0) / 1000;
-  const frames = (await page.evaluate(scrollFrames)).toSorted((left, right) => left - right);
+  const frames = await page.evaluate(scrollFrames);
   await page.close();
   const meanFrameMs = frames.reduce((sum, time) => sum + time) / frames.length;
-  return { readyMs, meanFrameMs, frameMs95: frames[Math.floor(frames.length * 0.95)], scriptKb: kilobytes(/\.js$/), assetsKb: kilobytes(/\/assets\//) };
+  return { readyMs, meanFrameMs, frameMs95: quantile(frames, 0.95), scriptKb: kilobytes(/\.js$/), assetsKb: kilobytes(/\/assets\//) };
 }
 
 const [short, long] = [await runThatPrints(2000), await runThatPrints(50_000)];
@@ -50,7 +49,7 @@ for (let round = 0; round < rounds; round += 1) samples.push({ short: await visi
 await Promise.all([browser.close(), service.stop()]);
 
 const typical = (length) => Object.fromEntries(Object.keys(samples[0][length]).map((figure) => [figure, Number(median(samples.map((sample) => sample[length][figure])).toFixed(1))]));
-console.log(`${availableParallelism()} cores of ${cpus()[0].model}; Chromium ${browser.version()}; median of ${rounds} rounds`);
+console.log(`${machine}; Chromium ${browser.version()}; median of ${rounds} rounds`);
 console.table({ "2,000 lines": typical("short"), "50,000 lines": typical("long") });
 holdToTargets([
   ["KB of compressed script", typical("long").scriptKb, "<=", 150],

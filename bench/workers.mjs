@@ -1,11 +1,10 @@
 // Runs that mostly wait, on 8 worker processes against 1. Exits 1 when 8 finish fewer than 7 times as many.
 //   node bench/workers.mjs [SECONDS_A_RUN_WAITS] [RUNS_PER_WORKER]
 import assert from "node:assert/strict";
-import { availableParallelism, cpus } from "node:os";
 import { Fleet } from "../tests/e2e/support/fleet.mjs";
 import { Postgres } from "../tests/e2e/support/postgres.mjs";
 import { project } from "../tests/e2e/support/repository.mjs";
-import { holdToTargets } from "./figures.mjs";
+import { holdToTargets, machine } from "./figures.mjs";
 
 const [seconds = 10, runsPerWorker = 3] = process.argv.slice(2).map(Number);
 process.env.POSTGRES_FSYNC = "on";
@@ -32,6 +31,6 @@ async function runsPerMinute(workerCount) {
 }
 
 const [one, eight] = [await runsPerMinute(1), await runsPerMinute(8)];
-console.log(`${availableParallelism()} cores of ${cpus()[0].model}; ${runsPerWorker} runs a worker, each waiting ${seconds} s`);
+console.log(`${machine}; ${runsPerWorker} runs a worker, each waiting ${seconds} s`);
 console.log(`1 worker   ${one.toFixed(1)} runs a minute\n8 workers  ${eight.toFixed(1)} runs a minute`);
 holdToTargets([["8 workers / 1 worker", eight / one, ">=", 7]]);

@@ -12,12 +12,6 @@ import { Service, unknownCommit } from "./support/service.mjs";
 const postgres = await Postgres.start();
 const question = { mandate: "List the files", proposed_action: "ls", reasoning: "The user asked for it" };
 
-async function fleetFor(context) {
-  const fleet = await Fleet.create(postgres);
-  context.after(() => fleet.stop());
-  return fleet;
-}
-
 const newReceipt = async (service) => checkedReceipt(service, (await service.ended(await service.start(unknownCommit()))).id);
 const isValid = async (service, receipt) => (await service.post("/api/receipts/verify", receipt)).body.valid;
 const isReady = async (service) => (await service.get("/health/ready")).status === 200;
@@ -31,14 +25,10 @@ async function holdings(service, ids) {
 }
 
 test("a SQLite installation is backed up, restored and moved to PostgreSQL, with all its evidence", async (context) => {
-  const fleet = await fleetFor(context);
+  const fleet = await Fleet.during(context, postgres);
   const old = new Proofgate({ env: { PROOFGATE_GIT_MIRROR: fleet.operator.mirror } });
-  const { token } = (await old.json(["tokens", "add", "ci"])).json;
-  const serveSqlite = async (proofgate, args) => {
-    const service = await Service.start(proofgate, args);
-    context.after(() => service.stop());
-    return service.as(token);
-  };
+  const token = await old.addToken("ci");
+  const serveSqlite = async (proofgate, args) => (await Service.during(context, proofgate, args)).as(token);
   const first = await serveSqlite(old);
   const request = await first.requestFor(fleet.publish("widget", testedProject()), { public: true });
   const ids = [(await first.ended((await first.submit(request, "key")).body.run.id)).id];
@@ -71,7 +61,7 @@ test("a SQLite installation is backed up, restored and moved to PostgreSQL, with
 });
 
 test("a dump of PostgreSQL restores to the same evidence, and its workers go on", async (context) => {
-  const fleet = await fleetFor(context);
+  const fleet = await Fleet.during(context, postgres);
   const [service, worker] = await Promise.all([fleet.replica(), fleet.worker()]);
   const ids = [(await newReceipt(service)).payload.report.runId];
   await service.post("/api/decisions", question);
@@ -94,7 +84,7 @@ test("a dump of PostgreSQL restores to the same evidence, and its workers go on"
 });
 
 test("all replicas follow a rotation, a withdrawal and the loss of a key", async (context) => {
-  const fleet = await fleetFor(context);
+  const fleet = await Fleet.during(context, postgres);
   const [first, second] = await Promise.all([fleet.replica(fleet.operator), fleet.replica(), fleet.worker()]);
   const old = await newReceipt(second);
 

@@ -11,14 +11,8 @@ import { sleeper } from "./support/sleeper.mjs";
 
 const postgres = await Postgres.start();
 
-async function fleetFor(context, options) {
-  const fleet = await Fleet.create(postgres, options);
-  context.after(() => fleet.stop());
-  return fleet;
-}
-
 test("a worker with no key runs what one replica took, and the other shows its log and receipt", async (context) => {
-  const fleet = await fleetFor(context);
+  const fleet = await Fleet.during(context, postgres);
   const [first, second, worker] = await Promise.all([fleet.replica(), fleet.replica(), fleet.worker()]);
   const run = async (name, files) => second.ended(await first.start(await first.requestFor(fleet.publish(name, files))));
 
@@ -46,7 +40,7 @@ test("a worker with no key runs what one replica took, and the other shows its l
 });
 
 test("a report is signed only if it fits its run", async (context) => {
-  const fleet = await fleetFor(context);
+  const fleet = await Fleet.during(context, postgres);
   const service = await fleet.replica();
   const url = fleet.publish("widget", testedProject());
   const { json: genuine } = await fleet.operator.json(["verify", url]);
@@ -80,7 +74,7 @@ test("a report is signed only if it fits its run", async (context) => {
 });
 
 test("a worker that was paused past its lease stops its sandbox, and reports nothing", async (context) => {
-  const fleet = await fleetFor(context, { config: "storage.lease_seconds = 3" });
+  const fleet = await Fleet.during(context, postgres, { config: "storage.lease_seconds = 3" });
   const [service, worker] = await Promise.all([fleet.replica(), fleet.worker()]);
   const { script, findSleeper } = sleeper();
   const id = await service.start(await service.requestFor(fleet.publish("slow", project({ test: script }))));
@@ -98,13 +92,9 @@ test("a worker that was paused past its lease stops its sandbox, and reports not
 });
 
 test("SIGTERM to the test script too, as when a host shuts down, is no FAIL", async (context) => {
-  const fleet = await fleetFor(context, { config: "storage.lease_seconds = 3" });
+  const fleet = await Fleet.during(context, postgres, { config: "storage.lease_seconds = 3" });
   const service = await fleet.replica();
-  const startServer = async () => {
-    const server = await Service.start(fleet.copyKeysTo(fleet.machine()));
-    context.after(() => server.stop());
-    return server.child;
-  };
+  const startServer = async () => (await Service.during(context, fleet.copyKeysTo(fleet.machine()))).child;
   const { script, findSleeper } = sleeper();
   const id = await service.start(await service.requestFor(fleet.publish("slow", project({ test: script }))));
   for (const start of [startServer, () => fleet.worker()]) {
@@ -121,7 +111,7 @@ test("SIGTERM to the test script too, as when a host shuts down, is no FAIL", as
 });
 
 test("tokens take turns", async (context) => {
-  const fleet = await fleetFor(context);
+  const fleet = await Fleet.during(context, postgres);
   const service = await fleet.replica();
   const ids = {};
   for (const [name, count] of Object.entries({ greedy: 4, modest: 2 })) {
@@ -135,7 +125,7 @@ test("tokens take turns", async (context) => {
 });
 
 test("a wrong database or role is refused with the next step, and without its password", async (context) => {
-  const fleet = await fleetFor(context);
+  const fleet = await Fleet.during(context, postgres);
   const withUrl = (url) => new Proofgate({ env: { PROOFGATE_DATABASE: url } });
   for (const [proofgate, args, code, message] of [
     [new Proofgate(), ["worker"], 2, /needs PROOFGATE_DATABASE/],
@@ -154,14 +144,14 @@ test("a wrong database or role is refused with the next step, and without its pa
 });
 
 test("libpq is loaded only for PostgreSQL", async (context) => {
-  const fleet = await fleetFor(context);
+  const fleet = await Fleet.during(context, postgres);
   const services = [await Service.start(new Proofgate()), await fleet.replica()];
   context.after(() => services[0].stop());
   assert.deepEqual(services.map(({ child }) => readFileSync(`/proc/${child.pid}/maps`, "utf8").includes("libpq")), [false, true]);
 });
 
 test("while PostgreSQL is away a replica answers 503, and a run in progress goes on", async (context) => {
-  const fleet = await fleetFor(context, { config: "storage.lease_seconds = 120" });
+  const fleet = await Fleet.during(context, postgres, { config: "storage.lease_seconds = 120" });
   const [service, worker] = await Promise.all([fleet.replica(), fleet.worker()]);
   const id = await service.start(await service.requestFor(fleet.publish("widget", project({ test: "sleep 1 && echo unbroken" }))));
   await service.until(id, (run) => run.activeStage === "TEST" || run.verdict);

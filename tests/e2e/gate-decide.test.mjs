@@ -1,12 +1,9 @@
 import assert from "node:assert/strict";
-import { createHash, verify } from "node:crypto";
 import { join } from "node:path";
 import { test } from "node:test";
 import { completion, gate, mockService, openRequest, opinion } from "./support/gate.mjs";
 import { scratchFolder, writeFiles } from "./support/scratch.mjs";
-
-// RFC 8785, for flat objects without fractions.
-const canonical = (value) => JSON.stringify(value, Object.keys(value).sort());
+import { assertSigned, canonical, sha256 } from "./support/signatures.mjs";
 
 /** A judge that fails the action "Grind…", and passes every other. */
 const judge = await mockService((request) =>
@@ -23,8 +20,8 @@ test("every decision has a receipt that anyone can verify against the request", 
   const text = (await proofgate.run(["export", envelope.receipt_id, "--as", "receipt"])).stdout;
   const { payload, signature, payloadHash } = JSON.parse(text);
   const publicKey = (await proofgate.run(["keys", "export"])).stdout;
-  assert.ok(verify(null, Buffer.from(canonical(payload)), publicKey, Buffer.from(signature, "base64")));
-  assert.equal(payload.requestHash, createHash("sha256").update(canonical(openRequest)).digest("hex"));
+  assertSigned(payload, payloadHash, signature, publicKey);
+  assert.equal(payload.requestHash, sha256(canonical(openRequest)));
   assert.deepEqual([payload.verdict, payload.execute, payload.engine, payload.models], ["ALLOW", true, "local", ["small"]]);
   assert.match(payload.rulesVersion, /./);
   assert.match((await proofgate.run(["show", payloadHash.slice(0, 12)])).stdout, /^ALLOW[^]*Zarn the quibbles/);

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { createHash, generateKeyPairSync, sign } from "node:crypto";
+import { generateKeyPairSync, sign } from "node:crypto";
 import { describe, test } from "node:test";
 import { gate, mockService } from "./support/gate.mjs";
+import { canonical, sha256 } from "./support/signatures.mjs";
 
 const DQL_KEY = "dqlk_secret_0123456789";
 const OPERATOR_KEY = "tp_op_secret_0123456789";
@@ -153,10 +154,6 @@ describe("no fault of a service gives execute", { concurrency: 4 }, async () => 
 
 describe("Sentinel's signed export", { concurrency: 4 }, () => {
   const { publicKey, privateKey } = generateKeyPairSync("ed25519");
-  const sha256 = (text) => createHash("sha256").update(text).digest("hex");
-  // RFC 8785, for objects of ASCII text and integers.
-  const canonical = (value) =>
-    JSON.stringify(value, (_, item) => (typeof item === "object" ? Object.fromEntries(Object.entries(item).sort()) : item));
 
   function signedExport(request, { content, members, key = privateKey } = {}) {
     const requestHash = `sha256:${sha256(canonical({ profile: "thoughtproof.mcp.request_binding.v2", request }))}`;

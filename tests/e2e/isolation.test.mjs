@@ -1,7 +1,6 @@
 // Each probe runs twice: against something that it should reach, and against something that it must not.
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
-import { randomInt } from "node:crypto";
+import { execFileSync } from "node:child_process";
 import { chownSync, copyFileSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
@@ -148,7 +147,7 @@ sys.exit(0 if {"getpid": libc.getpid, "ptrace": lambda: libc.ptrace(0, 0, 0, 0),
       }
 
       test("TIMEOUT", async () => {
-        const run = await limited.verify(user.testing(uniqueSleep()), "INCONCLUSIVE", ["--timeout", "1"]);
+        const run = await limited.verify(user.testing(sleeper().script), "INCONCLUSIVE", ["--timeout", "1"]);
         assert.deepEqual([run.status, run.report.reasonCode], ["TIMEOUT", "TIMEOUT"]);
       });
 

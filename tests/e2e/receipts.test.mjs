@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { createHash, verify } from "node:crypto";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { Proofgate, shared } from "./support/proofgate.mjs";
 import { project, repository, testedProject } from "./support/repository.mjs";
 import { scratchFolder, writeFiles } from "./support/scratch.mjs";
+import { assertSigned } from "./support/signatures.mjs";
 
 const proofgate = new Proofgate();
 const files = scratchFolder();
@@ -26,17 +26,8 @@ async function checked(checker, args, options) {
   return [code, json.reason ?? json.verdict];
 }
 
-function canonical(value) {
-  if (Array.isArray(value)) return `[${value.map(canonical)}]`;
-  if (value === null || typeof value !== "object") return JSON.stringify(value);
-  const names = Object.keys(value).sort();
-  return `{${names.map((name) => `${JSON.stringify(name)}:${canonical(value[name])}`)}}`;
-}
-
 test("Node's own crypto verifies a receipt, whose payload is exactly the contract's", () => {
-  const signed = Buffer.from(canonical(receipt.payload));
-  assert.equal(createHash("sha256").update(signed).digest("hex"), receipt.payloadHash);
-  assert.ok(verify(null, signed, publicKey, Buffer.from(receipt.signature, "base64")));
+  assertSigned(receipt.payload, receipt.payloadHash, receipt.signature, publicKey);
   const { id, report } = passed;
   assert.deepEqual(receipt.payload, { contractVersion: "1.0", id, report, createdAt: report.completedAt });
 });

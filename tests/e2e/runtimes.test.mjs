@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { createHash } from "node:crypto";
 import { symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import test from "node:test";
@@ -8,6 +7,7 @@ import { checkOf, Proofgate } from "./support/proofgate.mjs";
 import { project, repository } from "./support/repository.mjs";
 import { scratchFolder } from "./support/scratch.mjs";
 import { listen } from "./support/server.mjs";
+import { sha256 } from "./support/signatures.mjs";
 
 const [major, minor] = process.versions.node.split(".").map(Number);
 const which = (program) => spawnSync("sh", ["-c", `command -v ${program}`], { encoding: "utf8" }).stdout.trim();
@@ -35,7 +35,7 @@ async function distributionSite() {
     }[request.url];
     response.writeHead(body ? 200 : 404).end(body);
   });
-  site.checksum = createHash("sha256").update(archive).digest("hex");
+  site.checksum = sha256(archive);
   return site;
 }
 

@@ -142,7 +142,7 @@ test("the MCP tools use the server that PROOFGATE_SERVER names, and check its re
 
 test("verify --server sends its token, and Ctrl-C cancels the run there", async () => {
   repository(project({ test: "sleep 600" }), join(host.mirror, "acme/slow"));
-  const { token } = (await host.json(["tokens", "add", "laptop"])).json;
+  const token = await host.addToken("laptop");
   const args = ["verify", "acme/slow", "--server", service.url];
   assert.match((await new Proofgate().run(args)).stderr, /401.*PROOFGATE_SERVER_TOKEN/);
 

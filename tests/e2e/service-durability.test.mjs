@@ -9,16 +9,11 @@ import { Proofgate, binary, eventually } from "./support/proofgate.mjs";
 import { project, repository } from "./support/repository.mjs";
 import { scratchFolder } from "./support/scratch.mjs";
 import { listen } from "./support/server.mjs";
-import { Service, assertError, assertSigned, unknownCommit } from "./support/service.mjs";
+import { Service, assertError, unknownCommit } from "./support/service.mjs";
+import { assertSigned } from "./support/signatures.mjs";
 
 const widget = "https://github.com/acme/widget";
 const isRunning = (run) => run.status === "RUNNING";
-
-async function serve(context, proofgate, args) {
-  const service = await Service.start(proofgate, args);
-  context.after(() => service.stop());
-  return service;
-}
 
 function withWidget(script, options) {
   const proofgate = new Proofgate(options);
@@ -107,13 +102,13 @@ test("50 kills under submissions lose no run, and give none a second receipt", a
 
 test("an interrupted run is tried once more, and the waiting ones go on", async (context) => {
   const proofgate = new Proofgate({ env: { PROOFGATE_GIT_MIRROR: (await listen(() => {})).url } });
-  let service = await serve(context, proofgate);
+  let service = await Service.during(context, proofgate);
   const [stuck, waiting] = [await service.start(await requestThatFetches()), await service.start(unknownCommit())];
   for (let attempt = 0; attempt < 2; attempt += 1) {
     await service.until(stuck, isRunning);
     assert.equal((await service.get(`/api/runs/${waiting}`)).body.queuePosition, 1);
     await service.stop("SIGKILL");
-    service = await serve(context, proofgate);
+    service = await Service.during(context, proofgate);
   }
   assert.equal((await service.ended(stuck)).systemError.code, "RUNNER_FAILURE");
   assert.equal((await service.ended(waiting)).status, "COMPLETED");
@@ -121,7 +116,7 @@ test("an interrupted run is tried once more, and the waiting ones go on", async 
 
 test("one key makes one run across two servers, and a full queue still replays", async (context) => {
   const proofgate = new Proofgate();
-  const servers = [await serve(context, proofgate, ["--workers", "0"]), await serve(context, proofgate, ["--workers", "0"])];
+  const servers = [await Service.during(context, proofgate, ["--workers", "0"]), await Service.during(context, proofgate, ["--workers", "0"])];
   const answers = await Promise.all(Array.from({ length: 40 }, (_, index) => servers[index % 2].submit(unknownCommit(), "same")));
   assert.equal(answers.filter(({ status }) => status === 202).length, 1);
   assert.equal(new Set(answers.map(({ body }) => body.run.id)).size, 1);
@@ -138,7 +133,7 @@ test("one key makes one run across two servers, and a full queue still replays",
 
 test("SIGTERM lets the run in progress end and keeps the waiting one; logs expire and receipts do not", async (context) => {
   const proofgate = withWidget("sleep 1");
-  const first = await serve(context, proofgate);
+  const first = await Service.during(context, proofgate);
   const request = await first.requestFor(widget, { public: true });
   const [running, waiting] = [await first.start(request), await first.start(request)];
   await first.until(running, (run) => run.activeStage === "TEST");
@@ -146,12 +141,12 @@ test("SIGTERM lets the run in progress end and keeps the waiting one; logs expir
   await eventually(async () => (await first.get("/health/ready")).status === 503);
   assert.equal((await stopped).code, 0);
 
-  const second = await serve(context, proofgate, ["--workers", "0"]);
+  const second = await Service.during(context, proofgate, ["--workers", "0"]);
   assert.equal((await second.get(`/api/runs/${running}`)).body.verdict, "PASS");
   assert.equal((await second.get(`/api/runs/${waiting}`)).body.status, "QUEUED");
   assert.match((await second.get(`/api/runs/${running}/log`)).text, /sleep 1/);
 
-  const later = await serve(context, new Proofgate({ home: proofgate.home, config: "storage.log_days = 0" }), ["--workers", "0"]);
+  const later = await Service.during(context, new Proofgate({ home: proofgate.home, config: "storage.log_days = 0" }), ["--workers", "0"]);
   await eventually(async () => (await later.get(`/api/runs/${running}/log`)).text === "");
   const { bytes } = await later.get(`/api/receipts/${running}/bundle`);
   assert.ok(bytes.includes("RAW_LOG_EXPIRED"));
@@ -163,7 +158,7 @@ test("a full disk is a clear error, and the service goes on when there is room a
   const host = await listen((request, response) => held.push(response));
   const home = scratchFolder("small");
   const onSmallDisk = ["unshare", "--map-root-user", "--mount", "sh", "-c", 'mount -t tmpfs -o size=4m tmpfs "$PROOFGATE_HOME" && exec "$@"', "sh", binary];
-  const service = await serve(context, new Proofgate({ home, command: onSmallDisk, env: { PROOFGATE_GIT_MIRROR: host.url } }));
+  const service = await Service.during(context, new Proofgate({ home, command: onSmallDisk, env: { PROOFGATE_GIT_MIRROR: host.url } }));
   const before = await service.ended(await service.start(unknownCommit()));
   const caught = await service.start(await requestThatFetches());
   await eventually(() => held.length > 0);

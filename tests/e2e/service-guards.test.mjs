@@ -7,17 +7,12 @@ import { Proofgate, eventually } from "./support/proofgate.mjs";
 import { listen } from "./support/server.mjs";
 import { Service, assertError, mainBranch, unknownCommit } from "./support/service.mjs";
 
-async function serve(context, { args, proofgate, ...options } = {}) {
-  const service = await Service.start(proofgate ?? new Proofgate(options), args);
-  context.after(() => service.stop());
-  return service;
-}
+const serve = (context, { args, proofgate, ...options } = {}) => Service.during(context, proofgate ?? new Proofgate(options), args);
 
 const statuses = (text) => [...text.matchAll(/HTTP\/1\.1 (\d+)/g)].map((match) => Number(match[1]));
 const head = (line, ...fields) => [`${line} HTTP/1.1`, ...fields, "", ""].join("\r\n");
 const local = "Host: localhost";
 const question = { mandate: "List the files.", proposed_action: "ls", reasoning: "Asked to." };
-const addToken = async (proofgate, ...args) => (await proofgate.json(["tokens", "add", ...args])).json.token;
 
 test("a web page cannot drive the server", async (context) => {
   const service = await serve(context);
@@ -54,7 +49,7 @@ test("with tokens, runs, keys and decisions are each token's own", async (contex
   const proofgate = new Proofgate();
   const stranger = await serve(context, { proofgate });
   const fromBefore = await stranger.start(unknownCommit());
-  const [ann, bob, operator] = [await addToken(proofgate, "ann"), await addToken(proofgate, "bob"), await addToken(proofgate, "root", "--operator")].map((token) => stranger.as(token));
+  const [ann, bob, operator] = [await proofgate.addToken("ann"), await proofgate.addToken("bob"), await proofgate.addToken("root", "--operator")].map((token) => stranger.as(token));
   assertError(await stranger.submit(unknownCommit()), 401, "INVALID_REQUEST", "TOKEN_REQUIRED");
   assertError(await stranger.as("guess").get("/api/runs"), 401, "INVALID_REQUEST", "TOKEN_INVALID");
   assert.equal((await stranger.get("/health/ready")).status, 200);
@@ -106,7 +101,7 @@ test("a public server takes runs from anyone, within limits for each address, an
   const answers = await Promise.all(Array.from({ length: 30 }, (_, index) => from(`192.0.2.${index}, 2001:db8::${index}`)));
   assert.ok(answers.some((answer) => answer.status === 429), "neither a forged address nor another in one /64 is a new caller");
   assert.match((await from("192.0.2.1")).text, /https:\/\/verify\.invalid\/skill\.md/);
-  assert.equal((await service.as(await addToken(proofgate, "ci")).submit(unknownCommit())).status, 202);
+  assert.equal((await service.as(await proofgate.addToken("ci")).submit(unknownCommit())).status, 202);
 });
 
 test("bodies, heads and nesting past their limits are refused, and sound requests of any framing are not", async (context) => {

@@ -6,7 +6,8 @@ import { after, before, test } from "node:test";
 import { Proofgate, eventually, shared } from "./support/proofgate.mjs";
 import { commit, git, project, repository, testedProject } from "./support/repository.mjs";
 import { scratchFolder } from "./support/scratch.mjs";
-import { Service, assertError, assertSigned, mainBranch, parseEvents, unknownCommit } from "./support/service.mjs";
+import { Service, assertError, mainBranch, parseEvents, unknownCommit } from "./support/service.mjs";
+import { assertSigned } from "./support/signatures.mjs";
 
 const proofgate = new Proofgate();
 const url = (name) => `https://github.com/acme/${name}`;

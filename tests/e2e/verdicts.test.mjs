@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
@@ -7,12 +6,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { checkOf, eventually, Proofgate, top } from "./support/proofgate.mjs";
 import { commit, git, project, repository, testedProject } from "./support/repository.mjs";
 import { link } from "./support/scratch.mjs";
+import { sha256 } from "./support/signatures.mjs";
 import { sleeper } from "./support/sleeper.mjs";
 
 const proofgate = new Proofgate();
 const verify = (files, verdict) => proofgate.verify(repository(files), verdict);
 const outcomes = (run) => run.report.checks.map((check) => `${check.id}:${check.outcome}`).join(" ");
-const sha256 = (bytes) => createHash("sha256").update(bytes).digest("hex");
 
 test("a commit that builds and passes is PASS, with six checks and its controls", async () => {
   const folder = repository(testedProject());

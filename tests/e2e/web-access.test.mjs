@@ -9,8 +9,7 @@ import { Service, unknownCommit } from "./support/service.mjs";
 const port = await freePort();
 const url = `http://${plainHost}:${port}`;
 const proofgate = new Proofgate({ config: `server.url = "${url}"` });
-const addToken = async (...args) => (await proofgate.json(["tokens", "add", ...args])).json.token;
-const token = await addToken("owner", "--operator");
+const token = await proofgate.addToken("owner", "--operator");
 const [browser, service] = await Promise.all([launch(), Service.start(proofgate, [], port)]);
 after(() => Promise.all([browser.close(), service.stop()]));
 
@@ -22,7 +21,7 @@ async function signIn(page, typed) {
 }
 
 test("a private receipt takes a token, is checked without WebCrypto, and goes with the token", async (context) => {
-  const own = await addToken("build");
+  const own = await proofgate.addToken("build");
   const client = service.as(own);
   const { id } = await client.ended(await client.start(unknownCommit()));
   assert.doesNotMatch((await service.get(`/receipts/${id}`)).text, /acme/, "the link preview gives nothing away");

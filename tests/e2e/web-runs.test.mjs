@@ -13,11 +13,6 @@ const proofgate = new Proofgate();
 const [browser, service] = await Promise.all([launch(), Service.start(proofgate)]);
 after(() => Promise.all([browser.close(), service.stop()]));
 
-function publish(name, files, owner = proofgate) {
-  repository(files, join(owner.mirror, "acme", name));
-  return `https://github.com/acme/${name}`;
-}
-
 /** A project whose build waits until `release` is called. */
 function heldProject() {
   const wait = `process.on("SIGUSR2", () => process.exit(0));
@@ -32,7 +27,7 @@ async function release() {
   process.kill(await eventually(waiting, "the held build"), "SIGUSR2");
 }
 
-const held = publish("widget", heldProject());
+const held = proofgate.publish("widget", heldProject());
 
 async function inspect(page, source, ref = "") {
   await page.getByLabel("GitHub repository").fill(source);
@@ -97,7 +92,7 @@ test("a failing run names its test and its findings, and markup stays text", asy
 });
 
 test("a log of 50,000 lines is searched and downloaded whole, with few lines in the document", async (context) => {
-  const id = await service.start(await service.requestFor(publish("talker", project({ test: "seq -f 'line %g.' 50000" }))));
+  const id = await service.start(await service.requestFor(proofgate.publish("talker", project({ test: "seq -f 'line %g.' 50000" }))));
   const page = await openPage(browser, context, `${service.url}/runs/${id}`);
   await assertSays(await result(page, "PASS"), "no passing test was counted");
   await page.getByText("line 50000.", { exact: true }).waitFor();
@@ -111,7 +106,7 @@ test("a log of 50,000 lines is searched and downloaded whole, with few lines in 
 
 test("a reproducibility check names the files that differ, and the list of runs is filtered", async (context) => {
   const build = "mkdir dist && echo same >dist/app.js && date +%N >dist/stamp.txt";
-  publish("stamped", project({ build, test: "true" }));
+  proofgate.publish("stamped", project({ build, test: "true" }));
   const page = await openPage(browser, context, service.url);
   await inspect(page, "https://github.com/acme/stamped/tree/main");
   await button(page, "Check reproducibility").click();
@@ -141,7 +136,7 @@ test("a page outlasts a server that is killed in mid-run and comes back", async 
   const port = await freePort();
   let server = await Service.start(owner, [], port);
   context.after(() => server.stop());
-  const id = await server.start(await server.requestFor(publish("widget", heldProject(), owner)));
+  const id = await server.start(await server.requestFor(owner.publish("widget", heldProject())));
   const page = await openPage(browser, context, `${server.url}/runs/${id}`);
   const output = page.getByText("Compiling", { exact: true });
   await output.waitFor();

@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { Proofgate } from "./proofgate.mjs";
-import { repository } from "./repository.mjs";
-import { Service, assertSigned } from "./service.mjs";
+import { Service } from "./service.mjs";
+import { assertSigned } from "./signatures.mjs";
 
 /** The lines of a server's or worker's log that tell of this event. */
 export function eventsOf(child, name) {
@@ -34,6 +34,13 @@ export class Fleet {
     return fleet;
   }
 
+  /** One that stops when this test ends. */
+  static async during(context, postgres, options) {
+    const fleet = await Fleet.create(postgres, options);
+    context.after(() => fleet.stop());
+    return fleet;
+  }
+
   /** Runs a command that has to work, and returns its JSON. */
   async operate(...args) {
     const { code, stderr, json } = await this.operator.json(args);
@@ -41,10 +48,8 @@ export class Fleet {
     return json;
   }
 
-  /** Makes a repository in the mirror, and returns its URL. */
   publish(name, files) {
-    repository(files, join(this.operator.mirror, "acme", name));
-    return `https://github.com/acme/${name}`;
+    return this.operator.publish(name, files);
   }
 
   /** An empty home that connects as this role, or as the owner. */

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { repository } from "./repository.mjs";
 import { scratchFolder, writeFiles } from "./scratch.mjs";
 
 export const top = resolve(import.meta.dirname, "../../..");
@@ -60,6 +61,17 @@ export class Proofgate {
     const result = await this.run([...args, "--json"], options);
     assert.notEqual(result.stdout, "", result.stderr);
     return { ...result, json: JSON.parse(result.stdout) };
+  }
+
+  /** Makes a token, and returns its secret. */
+  async addToken(...args) {
+    return (await this.json(["tokens", "add", ...args])).json.token;
+  }
+
+  /** Makes a repository in the mirror, and returns its URL. */
+  publish(name, files) {
+    repository(files, join(this.mirror, "acme", name));
+    return `https://github.com/acme/${name}`;
   }
 
   /** The run object, after checking that the verdict is this one and that the exit code follows it. */

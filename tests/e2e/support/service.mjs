@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { createHash, createPublicKey, randomUUID, verify } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { connect } from "node:net";
 import Ajv from "ajv/dist/2020.js";
@@ -37,6 +37,13 @@ export class Service {
     assert.ok(url, child.printed.stderr);
     description ??= await describedBy(url);
     return Object.assign(new Service(), { child, url, description });
+  }
+
+  /** One that stops when this test ends. */
+  static async during(context, proofgate, args) {
+    const service = await Service.start(proofgate, args);
+    context.after(() => service.stop());
+    return service;
   }
 
   /** A client of the same server that sends this token. */
@@ -133,21 +140,6 @@ export function unknownCommit(repositoryUrl = "https://github.com/acme/nothing")
 export function assertError(answer, status, code, reason) {
   assert.deepEqual([answer.status, answer.body.error?.code], [status, code], answer.text);
   if (reason) assert.equal(answer.body.error.details.reason, reason);
-}
-
-export const sha256 = (bytes) => createHash("sha256").update(bytes).digest("hex");
-
-// RFC 8785 is JSON.stringify with sorted members, so this shares no code with the product.
-function canonical(value) {
-  if (Array.isArray(value)) return `[${value.map(canonical)}]`;
-  if (value === null || typeof value !== "object") return JSON.stringify(value);
-  return `{${Object.keys(value).sort().map((name) => `${JSON.stringify(name)}:${canonical(value[name])}`)}}`;
-}
-
-export function assertSigned(value, hash, signature, pem) {
-  const bytes = Buffer.from(canonical(value));
-  assert.equal(sha256(bytes), hash);
-  assert.ok(verify(null, bytes, createPublicKey(pem), Buffer.from(signature, "base64")), "the signature holds");
 }
 
 export function parseEvents(text) {
