@@ -78,19 +78,11 @@ EvidenceCheck about_a_run(const char* kind, const Check& check, const WantedComm
           .tests_from = tests_from};
 }
 
-// Null for what is not JSON, which the check of a receipt will explain.
-Json json_if_any(std::string_view content) {
-  try {
-    return base::parse_json(content);
-  } catch (const base::JsonError&) {
-    return nullptr;
-  }
-}
-
 EvidenceCheck check_with(std::string_view content, const WantedCommits& wanted, const signing::KeyLookup& find_key) {
   if (evidence::starts_like_zip(content))
     return about_a_run("bundle", evidence::check_bundle(content, find_key), wanted);
-  const Json json = json_if_any(content);
+  // What is not JSON is left for the check of a receipt to explain.
+  const Json json = base::json_or_null(content);
   if (evidence::is_attestation(json))
     return about_a_run("attestation", evidence::check_attestation(json, find_key), wanted);
   if (evidence::is_decision_receipt(json)) return check_decision(json, wanted, find_key);

@@ -72,6 +72,14 @@ Json parse_json(std::string_view text, RepeatedNames repeated) {
   return result;
 }
 
+Json json_or_null(std::string_view text) {
+  try {
+    return parse_json(text);
+  } catch (const JsonError&) {
+    return nullptr;
+  }
+}
+
 std::string dump_json(const Json& value, int indent) {
   return value.dump(indent, ' ', false, Json::error_handler_t::replace);
 }

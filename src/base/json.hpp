@@ -26,6 +26,9 @@ enum class RepeatedNames { refuse, last_wins };
 // Skips a byte order mark.
 Json parse_json(std::string_view text, RepeatedNames repeated = RepeatedNames::refuse);
 
+// Null for what parse_json refuses.
+Json json_or_null(std::string_view text);
+
 // Compact unless `indent` is given. Bytes that are not UTF-8 become U+FFFD.
 std::string dump_json(const Json& value, int indent = -1);
 
