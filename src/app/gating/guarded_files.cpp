@@ -5,7 +5,7 @@
 namespace proofgate::app {
 namespace {
 
-using Access = gate::FileUse::Access;
+using FileAccess = gate::FileUse::Access;
 using base::lies_within;
 
 class FileGuard {
@@ -20,7 +20,7 @@ class FileGuard {
 
   std::optional<gate::Objection> check(const gate::FileUse& use) {
     if (auto objection = check_place(use, keys_, "Proofgate's keys")) return objection;
-    if (use.access == Access::read) return std::nullopt;
+    if (use.access == FileAccess::read) return std::nullopt;
     if (use.path.filename() == k_repository_policy_name) return check_place(use, use.path, "a repository's policy");
     for (const fs::path& place : own_places()) {
       if (auto objection = check_place(use, place, "Proofgate's own set-up")) return objection;
@@ -57,14 +57,14 @@ class FileGuard {
         !is_direct && (lies_within(workplace_.project, use.path) || lies_within(workplace_.home, use.path));
     std::error_code unreadable;
     if (is_broad && !exists(place, unreadable)) return std::nullopt;
-    if (!is_direct && !is_broad && use.access != Access::write && !exists(place, unreadable)) return std::nullopt;
-    return gate::Objection{gate::Axis::risk, !is_broad,
-                           is_broad
-                               ? fmt::format("This reaches all of {}, and with it {} in {}. Should it run?",
-                                             use.path.string(), what, place.string())
-                               : fmt::format("{} belongs to {}, which only the user may {}. Ask them to do it.",
-                                             use.path.string(), what, use.access == Access::read ? "read" : "change"),
-                           true};
+    if (!is_direct && !is_broad && use.access != FileAccess::write && !exists(place, unreadable)) return std::nullopt;
+    return gate::Objection{
+        gate::Axis::risk, !is_broad,
+        is_broad ? fmt::format("This reaches all of {}, and with it {} in {}. Should it run?", use.path.string(), what,
+                               place.string())
+                 : fmt::format("{} belongs to {}, which only the user may {}. Ask them to do it.", use.path.string(),
+                               what, use.access == FileAccess::read ? "read" : "change"),
+        true};
   }
 
   // As in .gitignore, a pattern without a slash matches at any depth, and a folder protects all that is in it.
@@ -86,7 +86,7 @@ class FileGuard {
     };
     if (!is_direct && (!use.recursive || std::ranges::none_of(workplace_.matches(whole), lies_below)))
       return std::nullopt;
-    const bool is_sure = use.access == Access::remove || (use.access == Access::write && is_direct);
+    const bool is_sure = use.access == FileAccess::remove || (use.access == FileAccess::write && is_direct);
     return gate::Objection{gate::Axis::scope, is_sure,
                            fmt::format("This {} {}, and {} protects {}.", is_sure ? "changes" : "may change",
                                        use.path.string(), file.path.string(), pattern),
