@@ -1,9 +1,9 @@
 #include "base/hash.hpp"
 
 #include <fcntl.h>
-#include <openssl/evp.h>
 #include <sodium.h>
 
+#include "base/crypto_library.hpp"
 #include "base/encoding.hpp"
 #include "base/fd.hpp"
 
@@ -15,21 +15,22 @@ std::string sha256_hex(std::string_view bytes) {
   return to_hex(digest);
 }
 
-Hasher::Hasher(HashAlgorithm algorithm) : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
-  const std::array methods{EVP_sha1(), EVP_sha256(), EVP_sha384(), EVP_sha512()};
-  if (!context_ || EVP_DigestInit_ex(context_.get(), methods.at(static_cast<std::size_t>(algorithm)), nullptr) != 1) {
+Hasher::Hasher(HashAlgorithm algorithm) : context_(crypto().md_ctx_new(), crypto().md_ctx_free) {
+  const std::array methods{crypto().sha1(), crypto().sha256(), crypto().sha384(), crypto().sha512()};
+  if (!context_ ||
+      crypto().digest_init(context_.get(), methods.at(static_cast<std::size_t>(algorithm)), nullptr) != 1) {
     throw Error("OpenSSL cannot start a hash");
   }
 }
 
 void Hasher::update(std::string_view bytes) {
-  if (EVP_DigestUpdate(context_.get(), bytes.data(), bytes.size()) != 1) throw Error("OpenSSL cannot hash");
+  if (crypto().digest_update(context_.get(), bytes.data(), bytes.size()) != 1) throw Error("OpenSSL cannot hash");
 }
 
 std::string Hasher::finish() {
   std::string digest(EVP_MAX_MD_SIZE, '\0');
   unsigned length = 0;
-  if (EVP_DigestFinal_ex(context_.get(), writable_bytes(digest), &length) != 1) throw Error("OpenSSL cannot hash");
+  if (crypto().digest_final(context_.get(), writable_bytes(digest), &length) != 1) throw Error("OpenSSL cannot hash");
   digest.resize(length);
   return digest;
 }

@@ -67,12 +67,20 @@ ExitCode run_command(const Command& command, const Arguments& arguments) {
   }
 }
 
+// Declaring them all takes a tenth of a hook call, and only help and mistakes need them all.
+std::vector<Command> commands_for(const Words& words) {
+  std::vector<Command> commands = all_commands();
+  const auto is_other = [&](const Command& command) { return base::cut(command.name, " ").first != words.front(); };
+  if (!words.empty() && !std::ranges::all_of(commands, is_other)) std::erase_if(commands, is_other);
+  return commands;
+}
+
 ExitCode run_program(Words words) {
   CLI::App program(k_summary, "proofgate");
   program.set_version_flag("--version", "proofgate " PROOFGATE_VERSION);
   program.add_flag("--json")->group("");
   program.require_subcommand(0, 1);
-  const std::vector<Command> commands = all_commands();
+  const std::vector<Command> commands = commands_for(words);
   std::vector<const CLI::App*> parsers;
   parsers.reserve(commands.size());
   for (const Command& command : commands) parsers.push_back(&declare_command(command, program));
