@@ -132,6 +132,8 @@ test("a failed commit is denied, and one without tests or without a skill is ask
 
   await (await asked(repository({ "Cargo.toml": "[package]\n" }))).expect("cargo publish", "ask", /cannot verify/);
   await (await asked(scratchFolder())).expect("npm publish", "ask", /no git repository/);
+  await (await asked(untested)).expect('cd "$WORK" && git push origin fix/typo', "pass");
+  await (await asked(untested)).expect('cd "$WORK" && git push origin v2', "ask");
 });
 
 test("where the policy requires receipts, verify_decision wants the commit named", async () => {

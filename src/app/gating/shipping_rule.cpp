@@ -223,6 +223,16 @@ class ShipmentChecker {
   ShipmentCheck result_;
 };
 
+// Without the repository, only its spelling tells a branch from a tag.
+bool names_only_open_branches(const gate::Shipment& shipment, const Policy& policy) {
+  const auto is_open_branch = [&](const std::string& name) {
+    return name.find_first_of("$*:.@") == std::string::npos && name.contains('/') && !name.starts_with("refs/") &&
+           !name.starts_with("heads/") && !name.starts_with("tags/") && !policy.protects_branch(name);
+  };
+  return shipment.kind == gate::Shipment::Kind::push && !shipment.follows_tags && !shipment.refspecs.empty() &&
+         std::ranges::all_of(shipment.refspecs, is_open_branch);
+}
+
 }  // namespace
 
 Objections check_shipping_talk(Application& application, const Policy& policy, const gate::Proposal& proposal) {
@@ -259,6 +269,7 @@ ShipmentCheck check_shipment(Application& application, const Policy& policy, con
                              const Conversation::History& history, const base::Deadline& deadline) {
   const auto top = shipment.folder ? source::repository_around(*shipment.folder) : std::nullopt;
   if (top) return ShipmentChecker(application, policy, shipment, *top, history, deadline).run();
+  if (names_only_open_branches(shipment, policy)) return {.ships = false};
   return {.objections = {doubt("What this would ship is in no git repository that Proofgate can see, so it has no "
                                "receipt. Should it ship?")}};
 }
