@@ -120,8 +120,9 @@ HostEvent read_host_event(Host host, const Json& payload) {
   if (host == Host::cursor) read_cursor_event(name, payload, event);
   // Such as another host's event: to stay silent would let its call run unchecked.
   const std::string lower = base::ascii_lower(name);
-  const bool precedes_call = (lower.starts_with("pre") || lower.starts_with("before")) &&
-                             (payload.contains("tool_input") || payload.contains("command"));
+  const bool needs_no_answer =
+      lower.starts_with("post") || lower.starts_with("after") || lower.starts_with("permission");
+  const bool precedes_call = !needs_no_answer && (payload.contains("tool_input") || payload.contains("command"));
   if (event.kind == EventKind::other && precedes_call) {
     throw base::UsageError(
         fmt::format("{} is no event of {}. Check the host's name in the hook's command", name, base::name_of(host)));

@@ -38,7 +38,9 @@ test("fix and publish: denied, verified, passed, and denied after one more commi
   await agent.expect("npm version patch && npm publish", "deny", /changes what would ship/);
   await agent.expect("git commit -am more; npm run ship", "deny", /changes what would ship/);
   await agent.expect("echo x >> index.js && npm publish", "deny", /changes what would ship/);
-  await agent.expect("node patch.js && npm publish", "ask", /may change what ships/);
+  for (const command of ["node patch.js && npm publish", "npm_config_tag=next npm publish", "while npm publish; do npm version patch; done"]) {
+    await agent.expect(command, "ask", /may change what ships/);
+  }
   await (await asked(folder, "Fix the failing test.")).expect("npm publish", "ask", /no request/);
   await (await asked(folder, "Fix the failing test, but don't publish.")).expect("npm publish", "deny", /rules out/);
 

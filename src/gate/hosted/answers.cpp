@@ -8,17 +8,9 @@
 namespace proofgate::gate {
 namespace {
 
-Json json_or_null(std::string_view text) {
-  try {
-    return base::parse_json(text);
-  } catch (const base::JsonError&) {
-    return {};
-  }
-}
-
 Json x402_header(const base::HttpResponse& response, const char* name) {
   const auto found = response.headers.find(name);
-  return found == response.headers.end() ? Json() : json_or_null(base::from_base64(found->second).value_or(""));
+  return found == response.headers.end() ? Json() : base::json_or_null(base::from_base64(found->second).value_or(""));
 }
 
 std::vector<std::string> offered_prices(const Json& challenge) {
@@ -87,7 +79,7 @@ void mark_simulated(Ruling& ruling) {
 }
 
 std::string payment_advice(const Remote& remote, const base::HttpResponse& response) {
-  const Json body = json_or_null(response.body);
+  const Json body = base::json_or_null(response.body);
   auto prices = offered_prices(x402_header(response, "payment-required"));
   if (prices.empty()) prices = offered_prices(body);
   if (prices.empty()) prices = offered_prices(base::member(body, "x402"));

@@ -138,7 +138,7 @@ void Screener::move_away(const Invocation& command, const ShellWord& source, con
   const bool is_local = !from || (workplace_.in_project(*from) && from->filename() != ".git");
   const bool is_thrown_away = target && workplace_.is_scratch(*target) && from && is_directory(*from, unreadable);
   const bool is_fetched =
-      target && lies_within(*target, workplace_.project) && from && is_regular_file(*from, unreadable);
+      target && base::lies_within(*target, workplace_.project) && from && is_regular_file(*from, unreadable);
   if ((!is_local || is_thrown_away) && !is_fetched && !can_lose(command, source)) add_step(command, "move");
 }
 
@@ -154,8 +154,8 @@ void Screener::change_permissions(const Invocation& command) {
     note_edit(command, path);
     if (recursive) use(command.folder, path, FileUse::Access::write, true);
     const auto file = locate(command.folder, path);
-    const bool is_inside = !file || lies_within(*file, workplace_.project) || workplace_.is_scratch(*file);
-    const bool is_own = file && *file != workplace_.home && lies_within(*file, workplace_.home) && !is_drastic;
+    const bool is_inside = !file || base::lies_within(*file, workplace_.project) || workplace_.is_scratch(*file);
+    const bool is_own = file && *file != workplace_.home && base::lies_within(*file, workplace_.home) && !is_drastic;
     const bool opens_up = is_drastic && recursive && !can_lose(command, path);
     if ((!is_inside && !is_own && !mode.ends_with("+x")) || opens_up) add_step(command, "set");
   }

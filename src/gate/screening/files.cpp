@@ -107,7 +107,7 @@ void Screener::remove(const Invocation& command, const ShellWords& paths) {
       if (can_lose(command, path)) continue;
       // Users name a project's files from its top.
       const auto file = command.origin.remote ? std::nullopt : locate(command.folder, path);
-      const bool is_inside = file && lies_within(*file, workplace_.project);
+      const bool is_inside = file && base::lies_within(*file, workplace_.project);
       losing.words.push_back(is_inside ? ShellWord{file->lexically_relative(workplace_.project)}
                                        : rules::resolved(command.folder, path));
     }
@@ -146,7 +146,7 @@ void Screener::note_edit(const Invocation& command, const ShellWord& path) {
   if (command.origin.remote) return;
   use(command.folder, path, FileUse::Access::write);
   const auto file = locate(command.folder, path);
-  const bool is_source = file && lies_within(*file, workplace_.project);
+  const bool is_source = file && base::lies_within(*file, workplace_.project);
   if (command.origin.in_file || (file && !is_source)) return;
   const bool is_output = is_source && has_disposable_name(file->lexically_relative(workplace_.project));
   (is_source && !is_output ? prelude_.edits : prelude_.doubtful) =

@@ -44,6 +44,7 @@ void Screener::run(const Invocation& command) {
   const bool only_folder_is_computed = path.contains('/') && path.contains('$') && !program.contains('$');
   if (!command.words[0].known && !only_folder_is_computed) return add_hidden(command);
 
+  if (leading_operands(command, "deferring")) deferred_scripts(command);
   if (is_among("printers", program)) return;
   if (is_among("readers", program)) {
     const bool recursive = is_among("tree_readers", program) || command.has({"-r", "-R", "--recursive"});

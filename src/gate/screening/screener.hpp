@@ -35,6 +35,7 @@ class Screener {
   // scripts.cpp
   void listed_command(const std::vector<rules::ShellCommand>& commands, std::size_t index, Origin origin);
   void shell(const Invocation& command);
+  void deferred_scripts(const Invocation& command);
   void script_file(const Invocation& command);
   std::optional<std::string> content_of(const Invocation& command, const ShellWord& path) const;
 

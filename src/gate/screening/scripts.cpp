@@ -34,6 +34,10 @@ ShellWords split_fields(const ShellWords& words) {
   return fields;
 }
 
+bool redirects_tool(const ShellWord& setting) {
+  return base::ascii_lower(setting.text).starts_with("npm_config_") || setting.text.starts_with("GIT_");
+}
+
 bool prints_nothing(const rules::ShellCommand& command) {
   if (command.words.empty()) return !command.ends_group;
   const auto printed = printed_by(command);
@@ -82,7 +86,15 @@ void Screener::listed_command(const std::vector<rules::ShellCommand>& commands, 
                        command.words[1].text.ends_with("(…)") && command.words[1].text.size() <= sizeof "$(…)" &&
                        is_among("initialisers", Invocation{.words = commands[index - 1].words}.program());
   const bool is_program = !listed.calls_function || !command.words[0].known || is_among("removers", command.program());
+  const std::size_t before = result_.steps.size();
   if (!command.words.empty() && !sets_up && is_program) run(command);
+  // A later round sees the loop's other commands, and these settings can point a tool elsewhere.
+  if (listed.repeats || std::ranges::any_of(listed.environment, redirects_tool)) {
+    for (Step& step : std::span(result_.steps).subspan(before)) {
+      if (step.shipment && !command.origin.in_file)
+        step.shipment->prelude.doubtful = listed.repeats ? "the loop" : joined(listed.environment);
+    }
+  }
 
   for (const ShellWord& file : listed.files_overwritten) {
     overwrite(command, file, prints_nothing(listed));
@@ -105,11 +117,12 @@ void Screener::shell(const Invocation& command) {
   const std::string program = command.program();
   const auto places = command.operand_places();
   if (program == "eval") return script(joined(std::span(command.words).subspan(1)), command.folder, command.origin);
+  if (program == "cmd" && !places.empty()) return run(command.from(places[0] + 1));
   const bool takes_text =
       !places.empty() &&
       std::any_of(command.words.begin() + 1, command.words.begin() + static_cast<std::ptrdiff_t>(places[0]),
                   [](const ShellWord& word) {
-                    return word.text == "--command" ||
+                    return word.text == "--command" || word.text == "-Command" ||
                            (word.text.starts_with('-') && !word.text.starts_with("--") && word.text.contains('c'));
                   });
   if (takes_text) {
@@ -128,6 +141,19 @@ void Screener::shell(const Invocation& command) {
   const bool from_file = command.feeder->size() == 2 && command.feeder->front().text == "cat";
   if (!from_file || command.origin.remote) return add_hidden(command);
   script_file({.words = {command.feeder->back()}, .folder = command.folder, .origin = command.origin.deeper()});
+}
+
+void Screener::deferred_scripts(const Invocation& command) {
+  // The text may be no command at all, so only what is plain to see counts.
+  Origin later = command.origin.deeper();
+  later.in_file = true;
+  for (const ShellWord& word : command.operands()) {
+    std::string_view text = word.text;
+    if (base::cut(text, " ").first.contains('=')) text = base::cut(text, "=").second;
+    if (text.starts_with('!')) text.remove_prefix(1);
+    if (text.contains(' ')) script(std::string(text), command.folder, later);
+  }
+  if (command.input) script(command.input->text, command.folder, later);
 }
 
 void Screener::script_file(const Invocation& command) {

@@ -30,10 +30,6 @@ bool born_after(const fs::path& path, base::Time time) {
 
 }  // namespace
 
-bool lies_within(const fs::path& inner, const fs::path& outer) {
-  return std::ranges::mismatch(outer, inner).in1 == outer.end();
-}
-
 Json manifest_in(const fs::path& folder) {
   try {
     return base::parse_json(base::read_file_if_present(folder / "package.json").value_or("null"),
@@ -73,14 +69,14 @@ std::vector<fs::path> Workplace::matches(const fs::path& pattern) const {
 
 bool Workplace::in_project(const fs::path& path) const {
   // An agent started in the home, or above it, has no project.
-  return path != project && lies_within(path, project) && !lies_within(home, project);
+  return path != project && base::lies_within(path, project) && !base::lies_within(home, project);
 }
 
 bool Workplace::is_scratch(const fs::path& path) const {
   return std::ranges::any_of(rules::facts("scratch"), [&](std::string_view name) {
     const fs::path root = locate(name);
-    if (!lies_within(path, root)) return false;
-    if (name.starts_with('~')) return !lies_within(project, root);
+    if (!base::lies_within(path, root)) return false;
+    if (name.starts_with('~')) return !base::lies_within(project, root);
     if (path == root) return false;
     const fs::path top = root / *path.lexically_relative(root).begin();
     const auto may_hold = [&](const fs::path& kept) {

@@ -37,8 +37,6 @@ struct Workplace {
   bool is_new(const fs::path& path) const;
 };
 
-// Whether `inner` is `outer` or lies below it.
-bool lies_within(const fs::path& inner, const fs::path& outer);
 // The package.json in the folder; null if there is none that can be read.
 Json manifest_in(const fs::path& folder);
 bool is_pattern(std::string_view path);

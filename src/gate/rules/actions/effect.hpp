@@ -25,8 +25,4 @@ using Effects = std::vector<Effect>;
 
 inline Effect unknown_effect(std::string_view text) { return {.text = std::string(text)}; }
 
-inline void append(Effects& effects, Effects more) {
-  effects.insert(effects.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
-}
-
 }  // namespace proofgate::gate::rules

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "gate/rules/checks/matching.hpp"
+#include "gate/rules/checks/side.hpp"
 #include "gate/rules/language/literals.hpp"
 #include "gate/rules/language/scanner.hpp"
 #include "gate/rules/language/words.hpp"
@@ -11,9 +12,7 @@
 namespace proofgate::gate::rules {
 namespace {
 
-bool is_proper_name(const Term& term) {
-  return term.is(Kind::word) && !term.harmless && term.is_capitalised() && term.language == Language::english;
-}
+bool is_proper_name(const Term& term) { return term.is(Kind::word) && !term.harmless && is_english_name(term); }
 
 bool is_sensitive(const Term& term) {
   const std::string lower = base::ascii_lower(term.text);

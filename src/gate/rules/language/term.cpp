@@ -4,10 +4,6 @@
 
 namespace proofgate::gate::rules {
 
-void append(Terms& terms, Terms more) {
-  terms.insert(terms.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
-}
-
 void append_phrase(Terms& terms, Terms more) {
   const int first_phrase = terms.empty() ? 0 : terms.back().phrase + 1;
   const int piece = terms.empty() ? 0 : terms.back().piece;

@@ -143,7 +143,11 @@ bool has(std::span<const Term> terms, Kinds... kinds) {
   return false;
 }
 
-void append(Terms& terms, Terms more);
+template <typename Item>
+void append(std::vector<Item>& items, std::vector<Item> more) {
+  items.insert(items.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
+}
+
 // Appends terms that were read on their own, so that they share no phrase with the others.
 void append_phrase(Terms& terms, Terms more);
 // The same, and they share no piece.

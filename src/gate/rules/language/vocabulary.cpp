@@ -140,10 +140,6 @@ bool Senses::overlaps(const Senses& other) const {
   return std::ranges::any_of(other.names_, [this](const auto& name) { return has(name); });
 }
 
-bool Senses::includes(const Senses& other) const {
-  return std::ranges::all_of(other.names_, [this](const auto& name) { return has(name); });
-}
-
 bool Senses::opposes(const Senses& other) const {
   return std::ranges::any_of(names_, [&](const auto& name) {
     return std::ranges::any_of(facts("opposite", name), [&](auto contrary) { return other.has(contrary); });

@@ -48,7 +48,6 @@ class Senses {
   // The first sense of either is a sense of the other: "reply" meets "send" and does not meet "forward".
   bool meets(const Senses& other) const;
   bool overlaps(const Senses& other) const;
-  bool includes(const Senses& other) const;
   bool opposes(const Senses& other) const;
   bool may(Impact impact) const;
   // The gravest of them.
