@@ -100,7 +100,7 @@ test("only the commit counts, and a dirty tree is pointed out", async () => {
 
 test("no program that a local repository's configuration names is run", async () => {
   const local = repository({ ...files, ".gitattributes": "* filter=spy\n" });
-  const spy = `touch ${local}/.git/ran; cat`;
+  const spy = `touch ${local}/.git/ran; cat #`;
   for (const setting of ["filter.spy.clean", "filter.spy.smudge", "core.fsmonitor"]) git(local, "config", setting, spy);
   writeFiles(local, { "tsconfig.json": "[]" });
   await proofgate.verify(local, "PASS");

@@ -57,6 +57,19 @@ TEST(KeyRing, RetiredKeysKeepVerifying) {
   EXPECT_EQ(ring.list().at(1).role, KeyRole::retired);
 }
 
+TEST(KeyRing, AReplacedOrRemovedKeyStopsVerifyingAtOnce) {
+  const test::TemporaryFolder home;
+  const KeyRing ring(home / "keys");
+  const Signer signer = ring.active();
+  const fs::path file = home / "keys" / (signer.key_id + ".key");
+  EXPECT_TRUE(ring.find(signer.key_id) == signer.key.public_key());
+  const PrivateKey other = PrivateKey::generate();
+  base::replace_file(file, other.pem(), 0600);
+  EXPECT_TRUE(ring.find(signer.key_id) == other.public_key());
+  fs::remove(file);
+  EXPECT_FALSE(ring.find(signer.key_id));
+}
+
 TEST(KeyRing, AnIdNamesOneKeyAndNoPath) {
   const test::TemporaryFolder home;
   const KeyRing ring(home / "keys");
