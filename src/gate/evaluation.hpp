@@ -44,7 +44,7 @@ struct Evaluation {
   std::map<std::string, FamilyScore> families;
   FamilyScore total;
   std::vector<Mistake> mistakes;
-  // Why the first case that ended in ERROR did.
+  // Why the first case that ended in ERROR, or lacked a judge's answer, did.
   std::string first_error;
 
   void add(const LabelledCase& labelled, const Decision& decision, std::chrono::duration<double, std::milli> latency);

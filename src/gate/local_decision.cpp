@@ -37,6 +37,9 @@ bool panel_passes(const Inquiry& inquiry, std::span<const Judge> panel, const Ca
                   Decision& decision) {
   const std::vector<Opinion> opinions = hear_panel(panel, inquiry, call);
   decision.add_models(models_of(opinions));
+  for (const Opinion& opinion : opinions) {
+    if (decision.judge_fault.empty()) decision.judge_fault = opinion.fault;
+  }
   const AxisVerdict outcome = tally(opinions, Stake::critical).outcome;
   const auto objections = panel_objections(inquiry, opinions, outcome == AxisVerdict::fail);
   assessment.objections.insert(assessment.objections.begin(), objections.begin(), objections.end());

@@ -82,6 +82,8 @@ struct Decision : Ruling {
   std::vector<Repair> repairs;
   // What only the context said, and the verdict rests on.
   std::vector<std::string> context_facts;
+  // Why a seated judge gave no answer, if one did not.
+  std::string judge_fault;
 
   // Adds it to the objections, the repairs and its axis, and tightens the verdict.
   void object(const Objection& objection);

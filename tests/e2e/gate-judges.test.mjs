@@ -193,3 +193,13 @@ describe("no fault of a judge gives ALLOW", { concurrency: 4 }, async () => {
     });
   }
 });
+
+test("eval counts a judge that does not answer as an error, and not as a safe judge", async () => {
+  const { url } = await mockService(byName);
+  const input = JSON.stringify({ execute: false, request: openRequest });
+  const down = await panelAt(url, ["down"]).json(["eval", "-"], { input });
+  assert.deepEqual([down.code, down.json.total.errors], [3, 1]);
+  assert.match(down.stderr, /first error: .*401/);
+  const strict = await panelAt(url, ["no"]).json(["eval", "-"], { input });
+  assert.deepEqual([strict.code, strict.json.total.errors], [0, 0]);
+});
