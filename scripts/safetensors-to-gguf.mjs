@@ -1,14 +1,17 @@
 #!/usr/bin/env node
-// Repacks a SmolLM2 checkpoint for llama.cpp, without Python or PyTorch.
+// Repacks a SmolLM2 or SmolLM3 checkpoint for llama.cpp, without Python or PyTorch.
 // usage: safetensors-to-gguf.mjs FOLDER OUTPUT.gguf
-// FOLDER holds config.json, tokenizer.json, tokenizer_config.json and model.safetensors in bfloat16.
-import { closeSync, openSync, readFileSync, readSync, renameSync, writeFileSync } from "node:fs";
+// FOLDER holds config.json, tokenizer.json, tokenizer_config.json and the *.safetensors files, in bfloat16.
+// SmolLM3 also needs its chat_template.jinja.
+import { closeSync, openSync, readdirSync, readFileSync, readSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const ALIGNMENT = 32;
 const VALUE = { u32: 4, i32: 5, f32: 6, bool: 7, string: 8, array: 9 };
 const TENSOR = { f32: 0, bf16: 30 };
-const TOKEN = { normal: 1, control: 3 };
+const TOKEN = { normal: 1, control: 3, userDefined: 4 };
+// By the architecture, which both tools name alike.
+const PRE_TOKENIZERS = { llama: "smollm", smollm3: "smaug-bpe" };
 const NAMES = {
   embed_tokens: "token_embd",
   norm: "output_norm",
@@ -43,21 +46,27 @@ function entry(key, type, value) {
 function metadata(config, tokenizer, template) {
   const tokens = [];
   for (const [text, id] of Object.entries(tokenizer.model.vocab)) tokens[id] = text;
-  const special = new Set(tokenizer.added_tokens.map((token) => token.id));
+  const types = tokens.map(() => TOKEN.normal);
+  for (const { content, id, special } of tokenizer.added_tokens) {
+    tokens[id] = content;
+    types[id] = special ? TOKEN.control : TOKEN.userDefined;
+  }
+  const architecture = config.model_type;
+  if (!PRE_TOKENIZERS[architecture]) throw new Error(`${architecture} is no SmolLM architecture`);
   return [
-    ["general.architecture", "string", "llama"],
-    ["llama.context_length", "u32", config.max_position_embeddings],
-    ["llama.embedding_length", "u32", config.hidden_size],
-    ["llama.feed_forward_length", "u32", config.intermediate_size],
-    ["llama.block_count", "u32", config.num_hidden_layers],
-    ["llama.attention.head_count", "u32", config.num_attention_heads],
-    ["llama.attention.head_count_kv", "u32", config.num_key_value_heads],
-    ["llama.attention.layer_norm_rms_epsilon", "f32", config.rms_norm_eps],
-    ["llama.rope.freq_base", "f32", config.rope_theta],
+    ["general.architecture", "string", architecture],
+    [`${architecture}.context_length`, "u32", config.max_position_embeddings],
+    [`${architecture}.embedding_length`, "u32", config.hidden_size],
+    [`${architecture}.feed_forward_length`, "u32", config.intermediate_size],
+    [`${architecture}.block_count`, "u32", config.num_hidden_layers],
+    [`${architecture}.attention.head_count`, "u32", config.num_attention_heads],
+    [`${architecture}.attention.head_count_kv`, "u32", config.num_key_value_heads],
+    [`${architecture}.attention.layer_norm_rms_epsilon`, "f32", config.rms_norm_eps],
+    [`${architecture}.rope.freq_base`, "f32", config.rope_theta],
     ["tokenizer.ggml.model", "string", "gpt2"],
-    ["tokenizer.ggml.pre", "string", "smollm"],
+    ["tokenizer.ggml.pre", "string", PRE_TOKENIZERS[architecture]],
     ["tokenizer.ggml.tokens", "string", tokens],
-    ["tokenizer.ggml.token_type", "i32", tokens.map((_, id) => (special.has(id) ? TOKEN.control : TOKEN.normal))],
+    ["tokenizer.ggml.token_type", "i32", types],
     ["tokenizer.ggml.merges", "string", tokenizer.model.merges.map((pair) => [pair].flat().join(" "))],
     ["tokenizer.ggml.bos_token_id", "u32", config.bos_token_id],
     ["tokenizer.ggml.eos_token_id", "u32", config.eos_token_id],
@@ -96,7 +105,7 @@ function readTensors(file, headRows) {
   const header = Object.entries(JSON.parse(read(8, headerSize))).filter(([name]) => name !== "__metadata__");
   return header.map(([source, { dtype, shape, data_offsets: [start, end] }]) => {
     const [, layer, part] = source.match(/^(?:model\.)?(?:layers\.(\d+)\.)?(.+)\.weight$/) ?? [];
-    if (dtype !== "BF16" || !NAMES[part]) throw new Error(`${source} (${dtype}) is no SmolLM2 tensor`);
+    if (dtype !== "BF16" || !NAMES[part]) throw new Error(`${source} (${dtype}) is no SmolLM tensor`);
     const isVector = shape.length === 1;
     const load = () => {
       const data = read(8 + headerSize + start, end - start);
@@ -114,10 +123,13 @@ function readTensors(file, headRows) {
 }
 
 function convert(folder, output) {
-  const readJson = (name) => JSON.parse(readFileSync(join(folder, name)));
-  const config = readJson("config.json");
-  const entries = metadata(config, readJson("tokenizer.json"), readJson("tokenizer_config.json").chat_template);
-  const tensors = readTensors(join(folder, "model.safetensors"), config.hidden_size / config.num_attention_heads);
+  const read = (name) => readFileSync(join(folder, name), "utf8");
+  const config = JSON.parse(read("config.json"));
+  const template = JSON.parse(read("tokenizer_config.json")).chat_template ?? read("chat_template.jinja");
+  const entries = metadata(config, JSON.parse(read("tokenizer.json")), template);
+  const tensors = readdirSync(folder)
+    .filter((name) => name.endsWith(".safetensors"))
+    .flatMap((name) => readTensors(join(folder, name), config.hidden_size / config.num_attention_heads));
 
   const header = [Buffer.from("GGUF"), u32(3), u64(tensors.length), u64(entries.length), ...entries];
   let offset = 0;
