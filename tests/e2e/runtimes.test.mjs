@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import test from "node:test";
 import { checkOf, Proofgate } from "./support/proofgate.mjs";
 import { project, repository } from "./support/repository.mjs";
@@ -14,6 +14,12 @@ const which = (program) => spawnSync("sh", ["-c", `command -v ${program}`], { en
 const onNode = (version, files, manifest) =>
   repository(project({ test: `node --version | grep ^v${version} && npm run env >/dev/null` }, files, manifest));
 
+const prefix = dirname(dirname(process.execPath));
+// conda-forge's Node, which a bare machine may run these tests on, brings shared libraries of its own.
+const ownLibraries = [...execFileSync("ldd", [process.execPath], { encoding: "utf8" }).matchAll(/=> (\/.*) \(/g)]
+  .map(([, path]) => relative(prefix, path))
+  .filter((path) => !path.startsWith(".."));
+
 /** A PATH with what Proofgate needs of a bare machine, and these programs. */
 function pathWith(...more) {
   const folder = scratchFolder("bin");
@@ -24,9 +30,9 @@ function pathWith(...more) {
 /** Node's download site, with the Node that runs these tests as its one release. */
 async function distributionSite() {
   const name = `node-${process.version}-linux-${process.arch}`;
-  const parts = ["bin/node", "include/node", "lib/node_modules/npm"];
-  const tar = ["-c", "--use-compress-program=gzip -1", `--transform=s,^,${name}/,S`, ...parts];
-  const archive = execFileSync("tar", tar, { cwd: dirname(dirname(process.execPath)), maxBuffer: 1 << 30 });
+  const parts = ["bin/node", "include/node", "lib/node_modules/npm", ...ownLibraries];
+  const tar = ["-c", "--dereference", "--use-compress-program=gzip -1", `--transform=s,^,${name}/,S`, ...parts];
+  const archive = execFileSync("tar", tar, { cwd: prefix, maxBuffer: 1 << 30 });
   const site = await listen((request, response) => {
     const body = {
       "/index.json": JSON.stringify([{ version: process.version, files: [`linux-${process.arch}`] }]),
@@ -39,7 +45,9 @@ async function distributionSite() {
   return site;
 }
 
-test("an installed Node that fits is used, and a pin outranks engines", async () => {
+const notSelfContained = ownLibraries.length > 0 && "this Node needs libraries of its own, so it does not count as installed";
+
+test("an installed Node that fits is used, and a pin outranks engines", { skip: notSelfContained }, async () => {
   const proofgate = new Proofgate({ env: { PATH: pathWith("node", "npm") } });
   await proofgate.verify(onNode(major, {}, { engines: { node: `^${major}.${minor} || >=99` } }), "PASS");
   await proofgate.verify(onNode(major, { ".node-version": `${major}\n` }, { engines: { node: "99" } }), "PASS");
