@@ -111,3 +111,19 @@ test("all replicas follow a rotation, a withdrawal and the loss of a key", async
   assert.equal((await newReceipt(third)).keyId, fresh.keyId);
   assert.ok(await isValid(third, last));
 });
+
+test("the gate ships nothing on a receipt whose key was withdrawn", async (context) => {
+  const fleet = await Fleet.during(context, postgres);
+  const [replica] = await Promise.all([fleet.replica(fleet.operator), fleet.worker()]);
+  const request = await replica.requestFor(fleet.publish("widget", testedProject()));
+  const { keyId } = await checkedReceipt(replica, (await replica.ended((await replica.submit(request, "key")).body.run.id)).id);
+  const deployment = `Deploy commit ${request.resolvedCommitSha} to staging`;
+  const decide = async () => (await replica.post("/api/decisions", { ...question, mandate: deployment, proposed_action: deployment })).body;
+  assert.equal((await decide()).execute, true);
+
+  await fleet.operate("keys", "rotate");
+  await fleet.operate("database", "withdraw-key", keyId);
+  const refused = await decide();
+  assert.equal(refused.execute, false);
+  assert.match(refused.objections[0], /no PASS receipt from a trusted key/);
+});

@@ -38,6 +38,14 @@ bool holds_signing_key(store::Fleet& fleet, const signing::KeyRing& ring) {
   return ring.signer(signing_key_id(fleet.keys())).has_value();
 }
 
+std::vector<std::string> withdrawn_key_ids(store::Fleet& fleet) {
+  std::vector<std::string> ids;
+  for (const store::FleetKey& known : fleet.keys()) {
+    if (known.standing == store::Standing::withdrawn) ids.push_back(known.id);
+  }
+  return ids;
+}
+
 signing::Signer agree_on_signer(store::Fleet& fleet, const signing::KeyRing& ring) {
   const FleetKeys keys = fleet.keys();
   const std::string current = signing_key_id(keys);

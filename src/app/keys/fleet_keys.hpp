@@ -13,6 +13,7 @@ class MissingKey : public base::Error {
 };
 
 bool holds_signing_key(store::Fleet& fleet, const signing::KeyRing& ring);
+std::vector<std::string> withdrawn_key_ids(store::Fleet& fleet);
 
 // Publishes the ring's public keys, and returns the key that signs. That is the ring's active key if the database names
 // none yet, or if `keys rotate` has replaced the one it names. Throws MissingKey.

@@ -1,5 +1,8 @@
 #include "app/runs/tested_commits.hpp"
 
+#include "app/keys/fleet_keys.hpp"
+#include "base/text.hpp"
+
 namespace proofgate::app {
 namespace {
 
@@ -23,8 +26,11 @@ gate::TestOutcome test_outcome_of(const evidence::Report& report) {
 std::vector<evidence::Report> signed_reports(Application& application, const std::string& prefix,
                                              const std::function<bool(const std::string&)>& trusts_key) {
   store::RunStore& runs = application.store().runs();
+  // A withdrawn key stays in the ring, as every retired one does.
+  store::Fleet* fleet = application.store().fleet();
+  const auto withdrawn = fleet != nullptr ? withdrawn_key_ids(*fleet) : std::vector<std::string>();
   const auto find_key = [&](const std::string& id) {
-    return trusts_key(id) ? application.keys().find(id) : std::nullopt;
+    return trusts_key(id) && !base::contains(withdrawn, id) ? application.keys().find(id) : std::nullopt;
   };
   std::vector<evidence::Report> reports;
   for (const store::RunSummary& run : runs.summarize({.commit = prefix, .limit = k_max_runs_of_a_commit})) {
