@@ -25,22 +25,15 @@ base::Fd lock_folder(const fs::path& folder) {
 }
 
 template <typename Key>
-std::optional<Key> read_key(const fs::path& path, Key (*from_pem)(std::string_view) = Key::from_pem) {
+std::optional<Key> read_key(const fs::path& path) {
   const auto pem = base::read_file_if_present(path);
   if (!pem) return std::nullopt;
   try {
-    return from_pem(*pem);
+    return Key::from_pem(*pem);
   } catch (const base::UsageError& error) {
     throw base::Error(
         fmt::format("{} is damaged ({}); restore it from a backup, or move it away", path.string(), error.what()));
   }
-}
-
-// Deriving it costs a third of a signature check, and a server is asked about the same key again and again.
-PublicKey public_half(std::string_view private_pem) {
-  thread_local std::optional<std::pair<std::string, PublicKey>> last;
-  if (!last || last->first != private_pem) last.emplace(private_pem, PrivateKey::from_pem(private_pem).public_key());
-  return last->second;
 }
 
 }  // namespace
@@ -96,7 +89,7 @@ void KeyRing::trust(const std::string& id, const PublicKey& key) const {
 
 std::optional<PublicKey> KeyRing::find(const std::string& id) const {
   if (!is_key_id(id)) return std::nullopt;
-  if (auto own = read_key(folder_ / (id + ".key"), public_half)) return own;
+  if (const auto own = signer(id)) return own->key.public_key();
   return read_key<PublicKey>(folder_ / (id + ".pub"));
 }
 
