@@ -72,10 +72,12 @@ std::set<std::string> WorkingTree::commits_on_no_remote() const {
   return commits;
 }
 
-std::multimap<std::string, std::string> WorkingTree::settings() const {
-  std::multimap<std::string, std::string> found;
-  for (const std::string& entry : null_separated(Git::output(command({"config", "--list", "--null"}), deadline_)))
-    found.emplace(base::cut(entry, "\n"));
+std::map<std::string, std::string> WorkingTree::settings() const {
+  std::map<std::string, std::string> found;
+  for (const std::string& entry : null_separated(Git::output(command({"config", "--list", "--null"}), deadline_))) {
+    const auto [name, value] = base::cut(entry, "\n");
+    found[std::string(name)] = value;
+  }
   return found;
 }
 

@@ -34,8 +34,8 @@ class WorkingTree {
   std::vector<Ref> refs(const std::string& pattern) const;
   // Those that a tag contains, and no remote-tracking branch.
   std::set<std::string> commits_on_no_remote() const;
-  // git's configuration, by names such as push.default.
-  std::multimap<std::string, std::string> settings() const;
+  // git's configuration, by names such as push.default. A name that is set twice has its last value.
+  std::map<std::string, std::string> settings() const;
 
   // Files at or below the path that differ from HEAD or are new, those that git was told not to look at included.
   std::vector<std::string> changed_files(const fs::path& path) const;

@@ -36,9 +36,8 @@ gate::Workplace workplace_at(const fs::path& folder, Conversation& conversation,
     return tree.changed_files(path).empty() ? gate::GitState::committed : gate::GitState::changed;
   };
   place.git_alias = [&](const fs::path& where, const std::string& name) {
-    const auto settings = source::WorkingTree(source::repository_around(where).value_or("/"), deadline).settings();
-    const auto [first, end] = settings.equal_range("alias." + base::ascii_lower(name));
-    return first == end ? "" : std::prev(end)->second;
+    auto settings = source::WorkingTree(source::repository_around(where).value_or("/"), deadline).settings();
+    return settings["alias." + base::ascii_lower(name)];
   };
   return place;
 }

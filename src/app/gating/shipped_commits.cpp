@@ -27,10 +27,7 @@ class ShipmentReader {
   }
 
  private:
-  std::string setting(const std::string& name) const {
-    const auto [first, end] = settings_.equal_range(name);
-    return first == end ? "" : std::prev(end)->second;
-  }
+  std::string setting(const std::string& name) const { return settings_.contains(name) ? settings_.at(name) : ""; }
 
   bool is_on(const std::string& name) const {
     return settings_.contains(name) &&
@@ -145,7 +142,7 @@ class ShipmentReader {
   const source::WorkingTree& tree_;
   const Policy& policy_;
   base::Time began_;
-  std::multimap<std::string, std::string> settings_;
+  std::map<std::string, std::string> settings_;
   std::string branch_;
   std::optional<std::set<std::string>> unpublished_;
   ShippedCommits result_;

@@ -77,9 +77,7 @@ struct CodeOutline {
 void Screener::interpreter(const Invocation& command) {
   const auto places = command.operand_places();
   const std::size_t end = places.empty() ? command.words.size() : places[0];
-  const Invocation options{
-      .words = {command.words.begin(),
-                command.words.begin() + static_cast<std::ptrdiff_t>(std::min(end + 1, command.words.size()))}};
+  const Invocation options = command.before(end + 1);
   if (command.program() == "python" && options.has("-m") && !places.empty()) return run(command.from(places[0]));
   if (command.program() == "deno" && command.subcommand() == "eval")
     return inline_code(command, command.words.back().text);

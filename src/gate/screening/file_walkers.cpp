@@ -102,8 +102,7 @@ void Screener::xargs(const Invocation& command) {
 void Screener::run_for_each(const Invocation& command, std::size_t first_word, const ShellWords& files) {
   Invocation inner = command.from(first_word);
   if (inner.words.empty()) return;
-  const Invocation options{
-      .words = {command.words.begin(), command.words.begin() + static_cast<std::ptrdiff_t>(first_word)}};
+  const Invocation options = command.before(first_word);
   const std::string mark = options.value_of({"-I", "--replace"}).value_or(ShellWord{"{}"}).text;
   const bool has_mark =
       std::ranges::any_of(inner.words, [&](const ShellWord& word) { return word.text.contains(mark); });

@@ -85,6 +85,10 @@ Invocation Invocation::from(std::size_t place) const {
   return inner;
 }
 
+Invocation Invocation::before(std::size_t place) const {
+  return {.words = {words.begin(), words.begin() + static_cast<std::ptrdiff_t>(std::min(place, words.size()))}};
+}
+
 std::string quoted_for_shell(const ShellWord& word) {
   if (!word.known) return word.text.find_first_of("${`") == std::string::npos ? "\"$unknown\"" : word.text;
   if (!word.text.empty() && word.text.find_first_of(" \t\r\n;&|()<>'\"\\$`#{") == std::string::npos) return word.text;

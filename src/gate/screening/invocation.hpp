@@ -53,6 +53,8 @@ struct Invocation {
   std::string subcommand() const;
   // The command that begins at a later word.
   Invocation from(std::size_t place) const;
+  // The words before that place alone, whose options are the outer program's.
+  Invocation before(std::size_t place) const;
   // For a shell to read again.
   std::string text() const;
 };

@@ -105,8 +105,7 @@ bool Screener::run_wrapped(const Invocation& command) {
   const auto first = std::find_if(places.begin() + static_cast<std::ptrdiff_t>(*skipped), places.end(), is_command);
   if (first == places.end()) return true;
   Invocation inner = command.from(*first);
-  const Invocation options{
-      .words = {command.words.begin(), command.words.begin() + static_cast<std::ptrdiff_t>(*first)}};
+  const Invocation options = command.before(*first);
   if (const auto folder = options.value_of({"-C", "--chdir", "--directory"}))
     inner.folder = rules::resolved(command.folder, *folder);
   if (inner.words[0].text.contains(' ')) {
