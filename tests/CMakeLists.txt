@@ -13,7 +13,8 @@ add_custom_target(test_programs)
 set(store_launcher ${CMAKE_CURRENT_SOURCE_DIR}/support/postgres run)
 
 # Each test program links its own module alone, so a call up the layers fails to link.
-foreach(module ${proofgate_modules})
+foreach(folder ${proofgate_modules})
+  cmake_path(GET folder FILENAME module)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${module}/*.cpp)
   if(sources)
     add_executable(${module}_test ${sources})
@@ -27,7 +28,7 @@ foreach(module ${proofgate_modules})
 endforeach()
 
 # The coverage that -fsanitize=fuzzer-no-link would add, which cannot share a precompiled header.
-foreach(fuzzed evidence deps runner)
+foreach(fuzzed evidence javascript)
   target_compile_options(${fuzzed} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
 endforeach()
 
@@ -37,7 +38,7 @@ foreach(source ${fuzz_sources})
   cmake_path(GET source STEM target)
   string(REGEX REPLACE "_fuzz$" "" name ${target})
   add_executable(${target} ${source})
-  target_link_libraries(${target} PRIVATE runner)
+  target_link_libraries(${target} PRIVATE runner javascript)
   target_link_options(${target} PRIVATE -fsanitize=fuzzer)
   target_precompile_headers(${target} REUSE_FROM base)
   add_dependencies(test_programs ${target})

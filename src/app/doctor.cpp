@@ -2,7 +2,7 @@
 
 #include "base/process.hpp"
 #include "base/text.hpp"
-#include "deps/node_runtime.hpp"
+#include "ecosystems/javascript/runtime/node_runtime.hpp"
 #include "sandbox/diagnosis.hpp"
 
 namespace proofgate::app {
@@ -21,7 +21,7 @@ Diagnosis diagnose_isolation(const runner::Host& host, const base::Deadline& dea
 
 Diagnosis diagnose_node(const runner::Host& host, const base::Deadline& deadline) {
   std::vector<std::string> versions;
-  for (const auto& node : deps::installed_nodes({host.cache, host.limits, host.secrets, deadline})) {
+  for (const auto& node : ecosystems::javascript::installed_nodes({host.cache, host.limits, host.secrets, deadline})) {
     versions.push_back(node.version.text());
   }
   const bool has_conda = base::find_program("micromamba") || base::find_program("conda");
@@ -33,9 +33,10 @@ Diagnosis diagnose_node(const runner::Host& host, const base::Deadline& deadline
 
 Diagnosis diagnose_build_tools() {
   std::vector<std::string> missing;
-  std::ranges::copy_if(deps::k_addon_tools, std::back_inserter(missing),
+  std::ranges::copy_if(ecosystems::javascript::k_addon_tools, std::back_inserter(missing),
                        [](const char* tool) { return !base::find_program(tool, sandbox::k_system_path); });
-  if (missing.empty()) return {"", Health::ok, fmt::format("{}", fmt::join(deps::k_addon_tools, ", "))};
+  if (missing.empty())
+    return {"", Health::ok, fmt::format("{}", fmt::join(ecosystems::javascript::k_addon_tools, ", "))};
   return {"", Health::warning, "native addons cannot be built",
           fmt::format("sudo apt-get install {}", fmt::join(missing, " "))};
 }

@@ -90,7 +90,7 @@ void Progress::on_log(std::span<const evidence::LogRecord> records) {
   }
 }
 
-void Progress::on_download(const deps::DownloadProgress& progress) {
+void Progress::on_download(const supply::DownloadProgress& progress) {
   const std::lock_guard lock(mutex_);
   activity_ = fmt::format("Downloaded {} of {}, {}", progress.done, progress.total, base::format_bytes(progress.bytes));
   if (is_live_ || (progress.done < progress.total && Clock::now() < download_printed_ + 5s)) return;

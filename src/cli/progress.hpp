@@ -15,7 +15,7 @@ class Progress final : public runner::Observer {
 
   void on_check(const evidence::Check& check) override;
   void on_log(std::span<const evidence::LogRecord> records) override;
-  void on_download(const deps::DownloadProgress& progress) override;
+  void on_download(const supply::DownloadProgress& progress) override;
 
  private:
   using Clock = std::chrono::steady_clock;

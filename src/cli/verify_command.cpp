@@ -31,7 +31,7 @@ void print_inspection(const app::InspectionResult& result) {
     text.field("Why", fmt::format("{}: {}", base::name_of(result.refusal->reason), result.refusal->message)).print();
     return;
   }
-  const runner::Inspection& found = *result.inspection;
+  const ecosystems::Inspection& found = *result.inspection;
   text.field("Manager", fmt::format("{}, {} packages in {}", found.package_manager, found.packages, found.lockfile));
   if (found.workspaces > 0) text.field("Layout", fmt::format("{} workspaces", found.workspaces));
   text.field("Node", found.node_version.value_or("not declared"));

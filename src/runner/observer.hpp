@@ -2,9 +2,9 @@
 
 #include <span>
 
-#include "deps/context.hpp"
 #include "evidence/log_record.hpp"
 #include "evidence/report.hpp"
+#include "supply/context.hpp"
 
 namespace proofgate::runner {
 
@@ -16,7 +16,7 @@ class Observer {
   // When a check starts, and again when it ends.
   virtual void on_check(const evidence::Check& /*check*/) {}
   virtual void on_log(std::span<const evidence::LogRecord> /*records*/) {}
-  virtual void on_download(const deps::DownloadProgress& /*progress*/) {}
+  virtual void on_download(const supply::DownloadProgress& /*progress*/) {}
 };
 
 }  // namespace proofgate::runner

@@ -1,10 +1,10 @@
 #include "runner/project.hpp"
 
 #include "base/text.hpp"
+#include "ecosystems/javascript/node_project.hpp"
+#include "ecosystems/javascript/skill.hpp"
+#include "ecosystems/javascript/tests/suite.hpp"
 #include "evidence/reason.hpp"
-#include "runner/node/node_project.hpp"
-#include "runner/node/skill.hpp"
-#include "runner/node/tests/suite.hpp"
 
 namespace proofgate::runner {
 namespace {
@@ -44,13 +44,15 @@ void refuse_lfs_pointers(const source::Tree& tree) {
 std::unique_ptr<Project> detect_project(const source::Tree& tree) {
   refuse_submodules(tree);
   refuse_lfs_pointers(tree);
-  return node::read_node_project(tree);
+  return ecosystems::javascript::read_node_project(tree);
 }
 
-evidence::TestSuite find_test_suite(const source::Tree& tree) { return node::read_node_test_suite(tree); }
+evidence::TestSuite find_test_suite(const source::Tree& tree) {
+  return ecosystems::javascript::read_node_test_suite(tree);
+}
 
-const std::string& skill_hash() { return node::skill().hash; }
+const std::string& skill_hash() { return ecosystems::javascript::skill().hash; }
 
-const std::string& tests_from_skill_hash() { return node::skill().tests_from_hash; }
+const std::string& tests_from_skill_hash() { return ecosystems::javascript::skill().tests_from_hash; }
 
 }  // namespace proofgate::runner

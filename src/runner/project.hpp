@@ -1,98 +1,17 @@
 #pragma once
 
-#include "deps/context.hpp"
-#include "evidence/observations.hpp"
-#include "source/tree.hpp"
-
-// The interface behind which stands all that is particular to one ecosystem.
+#include "ecosystems/project.hpp"
 
 namespace proofgate::runner {
 
-// What a commit declares. Reading it runs nothing.
-struct Inspection {
-  std::string package_manager;
-  std::string lockfile;
-  std::optional<std::string> node_version;
-  bool has_typescript = false;
-  std::optional<std::string> build_script;
-  std::optional<std::string> test_script;
-  std::size_t workspaces = 0;
-  std::size_t packages = 0;
-};
-
-struct Runtime {
-  std::string digest;
-  std::string description;
-};
-
-// How the checkout differs from the commit.
-struct CheckoutChanges {
-  std::vector<std::string> omitted;
-  // To their new content.
-  std::map<std::string, std::string> replaced;
-  std::vector<std::string> made_executable;
-};
-
-// How a checkout gets the tests of another commit.
-struct TestGraft {
-  // Paths in the other commit.
-  std::set<std::string> taken;
-  // Tests and configuration that only this commit has.
-  std::set<std::string> removed;
-  // To their new content.
-  std::map<std::string, std::string> manifests;
-};
-
-struct Installation {
-  // With the work folder as an overlay on the installed dependencies.
-  sandbox::Layout layout;
-  CheckoutChanges checkout;
-  evidence::Dependencies dependencies;
-  std::string description;
-};
-
-// In the order in which they run. Only a dependency's script may fail without failing the commit.
-enum class Phase { dependency_scripts, lifecycle, build, test };
-
-struct Script {
-  std::string package;
-  // For people: which script of which package, and its text.
-  std::string title;
-  sandbox::Job job;
-};
-
-// Reads one script's output. What it finds explains a verdict and never decides it.
-class OutputReader {
- public:
-  virtual ~OutputReader() = default;
-  virtual void read_line(std::string_view line) = 0;
-  // Nothing when no test runner's summary was seen.
-  virtual std::optional<evidence::TestCounts> test_counts() const = 0;
-};
-
-// Call these in the order in which they stand. Failures are evidence::Inconclusive.
-class Project {
- public:
-  virtual ~Project() = default;
-
-  virtual Inspection inspection() const = 0;
-  // From here on, scripts() gives the other commit's test scripts.
-  virtual TestGraft take_tests_from(const source::Tree& other) = 0;
-  // The project keeps using the context.
-  virtual Runtime provide_runtime(const deps::Context& context) = 0;
-  virtual Installation provide_dependencies() = 0;
-  virtual std::vector<Script> scripts(Phase phase) const = 0;
-
-  // Throws if a script that failed may have lacked a tool that is ours to supply.
-  virtual void require_tools_of(const Script& script) const = 0;
-  virtual std::unique_ptr<OutputReader> output_reader(evidence::Observations& observations) const = 0;
-  virtual bool is_tool_cache(std::string_view path) const = 0;
-  // Of a path in a tool cache: whether it is, or leads to, a part of the test runner.
-  virtual bool leads_to_test_runner(std::string_view path) const = 0;
-  // Both are of a new file that a script wrote.
-  virtual bool configures_tests(std::string_view path) const = 0;
-  virtual bool is_stray_test_file(const std::string& path, const TestGraft& graft) const = 0;
-};
+using ecosystems::CheckoutChanges;
+using ecosystems::Installation;
+using ecosystems::OutputReader;
+using ecosystems::Phase;
+using ecosystems::Project;
+using ecosystems::Runtime;
+using ecosystems::Script;
+using ecosystems::TestGraft;
 
 // Throws evidence::Inconclusive when no skill supports the commit. The project keeps using the tree.
 std::unique_ptr<Project> detect_project(const source::Tree& tree);

@@ -63,7 +63,7 @@ class Run {
                  host.secrets,
                  deadline,
                  [this](std::string_view line) { transcript_.note(line); },
-                 [&observer](const deps::DownloadProgress& progress) { observer.on_download(progress); }},
+                 [&observer](const supply::DownloadProgress& progress) { observer.on_download(progress); }},
         result_{{.run_id = assignment.run_id, .subject = assignment.subject}} {}
 
   Verification execute() {
@@ -274,7 +274,7 @@ class Run {
   std::chrono::seconds time_limit_ = std::chrono::ceil<std::chrono::seconds>(deadline_.remaining());
   Checklist checks_;
   Transcript transcript_;
-  deps::Context context_;
+  supply::Context context_;
   Verification result_;
   std::optional<source::Tree> tree_;
   std::unique_ptr<Project> project_;
@@ -295,7 +295,7 @@ Verification verify(const Assignment& assignment, const Host& host, Observer& ob
 }
 
 Runtime runtime_for(const source::Tree& tree, const Host& host, const base::Deadline& deadline) {
-  const deps::Context context{host.cache, host.limits, host.secrets, deadline, [](auto) {}, [](const auto&) {}};
+  const supply::Context context{host.cache, host.limits, host.secrets, deadline, [](auto) {}, [](const auto&) {}};
   return detect_project(tree)->provide_runtime(context);
 }
 

@@ -1,4 +1,4 @@
-#include "deps/lockfile.hpp"
+#include "ecosystems/javascript/packages/lockfile.hpp"
 
 #include "base/error.hpp"
 
@@ -7,8 +7,10 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace proofgate;
   const std::string_view text(data, size);
   try {
-    deps::Lockfile lockfile = text.starts_with('{') ? deps::Lockfile::read_npm(text) : deps::Lockfile::read_pnpm(text);
-    for (const deps::Package& package : lockfile.packages()) {
+    ecosystems::javascript::Lockfile lockfile = text.starts_with('{')
+                                                    ? ecosystems::javascript::Lockfile::read_npm(text)
+                                                    : ecosystems::javascript::Lockfile::read_pnpm(text);
+    for (const ecosystems::javascript::Package& package : lockfile.packages()) {
       const std::string path = "/" + package.tarball_path();
       if (path.contains("/../") || path.find_first_of("?#:% ") != std::string::npos) std::abort();
     }
@@ -17,7 +19,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
         if (path.starts_with('/') || ("/" + path + "/").contains("/../")) std::abort();
       }
     }
-    const deps::StoredPackage stored{{base::HashAlgorithm::sha512, std::string(64, 'x')}, "/stored.tgz"};
+    const ecosystems::javascript::StoredPackage stored{{base::HashAlgorithm::sha512, std::string(64, 'x')},
+                                                       "/stored.tgz"};
     lockfile.completed(std::vector(lockfile.packages().size(), stored));
   } catch (const base::Error&) {
     return 0;

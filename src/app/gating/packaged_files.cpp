@@ -2,10 +2,10 @@
 
 #include <deque>
 
+#include "base/glob.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "runner/build_output.hpp"
-#include "runner/glob.hpp"
 
 namespace proofgate::app {
 namespace {
@@ -42,7 +42,7 @@ std::vector<std::string> packed_untracked_files(const source::WorkingTree& tree,
   for (const auto& [name, path] : base::members(base::member(manifest, "bin"))) {
     if (path.is_string()) entries.push_back("./" + path.get<std::string>());
   }
-  std::deque<runner::Glob> globs;
+  std::deque<base::Glob> globs;
   for (const std::string_view entry : entries)
     globs.emplace_back(whole_path_pattern(entry.substr(entry.starts_with('!') ? 1 : 0)));
   for (const std::string& file : tree.untracked_files(folder, never_packed())) {

@@ -71,7 +71,7 @@ Json inspection_json(const InspectionResult& result) {
     return json;
   }
   const evidence::Subject& subject = result.target->subject;
-  const runner::Inspection& found = *result.inspection;
+  const ecosystems::Inspection& found = *result.inspection;
   json["inspection"] = {
       {"repositoryUrl", subject.repository_url},
       {"requestedRef", evidence::ref_json(subject.ref)},

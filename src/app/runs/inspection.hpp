@@ -31,7 +31,7 @@ struct Refusal {
 // Has either an inspection or a refusal.
 struct InspectionResult {
   std::optional<Target> target;
-  std::optional<runner::Inspection> inspection;
+  std::optional<ecosystems::Inspection> inspection;
   std::optional<Refusal> refusal;
 };
 

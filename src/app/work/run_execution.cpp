@@ -22,7 +22,7 @@ class StoringObserver final : public runner::Observer {
     claim_.append_log(records);
     next_.on_log(records);
   }
-  void on_download(const deps::DownloadProgress& progress) override { next_.on_download(progress); }
+  void on_download(const supply::DownloadProgress& progress) override { next_.on_download(progress); }
 
  private:
   store::Claim& claim_;

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "ecosystems/javascript/manifest.hpp"
+#include "ecosystems/javascript/packages/lockfile.hpp"
+#include "ecosystems/javascript/skill.hpp"
+#include "source/tree.hpp"
+
+namespace proofgate::ecosystems::javascript {
+
+// What a commit declares about its Node project.
+struct Declarations {
+  Manifest root;
+  // Each after those that it depends on.
+  std::vector<Manifest> workspaces;
+  // Folders that are dependencies without being workspaces.
+  std::vector<Manifest> linked;
+  const Manager* manager;
+  std::string lockfile_path;
+  std::string lockfile_text;
+  Lockfile lockfile;
+  // Every .npmrc and pnpm-workspace.yaml, by path, with only the allowed settings left.
+  std::map<std::string, std::string> settings_files;
+  // The root's allowed settings from wherever they stand, under their camelCase names.
+  Json settings;
+  // The name and the content of .nvmrc or .node-version.
+  std::optional<std::pair<std::string, std::string>> node_pin;
+
+  // The root, the workspaces and the linked folders.
+  std::vector<const Manifest*> manifests() const;
+};
+
+// Throws evidence::Inconclusive.
+Lockfile read_lockfile(const Manager& manager, const std::string& path, std::string_view text);
+
+// Throws evidence::Inconclusive for a commit that the skill does not support.
+Declarations read_declarations(const source::Tree& tree);
+
+}  // namespace proofgate::ecosystems::javascript

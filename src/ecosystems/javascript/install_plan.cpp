@@ -1,0 +1,133 @@
+#include "ecosystems/javascript/install_plan.hpp"
+
+#include "base/text.hpp"
+#include "ecosystems/javascript/settings.hpp"
+
+namespace proofgate::ecosystems::javascript {
+namespace {
+
+std::vector<std::string> reserved_programs(const Toolchain& toolchain) {
+  auto names = toolchain.program_names();
+  names.emplace_back("sh");
+  return names;
+}
+
+// The programs that the repository's own packages offer.
+std::vector<std::string> own_program_files(const Declarations& declared) {
+  std::vector<std::string> paths;
+  for (const Manifest* manifest : declared.manifests()) {
+    for (const std::string& file : manifest->program_files()) {
+      // Like npm, this keeps the path within its package.
+      const std::string inside = fs::path("/" + file).lexically_normal().relative_path();
+      if (!inside.empty() && !inside.ends_with('/')) paths.push_back(path_below(manifest->folder, inside));
+    }
+  }
+  return paths;
+}
+
+// A manager links a program only if its file exists, and pnpm reads the first line. The build may yet have to write it.
+void add_program_stand_ins(const source::Tree& tree, const Declarations& declared, LayerRecipe& recipe) {
+  if (declared.workspaces.empty() && declared.linked.empty()) return;
+  const auto paths = own_program_files(declared);
+  const auto committed = tree.read_all(paths);
+  for (const std::string& path : paths) {
+    if (path.ends_with(k_npmrc) || path.ends_with(k_pnpm_workspace) || ("/" + path).contains("/node_modules/"))
+      continue;
+    const auto file = committed.find(path);
+    const bool names_interpreter = file != committed.end() && file->second.starts_with("#!");
+    recipe.files.try_emplace(
+        path, fmt::format("{}\n", names_interpreter ? base::cut(file->second, "\n").first : "#!/usr/bin/env node"));
+  }
+}
+
+void add_manifests(const Declarations& declared, LayerRecipe& recipe) {
+  for (const Manifest* manifest : declared.manifests()) {
+    recipe.project_folders.push_back(manifest->folder);
+    Json kept = Json::object();
+    for (const std::string& name : skill().manifest_members) {
+      if (manifest->content.contains(name)) kept[name] = manifest->content.at(name);
+    }
+    if (manifest->content.contains("pnpm")) kept["pnpm"] = allowed_settings(manifest->content.at("pnpm"));
+    // A folder that is copied keeps its own manifest, which becomes the installed one.
+    const std::string path = path_below(manifest->folder, "package.json");
+    if (manifest->folder.empty() || !recipe.files.contains(path)) recipe.files[path] = base::dump_json(kept, 1);
+  }
+}
+
+std::map<std::string, std::string> copied_files(const source::Tree& tree, const Declarations& declared) {
+  std::vector<std::string> paths;
+  for (const std::string& path : declared.lockfile.copied_paths()) {
+    paths.push_back(path);
+    std::ranges::copy_if(tree.paths_in(path), std::back_inserter(paths),
+                         [](const std::string& file) { return !("/" + file).contains("/node_modules/"); });
+  }
+  for (const auto& [package, patch] : base::members(base::member(declared.settings, "patchedDependencies"))) {
+    if (patch.is_string()) paths.push_back(path_in_repository(patch.get<std::string>()));
+  }
+  return tree.read_all(paths);
+}
+
+std::vector<std::string> install_arguments(const Declarations& declared, const Toolchain& toolchain) {
+  const Manager& manager = *declared.manager;
+  std::vector<std::string> arguments = manager.flags;
+  arguments.insert(arguments.end(), manager.install.begin(), manager.install.end());
+  const auto major = Version::parse(toolchain.manager_version()).value_or(Version{}).major;
+  for (const auto& [first_major, flags] : manager.install_flags_since) {
+    if (major >= first_major) arguments.insert(arguments.end(), flags.begin(), flags.end());
+  }
+  if (declared.lockfile.format() != 1) return arguments;
+  // npm 6, which wrote this format, installed no peers.
+  arguments.emplace_back("--legacy-peer-deps");
+  // `npm ci` refuses a local tarball in this format. Offline, `npm install` too can take only what the lockfile names.
+  if (!declared.lockfile.copied_paths().empty()) std::ranges::replace(arguments, "ci", "install");
+  return arguments;
+}
+
+// Fixtures may have a node_modules of their own. It stays, unless a script could take a program of ours from it.
+bool could_shadow(std::string_view path, const source::TreeEntry& entry, const Declarations& declared,
+                  const std::vector<std::string>& reserved) {
+  const std::string padded = fmt::format("/{}/", path);
+  const std::size_t first = padded.find("/node_modules/");
+  if (first == std::string::npos) return false;
+  const auto is_above = [&](const Manifest* manifest) {
+    return fmt::format("/{}/", manifest->folder).starts_with(padded.substr(0, first + 1));
+  };
+  const auto is_program = [&](const std::string& name) { return padded.ends_with("/node_modules/.bin/" + name + "/"); };
+  const bool leads_to_programs = padded.ends_with("/node_modules/") || padded.ends_with("/node_modules/.bin/");
+  return std::ranges::any_of(declared.manifests(), is_above) || std::ranges::any_of(reserved, is_program) ||
+         (entry.kind == source::EntryKind::link && leads_to_programs);
+}
+
+}  // namespace
+
+LayerRecipe layer_recipe(const source::Tree& tree, const Declarations& declared, const Toolchain& toolchain) {
+  LayerRecipe recipe{.files = copied_files(tree, declared),
+                     .lockfile_path = declared.lockfile_path,
+                     .arguments = install_arguments(declared, toolchain),
+                     .environment = skill().environment,
+                     .reserved_programs = reserved_programs(toolchain),
+                     .mismatch_codes = declared.manager->mismatch_codes};
+  add_manifests(declared, recipe);
+  for (const auto& [path, text] : declared.settings_files) {
+    if (!path.contains('/') || recipe.files.contains(path)) recipe.files[path] = text;
+  }
+  recipe.files[declared.lockfile_path] = declared.lockfile_text;
+  add_program_stand_ins(tree, declared, recipe);
+  return recipe;
+}
+
+CheckoutChanges checkout_changes(const source::Tree& tree, const Declarations& declared, const Toolchain& toolchain) {
+  // Settings are replaced even where nothing was taken out: git attributes can make a checkout differ from what we
+  // read.
+  CheckoutChanges changes{.replaced = declared.settings_files};
+  const auto reserved = reserved_programs(toolchain);
+  for (const auto& [path, entry] : tree.entries()) {
+    if (!path.contains("node_modules") || !could_shadow(path, entry, declared, reserved)) continue;
+    changes.omitted.push_back(path);
+    changes.replaced.erase(path);
+  }
+  if (!declared.workspaces.empty() || !declared.linked.empty()) changes.made_executable = own_program_files(declared);
+  return changes;
+}
+
+}  // namespace proofgate::ecosystems::javascript

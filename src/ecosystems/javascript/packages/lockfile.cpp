@@ -1,0 +1,58 @@
+#include "ecosystems/javascript/packages/lockfile.hpp"
+
+#include "base/files.hpp"
+#include "evidence/reason.hpp"
+
+namespace proofgate::ecosystems::javascript {
+
+using evidence::Inconclusive;
+using evidence::Reason;
+
+std::string path_in_repository(std::string_view path) {
+  std::string normal = fs::path(path).lexically_normal().string();
+  if (normal.starts_with('/') || normal == ".." || normal.starts_with("../") || normal.contains('\0')) {
+    throw Inconclusive(Reason::non_registry_dependency,
+                       "The dependency at {} lies outside the repository; commit it, or take it from a registry.",
+                       path);
+  }
+  if (normal.ends_with('/')) normal.pop_back();
+  return normal == "." ? "" : normal;
+}
+
+void Lockfile::add_package(Package package, const std::optional<std::string>& address, Json& entry) {
+  if (address && !package.has_registry_address(*address)) {
+    throw Inconclusive(Reason::non_registry_dependency,
+                       "{} comes from {}, and Proofgate contacts no host that a repository names. Depend on a "
+                       "published version, or commit its tarball and name it with file:.",
+                       package.name, *address);
+  }
+  const std::string integrity = base::string_member(entry, "integrity").value_or("");
+  package.integrity = Integrity::parse(integrity);
+  if (!package.is_well_formed() || !entry.is_object() || (!integrity.empty() && !package.integrity)) {
+    throw Inconclusive(Reason::damaged_lockfile,
+                       "The lockfile's entry for {} has a malformed name, version or integrity; write it again with "
+                       "the package manager.",
+                       package.id());
+  }
+  packages_.push_back(std::move(package));
+  entries_.push_back(&entry);
+}
+
+std::string Lockfile::completed(const std::vector<StoredPackage>& stored) {
+  for (std::size_t index = 0; index < entries_.size(); ++index) {
+    Json& entry = *entries_[index];
+    entry["integrity"] = stored.at(index).sha512.text();
+    if (manager_ == Manager::pnpm) {
+      entry.erase("tarball");
+    } else if (format_ == 1) {
+      // This format lists no programs or platforms. npm reads them from a file, but would ask a registry for them.
+      entry["resolved"] = "file:" + stored[index].path;
+    } else if (!entry.contains("resolved")) {
+      entry["resolved"] = k_sandbox_registry + packages_[index].tarball_path();
+    }
+  }
+  // JSON is YAML too.
+  return base::dump_json(*document_, 1);
+}
+
+}  // namespace proofgate::ecosystems::javascript

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <set>
+
+#include "ecosystems/javascript/packages/package.hpp"
+
+namespace proofgate::ecosystems::javascript {
+
+// Where the package manager finds a package that we stored for it.
+struct StoredPackage {
+  Integrity sha512;
+  // Inside the sandbox.
+  std::string path;
+};
+
+// What a lockfile asks for on this platform. Reading throws base::JsonError when the file is not a lockfile, and
+// evidence::Inconclusive for an entry that is malformed, or neither in a registry nor in the repository.
+class Lockfile {
+ public:
+  static Lockfile read_npm(std::string_view text);
+  static Lockfile read_pnpm(std::string_view text);
+
+  // The major version of its format.
+  int format() const { return format_; }
+  // A package may occur more than once.
+  const std::vector<Package>& packages() const { return packages_; }
+  // Paths in the repository. Of a linked folder the install needs only the manifest; a copied path it needs whole.
+  const std::set<std::string>& linked_folders() const { return linked_folders_; }
+  const std::set<std::string>& copied_paths() const { return copied_paths_; }
+
+  // The lockfile for an install with no network: `stored` has one item for each of packages().
+  std::string completed(const std::vector<StoredPackage>& stored);
+
+ private:
+  Lockfile() = default;
+
+  // `entry` is the object in the document that holds the package's integrity.
+  void add_package(Package package, const std::optional<std::string>& address, Json& entry);
+  void add_npm_entry(const std::string& location, Json& entry);
+  void add_npm_1_entries(Json& parent);
+  void add_pnpm_entry(std::string_view key, Json& entry);
+
+  enum class Manager { npm, pnpm };
+  Manager manager_ = Manager::npm;
+  int format_ = 0;
+  // On the heap, so that `entries_` survives a move.
+  std::unique_ptr<Json> document_;
+  std::vector<Package> packages_;
+  std::vector<Json*> entries_;
+  std::set<std::string> linked_folders_;
+  std::set<std::string> copied_paths_;
+};
+
+// The address of the registry that stands in for the operator's inside a sandbox.
+constexpr const char* k_sandbox_registry = "http://127.0.0.1:4873/";
+
+// The normal form of a path that a lockfile or manifest gives. Throws evidence::Inconclusive if it leaves the
+// repository.
+std::string path_in_repository(std::string_view path);
+
+}  // namespace proofgate::ecosystems::javascript

@@ -1,0 +1,179 @@
+#include "ecosystems/javascript/scripts.hpp"
+
+#include <span>
+
+#include "base/text.hpp"
+#include "ecosystems/javascript/packages/installed_packages.hpp"
+#include "evidence/reason.hpp"
+
+namespace proofgate::ecosystems::javascript {
+namespace {
+
+// The kernel takes no longer argument.
+constexpr std::size_t k_max_script_bytes = 100'000;
+
+class ScriptList {
+ public:
+  ScriptList(const Declarations& declared, const Toolchain& toolchain) : declared_(declared), toolchain_(toolchain) {}
+
+  std::vector<Script> take() { return std::move(scripts_); }
+
+  void add_dependency_scripts(const Layer& layer) {
+    for (const Manifest& package : layer.packages_with_scripts) {
+      if (!may_build(package)) continue;
+      for (const char* event : k_install_events) add(package, event);
+    }
+    for (const Manifest& package : declared_.linked) {
+      for (const std::string& event : declared_.manager->workspace_lifecycle) add(package, event);
+    }
+  }
+
+  void add_lifecycle() {
+    for (const Manifest& workspace : declared_.workspaces) {
+      for (const std::string& event : declared_.manager->workspace_lifecycle) add(workspace, event);
+      add_program_permissions(workspace);
+    }
+    for (const std::string& event : declared_.manager->lifecycle) add(declared_.root, event);
+  }
+
+  // A root that only tests may well have workspaces that it does not mean to build.
+  void add_build() {
+    const bool root_decides = declared_.root.script("build") || declared_.root.script("test");
+    add_with_hooks(root_decides ? std::span(&declared_.root, 1) : declared_.workspaces, "build");
+  }
+
+  void add_test() {
+    add_with_hooks(declared_.root.script("test") ? std::span(&declared_.root, 1) : declared_.workspaces, "test");
+  }
+
+ private:
+  bool is_pnpm() const { return toolchain_.manager_name() == "pnpm"; }
+
+  std::uint32_t manager_major() const { return Version::parse(toolchain_.manager_version()).value_or(Version{}).major; }
+
+  // From 10 on, pnpm runs only the install scripts that the project allows.
+  bool may_build(const Manifest& package) const {
+    const Json& settings = declared_.settings;
+    if (!is_pnpm() || base::member(settings, "dangerouslyAllowAllBuilds") == true) return true;
+    const auto is_package = [&](const std::string& id) { return split_package_id(id).first == package.name(); };
+    const auto lists = [&](const char* setting) {
+      return std::ranges::any_of(base::strings_in(base::member(settings, setting)), is_package);
+    };
+    for (const auto& [id, allowed] : base::members(base::member(settings, "allowBuilds"))) {
+      if (is_package(id)) return allowed == true;
+    }
+    if (settings.contains("onlyBuiltDependencies")) return lists("onlyBuiltDependencies");
+    return settings.contains("neverBuiltDependencies") ? !lists("neverBuiltDependencies") : manager_major() < 10;
+  }
+
+  bool runs_hook(const std::string& hook, const std::string& script) const {
+    if (!is_pnpm()) return true;
+    const Json& setting = base::member(declared_.settings, "enablePrePostScripts");
+    return (setting.is_boolean() ? setting == true : manager_major() >= 9) && !script.contains(hook);
+  }
+
+  void add_with_hooks(std::span<const Manifest> packages, const std::string& event) {
+    for (const Manifest& package : packages) {
+      const auto script = package.script(event);
+      if (!script) continue;
+      if (runs_hook("pre" + event, *script)) add(package, "pre" + event);
+      add(package, event);
+      if (runs_hook("post" + event, *script)) add(package, "post" + event);
+    }
+  }
+
+  // npm links a workspace's programs after its prepare script, which may have written them, and so makes them
+  // executable.
+  void add_program_permissions(const Manifest& workspace) {
+    const auto files = workspace.program_files();
+    if (files.empty() || !workspace.script("prepare")) return;
+    sandbox::Job job{{"/bin/sh", "-c", R"(chmod -f +x -- "$@"; true)", "chmod"}, {}, workspace.folder};
+    job.arguments.insert(job.arguments.end(), files.begin(), files.end());
+    scripts_.push_back({workspace.name(), "", std::move(job)});
+  }
+
+  static std::string search_path(const std::string& folder) {
+    std::string path = Toolchain::k_programs_folder;
+    for (fs::path above = folder; !above.empty(); above = above.parent_path()) {
+      if (above.filename() != "node_modules")
+        path += fmt::format(":{}/{}/node_modules/.bin", sandbox::k_work_folder, above.string());
+    }
+    return fmt::format("{}:{}/node_modules/.bin:{}:{}", path, sandbox::k_work_folder,
+                       Toolchain::k_spare_programs_folder, sandbox::k_system_path);
+  }
+
+  base::Environment environment_for(const Manifest& package, const std::string& event, const std::string& text) const {
+    const std::string node = fmt::format("{}/bin/node", Toolchain::k_node_folder);
+    base::Environment environment = skill().environment;
+    environment.insert({
+        {"PATH", search_path(package.folder)},
+        {"NODE", node},
+        {"INIT_CWD", sandbox::k_work_folder},
+        // Addons compile against these headers, of which conda-forge keeps libuv's one folder up.
+        {"npm_config_nodedir", Toolchain::k_node_folder},
+        {"npm_package_config_node_gyp_nodedir", Toolchain::k_node_folder},
+        {"CPATH", fmt::format("{}/include", Toolchain::k_node_folder)},
+        {"npm_config_user_agent",
+         fmt::format("{}/{} node/v{} linux {}", toolchain_.manager_name(), toolchain_.manager_version(),
+                     toolchain_.node_version().text(), host_architecture())},
+        {"npm_execpath", toolchain_.manager_entry_point()},
+        {"npm_node_execpath", node},
+        {"npm_command", "run-script"},
+        {"npm_lifecycle_event", event},
+        {"npm_lifecycle_script", text},
+        {"npm_package_json", path_below(sandbox::k_work_folder, path_below(package.folder, "package.json"))},
+    });
+    for (const char* name : {"name", "version"}) {
+      if (const auto value = base::string_member(package.content, name))
+        environment[fmt::format("npm_package_{}", name)] = *value;
+    }
+    for (const auto& [name, value] : base::members(base::member(package.content, "config"))) {
+      if (name.contains('=')) continue;
+      environment.emplace("npm_package_config_" + name,
+                          value.is_string() ? value.get<std::string>() : base::dump_json(value));
+    }
+    return environment;
+  }
+
+  void add(const Manifest& package, const std::string& event) {
+    const auto text = package.script(event);
+    if (!text) return;
+    const std::string title = package.folder.empty() ? event : fmt::format("{} {}", package.name(), event);
+    if (text->contains('\0') || text->size() > k_max_script_bytes) {
+      throw evidence::Inconclusive(evidence::Reason::no_supported_skill,
+                                   "The script \"{}\" holds a NUL or is longer than {} bytes; move it into a file.",
+                                   title, k_max_script_bytes);
+    }
+    scripts_.push_back({package.name(),
+                        fmt::format("{}: {}", title, *text),
+                        {{"/bin/sh", "-c", "--", *text}, environment_for(package, event, *text), package.folder}});
+  }
+
+  const Declarations& declared_;
+  const Toolchain& toolchain_;
+  std::vector<Script> scripts_;
+};
+
+}  // namespace
+
+std::vector<Script> scripts_of(Phase phase, const Declarations& declared, const Toolchain& toolchain,
+                               const Layer& layer) {
+  ScriptList list(declared, toolchain);
+  switch (phase) {
+    case Phase::dependency_scripts:
+      list.add_dependency_scripts(layer);
+      break;
+    case Phase::lifecycle:
+      list.add_lifecycle();
+      break;
+    case Phase::build:
+      list.add_build();
+      break;
+    case Phase::test:
+      list.add_test();
+      break;
+  }
+  return list.take();
+}
+
+}  // namespace proofgate::ecosystems::javascript

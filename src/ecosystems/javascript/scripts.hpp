@@ -1,0 +1,14 @@
+#pragma once
+
+#include "ecosystems/javascript/declarations.hpp"
+#include "ecosystems/javascript/packages/layer.hpp"
+#include "ecosystems/project.hpp"
+
+namespace proofgate::ecosystems::javascript {
+
+// The scripts that the package manager would run, as plain shell jobs: no setting of the repository's stands between
+// a script and its exit code, and the manager's start-up, up to a second a script, is saved.
+std::vector<Script> scripts_of(Phase phase, const Declarations& declared, const Toolchain& toolchain,
+                               const Layer& layer);
+
+}  // namespace proofgate::ecosystems::javascript

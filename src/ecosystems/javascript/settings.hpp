@@ -1,0 +1,24 @@
+#pragma once
+
+#include "base/json.hpp"
+
+// A repository's settings can make a package manager run code while it installs, or report success without running
+// a script. So a manager only ever sees those on the skill's list.
+
+namespace proofgate::ecosystems::javascript {
+
+constexpr const char* k_npmrc = ".npmrc";
+constexpr const char* k_pnpm_workspace = "pnpm-workspace.yaml";
+
+// The allowed members of an object of settings.
+Json allowed_settings(const Json& settings);
+
+// Both keep as much of the text as they can, since projects check the formatting of their own files.
+std::string allowed_npmrc(std::string_view text);
+// Throws base::JsonError when it is not YAML.
+std::string allowed_pnpm_workspace(std::string_view text);
+
+// The allowed settings of an .npmrc, under their camelCase names.
+Json npmrc_settings(std::string_view text);
+
+}  // namespace proofgate::ecosystems::javascript

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "ecosystems/javascript/tests/packages.hpp"
+
+namespace proofgate::ecosystems::javascript {
+
+// Which files of a commit do the testing. No file is in two lists, and code under test is in none: putting another
+// commit's in its place would hide the very bug that is looked for.
+struct TestLayout {
+  OwnPackages packages;
+  // With their helpers, fixtures and snapshots.
+  Paths tests;
+  // What the test scripts run.
+  Paths script_files;
+  // With the set-up files that it or a script loads.
+  Paths configuration;
+};
+
+TestLayout find_test_layout(const source::Tree& tree);
+
+}  // namespace proofgate::ecosystems::javascript

@@ -1,0 +1,172 @@
+#include "ecosystems/javascript/tests/packages.hpp"
+
+#include "base/glob.hpp"
+#include "base/text.hpp"
+#include "base/yaml.hpp"
+#include "ecosystems/javascript/settings.hpp"
+#include "ecosystems/javascript/skill.hpp"
+#include "ecosystems/javascript/tests/conventions.hpp"
+#include "ecosystems/javascript/workspaces.hpp"
+#include "evidence/reason.hpp"
+
+namespace proofgate::ecosystems::javascript {
+namespace {
+
+using ScriptNames = std::set<std::string> OwnPackage::*;
+
+std::vector<std::string> listed_workspaces(const source::Tree& tree, const OwnPackages& packages,
+                                           const std::string& pnpm_workspace) {
+  if (!packages.contains("")) return {};
+  try {
+    const Json listed = tree.contains("pnpm-lock.yaml") ? base::parse_yaml(pnpm_workspace)
+                                                        : base::member(packages.at("").manifest.content, "workspaces");
+    return find_workspaces(tree, base::strings_in(listed.is_array() ? listed : base::member(listed, "packages")));
+  } catch (const base::JsonError&) {
+    return {};
+  } catch (const evidence::Inconclusive&) {
+    return {};
+  }
+}
+
+// A caller may name scripts as `test:*`, as `npm:test:*` or, for pnpm, as `/^test:/`.
+std::set<std::string> scripts_named(const std::string& command, const Manifest& package) {
+  static const RE2 expression_between_slashes(R"([\s"']/([^/\s]+)/(?:[\s"']|$))");
+  static const RE2 manager_prefix("^(?:npm|pnpm|yarn):");
+  std::set<std::string> named;
+  const auto take = [&](const auto& fits) {
+    for (const auto& [name, text] : base::members(base::member(package.content, "scripts"))) {
+      if (fits(name)) named.insert(name);
+    }
+  };
+  for (std::string word : command_words(command)) {
+    RE2::Replace(&word, manager_prefix, "");
+    if (package.script(word)) named.insert(word);
+    if (!word.contains('*') && !word.contains('{')) continue;
+    take([glob = std::make_shared<base::Glob>(word)](const std::string& name) { return glob->matches(name); });
+  }
+  std::string source;
+  for (re2::StringPiece rest(command); RE2::FindAndConsume(&rest, expression_between_slashes, &source);) {
+    const RE2 expression(source, RE2::Quiet);
+    take([&](const std::string& name) { return RE2::PartialMatch(name, expression); });
+  }
+  return named;
+}
+
+// Adds scripts with their hooks, and all that they call, to one list of each package.
+class ScriptWalk {
+ public:
+  ScriptWalk(OwnPackages& packages, ScriptNames list, const source::Tree& tree, const CodeIndex& code)
+      : packages_(packages), list_(list), tree_(tree), code_(code) {}
+
+  void add(OwnPackage& package, const std::string& name) {
+    enqueue(package, name);
+    while (!waiting_.empty()) {
+      const auto [caller, script] = waiting_.back();
+      waiting_.pop_back();
+      follow_calls(*caller, with_shell_files(script, caller->manifest.folder, tree_, code_));
+    }
+  }
+
+ private:
+  void enqueue(OwnPackage& package, const std::string& name) {
+    if (!package.manifest.script(name)) return;
+    for (const std::string& event : {"pre" + name, name, "post" + name}) {
+      const auto script = package.manifest.script(event);
+      if (script && (package.*list_).insert(event).second) waiting_.emplace_back(&package, *script);
+    }
+  }
+
+  void follow_calls(OwnPackage& caller, const std::string& script) {
+    static const RE2 next_command(R"(((?:"[^"\n]*"|'[^'\n]*'|[^&|;\n])+))", RE2::Latin1);
+    const bool leaves = conventions().leaves_package.occurs_in(script);
+    std::string command;
+    for (re2::StringPiece rest(script); RE2::FindAndConsume(&rest, next_command, &command);) {
+      if (!conventions().calls_scripts.occurs_in(command)) continue;
+      for (auto& [folder, package] : packages_) {
+        if (!leaves && &package != &caller) continue;
+        for (const std::string& name : scripts_named(command, package.manifest)) enqueue(package, name);
+      }
+    }
+  }
+
+  OwnPackages& packages_;
+  ScriptNames list_;
+  const source::Tree& tree_;
+  const CodeIndex& code_;
+  std::vector<std::pair<OwnPackage*, std::string>> waiting_;
+};
+
+void find_scripts(OwnPackages& packages, const source::Tree& tree, const CodeIndex& code) {
+  ScriptWalk tests(packages, &OwnPackage::test_scripts, tree, code);
+  ScriptWalk builds(packages, &OwnPackage::build_scripts, tree, code);
+  for (auto& [folder, package] : packages) {
+    if (!package.is_workspace) continue;
+    tests.add(package, "test");
+    builds.add(package, "build");
+    for (const Manager& manager : skill().managers) {
+      for (const std::string& event : manager.lifecycle) builds.add(package, event);
+    }
+  }
+  for (auto& [folder, package] : packages) {
+    for (const std::string& name : package.build_scripts) {
+      const std::string script = package.manifest.script(name).value();
+      if (conventions().writes_files.occurs_in(script) && conventions().names_tests.occurs_in(script)) {
+        package.test_scripts.insert(name);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+OwnPackages read_own_packages(const source::Tree& tree, const CodeIndex& code) {
+  Paths paths{k_pnpm_workspace};
+  for (const auto& [path, entry] : tree.entries()) {
+    if (file_name_of(path) == "package.json" && !path.contains("node_modules/")) paths.insert(path);
+  }
+  OwnPackages packages;
+  std::string pnpm_workspace;
+  read_each(tree, paths, [&](const std::string& path, std::string text) {
+    try {
+      if (path == k_pnpm_workspace) {
+        pnpm_workspace = std::move(text);
+      } else if (Json content = base::parse_json(text, base::RepeatedNames::last_wins); content.is_object()) {
+        packages[folder_of(path)] = {{folder_of(path), std::move(content)}, !path.contains('/')};
+      }
+    } catch (const base::JsonError&) {
+      return;
+    }
+  });
+  for (const std::string& folder : listed_workspaces(tree, packages, pnpm_workspace)) {
+    if (packages.contains(folder)) packages.at(folder).is_workspace = true;
+  }
+  std::erase_if(packages, [](const auto& item) {
+    const std::string path = item.second.path();
+    return !item.second.is_workspace &&
+           (conventions().test_folder.occurs_in(path) || conventions().certain_test.occurs_in(path));
+  });
+  find_scripts(packages, tree, code);
+  return packages;
+}
+
+std::vector<std::string> command_words(std::string_view command) {
+  static const RE2 next_word(R"(([^\s'"=;&|()<>\\]+))", RE2::Latin1);
+  std::vector<std::string> words;
+  std::string word;
+  for (re2::StringPiece rest(command); RE2::FindAndConsume(&rest, next_word, &word);) words.push_back(word);
+  return words;
+}
+
+std::string with_shell_files(const std::string& script, const std::string& folder, const source::Tree& tree,
+                             const CodeIndex& code) {
+  static const RE2 shell_file(R"((?s).*\.(?:ba)?sh|(?:.*/)?[^./]+)", RE2::Latin1);
+  Paths files;
+  for (const std::string& word : command_words(script))
+    files.merge(code.resolve(folder, word == "make" ? "Makefile" : word));
+  std::erase_if(files, [](const std::string& path) { return !RE2::FullMatch(path, shell_file); });
+  std::string text = script;
+  read_each(tree, files, [&](const std::string& /*path*/, const std::string& content) { text += "\n" + content; });
+  return text;
+}
+
+}  // namespace proofgate::ecosystems::javascript

@@ -1,0 +1,74 @@
+#include "ecosystems/javascript/toolchain_request.hpp"
+
+#include "base/encoding.hpp"
+#include "base/text.hpp"
+#include "evidence/reason.hpp"
+
+namespace proofgate::ecosystems::javascript {
+namespace {
+
+std::optional<std::string> declared_engine(const Declarations& declared, std::string_view name) {
+  const Json& manifest = declared.root.content;
+  for (const char* kind : {"runtime", "packageManager"}) {
+    const Json& engine = base::member(base::member(manifest, "devEngines"), kind);
+    const auto version = base::string_member(engine, "version");
+    if (version && base::string_member(engine, "name") == name) return version;
+  }
+  return base::string_member(base::member(manifest, "engines"), name);
+}
+
+NodeRequirement node_requirement(const Declarations& declared, std::uint32_t era) {
+  if (declared.node_pin) {
+    const auto& [file, text] = *declared.node_pin;
+    const std::string origin = fmt::format("{} says {}", file, base::head(base::lines(text).front(), 40));
+    const auto range = parse_node_pin(text, era);
+    if (range) return {*range, era, origin};
+    throw evidence::Inconclusive(evidence::Reason::runtime_unavailable,
+                                 "{}, which is no Node version; write one such as 22 or lts/*.", origin);
+  }
+  // Package managers only warn about a range that they cannot read.
+  const auto engine = declared_engine(declared, "node");
+  const auto range = engine ? VersionRange::parse(*engine) : std::nullopt;
+  return range ? NodeRequirement{*range, era, "package.json says " + *engine} : NodeRequirement{.era = era};
+}
+
+// "pnpm@VERSION", then perhaps "+sha512.HEX".
+Package pinned_manager(std::string_view pin) {
+  const auto [id, hash] = base::cut(base::trim(pin), "+");
+  auto [name, version] = split_package_id(id);
+  const auto [algorithm, hex] = base::cut(hash, ".");
+  Package manager{std::move(name), std::move(version),
+                  Integrity::parse(fmt::format("{}-{}", algorithm, base::to_base64(base::from_hex(hex).value_or(""))))};
+  if (manager.is_well_formed()) return manager;
+  throw evidence::Inconclusive(evidence::Reason::runtime_unavailable,
+                               "\"packageManager\" says {}, which is no exact version; write one such as pnpm@10.33.0.",
+                               pin);
+}
+
+Package choose_release(const Declarations& declared, int commit_year) {
+  const Manager& manager = *declared.manager;
+  // An npm before 11 runs a workspace's prepare script in spite of --ignore-scripts, so its pin is not followed.
+  const auto pin = base::string_member(declared.root.content, "packageManager");
+  if (pin && pin->contains('@') && manager.name != "npm") return pinned_manager(*pin);
+
+  const auto range =
+      VersionRange::parse(declared_engine(declared, manager.name).value_or("*")).value_or(VersionRange::any());
+  return std::ranges::max(manager.releases, {},
+                          [&](const ManagerRelease& release) {
+                            return std::tuple(base::contains(release.lockfile_formats, declared.lockfile.format()),
+                                              range.contains(Version::parse(release.package.version).value()),
+                                              release.since <= commit_year);
+                          })
+      .package;
+}
+
+}  // namespace
+
+ToolchainRequest toolchain_request(const Declarations& declared, std::chrono::sys_seconds commit_time) {
+  const auto day = std::chrono::floor<std::chrono::days>(
+      std::min(commit_time, std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now())));
+  return {node_requirement(declared, lts_major_at(day)),
+          choose_release(declared, static_cast<int>(std::chrono::year_month_day(day).year())), declared.manager->flags};
+}
+
+}  // namespace proofgate::ecosystems::javascript

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "ecosystems/javascript/declarations.hpp"
+#include "ecosystems/javascript/runtime/toolchain.hpp"
+
+namespace proofgate::ecosystems::javascript {
+
+// Node is what .nvmrc or .node-version says, else what "engines" allows. pnpm is the pinned one, else the skill's
+// choice for the lockfile. Throws evidence::Inconclusive for a pin that names no version.
+ToolchainRequest toolchain_request(const Declarations& declared, std::chrono::sys_seconds commit_time);
+
+}  // namespace proofgate::ecosystems::javascript

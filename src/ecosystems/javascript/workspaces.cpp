@@ -1,0 +1,53 @@
+#include "ecosystems/javascript/workspaces.hpp"
+
+#include "base/glob.hpp"
+#include "base/text.hpp"
+#include "ecosystems/javascript/packages/lockfile.hpp"
+#include "evidence/reason.hpp"
+
+namespace proofgate::ecosystems::javascript {
+namespace {
+
+std::vector<std::string> package_folders(const source::Tree& tree) {
+  constexpr std::string_view k_suffix = "/package.json";
+  std::vector<std::string> folders;
+  for (const auto& [path, entry] : tree.entries()) {
+    if (path.ends_with(k_suffix) && !("/" + path).contains("/node_modules/")) {
+      folders.push_back(path.substr(0, path.size() - k_suffix.size()));
+    }
+  }
+  return folders;
+}
+
+}  // namespace
+
+std::vector<std::string> find_workspaces(const source::Tree& tree, const std::vector<std::string>& patterns) {
+  const auto candidates = package_folders(tree);
+  std::vector<std::string> included;
+  std::set<std::string> excluded;
+  for (std::string pattern : patterns) {
+    std::ranges::replace(pattern, '\\', '/');
+    const bool excludes = pattern.starts_with('!');
+    const std::size_t start = std::min(pattern.find_first_not_of("!/"), pattern.size());
+    const base::Glob glob(path_in_repository(pattern.substr(start)));
+    if (!glob.is_valid() || pattern.contains('(')) {
+      throw evidence::Inconclusive(
+          evidence::Reason::no_supported_skill,
+          "The workspace pattern {} is not understood; write it with *, **, ?, [] and {{}} alone.", pattern);
+    }
+    // Wildcards pass over hidden folders.
+    const bool may_be_hidden = excludes || ("/" + path_in_repository(pattern.substr(start))).contains("/.");
+    for (const std::string& folder : candidates) {
+      if (!glob.matches(folder) || (!may_be_hidden && ("/" + folder).contains("/."))) continue;
+      if (excludes) {
+        excluded.insert(folder);
+      } else if (!base::contains(included, folder)) {
+        included.push_back(folder);
+      }
+    }
+  }
+  std::erase_if(included, [&](const std::string& folder) { return excluded.contains(folder); });
+  return included;
+}
+
+}  // namespace proofgate::ecosystems::javascript

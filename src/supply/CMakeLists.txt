@@ -1,0 +1,1 @@
+proofgate_module(supply USES sandbox)
