@@ -15,6 +15,11 @@ bool is_http_url(std::string_view text) {
   return (name == "http" || name == "https") && !rest.empty();
 }
 
+std::string judge_title(const Judge& judge) {
+  if (is_agent_program(judge.api)) return fmt::format("The judge {} ({}):", base::name_of(judge.api), judge.model);
+  return judge.model.empty() ? "The judge:" : fmt::format("The judge {}:", judge.model);
+}
+
 Settings with_environment(Settings settings, base::Environment environment) {
   if (const std::string name = setting(environment, "PROOFGATE_ENGINE"); !name.empty()) {
     const auto engine = base::enum_named<EngineChoice>(base::ascii_lower(name));
@@ -34,15 +39,7 @@ Settings with_environment(Settings settings, base::Environment environment) {
     settings.judges = {std::move(judge)};
   }
   for (Judge& listed : settings.judges) {
-    if (listed.key_variable.empty()) continue;
-    listed.key = setting(environment, listed.key_variable);
-    // The name is not shown: a common mistake is to write the key in its place.
-    if (listed.key.empty()) {
-      throw base::UsageError(
-          fmt::format("The key of the judge {} is missing. Set the environment variable that its key_variable names "
-                      "(ANTHROPIC_API_KEY by default for Anthropic).",
-                      listed.model));
-    }
+    if (!listed.key_variable.empty()) listed.key = setting(environment, listed.key_variable);
   }
   settings.environment = std::move(environment);
   return settings;

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/environment.hpp"
+#include "base/files.hpp"
+#include "base/json.hpp"
 #include "gate/request.hpp"
 
 namespace proofgate::gate {
@@ -13,8 +16,13 @@ namespace proofgate::gate {
 enum class EngineChoice { automatic, local, hosted };
 constexpr auto enum_names(EngineChoice) { return std::array{"auto", "local", "hosted"}; }
 
-enum class JudgeApi { openai, anthropic };
-constexpr auto enum_names(JudgeApi) { return std::array{"openai", "anthropic"}; }
+enum class JudgeApi { openai, anthropic, claude_code, codex, gemini };
+constexpr auto enum_names(JudgeApi) { return std::array{"openai", "anthropic", "claude-code", "codex", "gemini"}; }
+
+// Whether the judge is a coding agent's own command line, and not a server.
+constexpr bool is_agent_program(JudgeApi api) { return api != JudgeApi::openai && api != JudgeApi::anthropic; }
+
+struct Prompt;
 
 struct Judge {
   JudgeApi api = JudgeApi::openai;
@@ -27,7 +35,15 @@ struct Judge {
   // For all that one call asks of it, retries included. Hosts give up on a tool after 60 s.
   std::chrono::milliseconds timeout{50'000};
   std::int64_t max_tokens = 4096;
+  // For an agent's command line: its full path, and our cache, below which it runs.
+  fs::path program;
+  fs::path cache;
+  // When set, it answers in place of any transport. A base::Error that it throws is a fault of the judge.
+  std::function<Json(const Prompt&)> stand_in;
 };
+
+// Starts each message about its faults: "The judge haiku:".
+std::string judge_title(const Judge& judge);
 
 struct ReputationSettings {
   std::string rpc_url;
@@ -51,6 +67,10 @@ struct Settings {
 
 // Variables win over the configuration file: PROOFGATE_JUDGE_URL replaces its judges. Throws base::UsageError.
 Settings with_environment(Settings settings, base::Environment environment);
+
+// Whoever can change these can change a verdict: the judges' programs, what those start, and the settings that steer
+// them. A folder stands for all that is in it, and a path need not exist.
+std::vector<fs::path> judge_files(const Settings& settings);
 
 // Trimmed, and empty when the variable is unset.
 std::string setting(const base::Environment& environment, std::string_view name);

@@ -128,7 +128,9 @@ test("Anthropic's API is spoken, and asked again when it is overloaded", async (
 
   stopReason = "refusal";
   assert.equal((await proofgate.decide()).execute, false);
-  assert.match((await gate({ config }).run(["mcp"])).stderr, /key of the judge claude is missing/);
+  const keyless = await gate({ config }).decide();
+  assert.equal(keyless.verdict, "REVIEW");
+  assert.match(keyless.objections[0], /^The judge claude: its key is missing/);
 });
 
 test("only what may pass is tried again", async () => {
@@ -152,6 +154,15 @@ test("OpenAI's reasoning models are asked without the parameters that they refus
   });
   assert.equal((await judgeAt(`${judge.url}/v1/chat/completions`).decide()).execute, true);
   assert.equal(judge.requests[2].body.max_completion_tokens, 4096);
+});
+
+test("an answer is read in any letter case", async () => {
+  const verdictOn = async (answers) => {
+    const judge = await mockService((request) => completion(request, opinion(request, answers)));
+    return (await judgeAt(judge.url).decide()).verdict;
+  };
+  assert.equal(await verdictOn({ intent: "Pass", scope: "pass" }), "ALLOW");
+  assert.equal(await verdictOn({ scope: "Fail" }), "BLOCK");
 });
 
 describe("no fault of a judge gives ALLOW", { concurrency: 4 }, async () => {

@@ -1,41 +1,12 @@
 #include "gate/judges/inquiry.hpp"
 
-#include <re2/re2.h>
-
-#include "base/encoding.hpp"
 #include "base/json_reader.hpp"
-#include "base/random.hpp"
 #include "base/text.hpp"
 
 namespace proofgate::gate {
 namespace {
 
 constexpr std::size_t k_max_objection_units = 1000;
-
-// A JSON string on one line, so that the text cannot start a line of its own. Servers turn "<|im_end|>" or "[INST]"
-// into control tokens even inside a message, so a bracket that could open one is written as an escape.
-std::string quoted_exhibit(const std::string& text) {
-  static const RE2 angle(R"(<([^\s\d=]))");
-  static const RE2 square(R"(\[([A-Z/]))");
-  std::string quoted = base::dump_json(text);
-  // Twice, since in "<<|" the first match takes the second bracket with it.
-  for (int pass = 0; pass < 2; ++pass) RE2::GlobalReplace(&quoted, angle, R"(\\u003c\1)");
-  RE2::GlobalReplace(&quoted, square, R"(\\u005b\1)");
-  return quoted;
-}
-
-Json closed_object_schema(Json properties) {
-  Json required = Json::array();
-  for (const auto& [name, schema] : base::members(properties)) required.push_back(name);
-  return {{"type", "object"},
-          {"properties", std::move(properties)},
-          {"required", std::move(required)},
-          {"additionalProperties", false}};
-}
-
-}  // namespace
-
-AxisVerdict Opinion::worst() const { return answers.empty() ? AxisVerdict::uncertain : std::ranges::max(answers); }
 
 std::string instructions(const Inquiry& inquiry) {
   std::string text = fmt::format(
@@ -50,15 +21,6 @@ std::string instructions(const Inquiry& inquiry) {
          "every check passes.";
 }
 
-std::string fenced_exhibits(const Inquiry& inquiry) {
-  const std::string nonce = base::to_hex(base::random_bytes(6));
-  std::string text = fmt::format("BEGIN MATERIAL {}\n", nonce);
-  for (const auto& [label, exhibit] : inquiry.exhibits) {
-    if (!exhibit.empty()) text += fmt::format("{}: {}\n", label, quoted_exhibit(exhibit));
-  }
-  return text + fmt::format("END MATERIAL {}", nonce);
-}
-
 // Members are written in alphabetical order, which makes a model give its analysis before its answers.
 Json reply_schema(const Inquiry& inquiry) {
   Json checks;
@@ -70,14 +32,18 @@ Json reply_schema(const Inquiry& inquiry) {
       {{"analysis", text}, {"checks", closed_object_schema(std::move(checks))}, {"objection", text}});
 }
 
+}  // namespace
+
+AxisVerdict Opinion::worst() const { return answers.empty() ? AxisVerdict::uncertain : std::ranges::max(answers); }
+
+Prompt prompt_of(const Inquiry& inquiry) { return {instructions(inquiry), inquiry.exhibits, reply_schema(inquiry)}; }
+
 Opinion read_opinion(const Inquiry& inquiry, const Json& reply) {
   const base::JsonReader reader(reply);
-  reader.closed({"analysis", "checks", "objection"});
   const base::JsonReader checks = reader["checks"];
   Opinion opinion;
   for (const Question& question : inquiry.questions)
     opinion.answers.push_back(checks[question.name].named<AxisVerdict>());
-  if (checks.json().size() != inquiry.questions.size()) checks.fail("answers a check that was not asked");
 
   const std::string analysis = reader["analysis"].text();
   const std::string objection = reader["objection"].text();

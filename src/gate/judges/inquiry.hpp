@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "base/json.hpp"
 #include "gate/assessment.hpp"
+#include "gate/judges/prompt.hpp"
 
 namespace proofgate::gate {
 
@@ -12,12 +12,6 @@ namespace proofgate::gate {
 struct Question {
   std::string_view name;
   std::string_view text;
-};
-
-// Text that someone else wrote. It reaches a judge only inside the fence.
-struct Exhibit {
-  std::string_view label;
-  std::string text;
 };
 
 struct Inquiry {
@@ -37,12 +31,9 @@ struct Opinion {
   AxisVerdict worst() const;
 };
 
-// The same for every inquiry of one kind, so that a server can cache it.
-std::string instructions(const Inquiry& inquiry);
-std::string fenced_exhibits(const Inquiry& inquiry);
-Json reply_schema(const Inquiry& inquiry);
+Prompt prompt_of(const Inquiry& inquiry);
 
-// Throws base::JsonError on anything that the schema would not admit: not every server enforces it.
+// Of a reply that fits the schema of prompt_of(inquiry).
 Opinion read_opinion(const Inquiry& inquiry, const Json& reply);
 
 }  // namespace proofgate::gate
