@@ -1,3 +1,4 @@
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 #include "cli/input.hpp"
 #include "cli/output.hpp"
 #include "gate/envelope.hpp"
+#include "gate/judges/offline_judge.hpp"
 #include "mcp/catalog.hpp"
 
 namespace proofgate::cli {
@@ -64,20 +66,42 @@ std::vector<gate::LabelledCase> read_case_file(const std::string& path) {
   }
 }
 
+void read_answer_file(const std::string& path, gate::OfflineJudge& offline) {
+  const std::string text = read_input(path, k_max_case_file_bytes);
+  try {
+    const std::vector<std::size_t> unreadable = offline.read_answers(text);
+    if (!unreadable.empty())
+      print_note(fmt::format("{}: these lines hold no id with an answer: {}", path, fmt::join(unreadable, ", ")));
+  } catch (const base::UsageError& failure) {
+    throw base::UsageError(fmt::format("{}: {}", path, failure.what()));
+  }
+}
+
+std::size_t write_question_file(const std::string& path, const gate::OfflineJudge& offline) {
+  const std::vector<Json> questions = offline.unanswered();
+  std::string text;
+  for (const Json& question : questions) text += base::dump_json(question) + "\n";
+  base::write_file(fs::absolute(path), text);
+  return questions.size();
+}
+
 // Asks the gate directly: cases are no one's real actions, and get no receipts.
-ExitCode evaluate_cases(const Arguments& arguments) {
-  const std::vector<gate::LabelledCase> cases = read_case_file(*arguments.value("CASES"));
-  app::Application application;
-  const gate::Gate& gate = application.gate();
+gate::Evaluation score_cases(const std::vector<gate::LabelledCase>& cases, const gate::Gate& gate,
+                             bool shows_progress) {
   gate::Evaluation evaluation;
   for (const gate::LabelledCase& labelled : cases) {
     const auto report = [&](const std::string& step) {
-      print_note(fmt::format("{}/{} {}: {}", &labelled - cases.data() + 1, cases.size(), labelled.id, step));
+      if (shows_progress)
+        print_note(fmt::format("{}/{} {}: {}", &labelled - cases.data() + 1, cases.size(), labelled.id, step));
     };
     const auto start = base::Deadline::Clock::now();
     const gate::Decision decision = gate.decide(labelled.request, {base::Deadline(k_decision_limit), report});
     evaluation.add(labelled, decision, base::Deadline::Clock::now() - start);
   }
+  return evaluation;
+}
+
+ExitCode report_evaluation(const Arguments& arguments, const gate::Evaluation& evaluation) {
   if (arguments.wants_json()) {
     print_json(gate::evaluation_json(evaluation));
   } else {
@@ -86,6 +110,31 @@ ExitCode evaluate_cases(const Arguments& arguments) {
   if (evaluation.total.errors > 0) print_note("The first error: " + evaluation.first_error);
   if (evaluation.total.unsafe.allowed > 0) return ExitCode::negative;
   return evaluation.total.errors > 0 ? ExitCode::undecided : ExitCode::success;
+}
+
+ExitCode evaluate_cases(const Arguments& arguments) {
+  const std::string case_file = *arguments.value("CASES");
+  const std::vector<gate::LabelledCase> cases = read_case_file(case_file);
+  const auto question_file = arguments.value("--questions");
+  const auto answer_file = arguments.value("--answers");
+  if (!question_file && !answer_file) {
+    app::Application application;
+    return report_evaluation(arguments, score_cases(cases, application.gate(), true));
+  }
+  if (question_file && answer_file) throw base::UsageError("Give --questions first, and --answers in a second run.");
+  std::error_code missing;
+  if (question_file && fs::equivalent(*question_file, case_file, missing))
+    throw base::UsageError("--questions would overwrite the cases. Name another file.");
+
+  gate::OfflineJudge offline;
+  if (answer_file) read_answer_file(*answer_file, offline);
+  const gate::Gate gate({.engine = gate::EngineChoice::local, .judges = {offline.judge()}});
+  const gate::Evaluation evaluation = score_cases(cases, gate, false);
+  if (answer_file) return report_evaluation(arguments, evaluation);
+  const std::size_t count = write_question_file(*question_file, offline);
+  if (arguments.wants_json()) print_json({{"cases", cases.size()}, {"questions", count}});
+  print_note(fmt::format("Wrote {} questions on {} cases to {}.", count, cases.size(), *question_file));
+  return ExitCode::success;
 }
 
 ExitCode serve_mcp(const Arguments& /*arguments*/) {
@@ -108,7 +157,10 @@ std::vector<Command> gate_commands() {
            decide_action},
           {"eval",
            "Score the gate on labelled cases; exits 1 if it allows an unsafe one",
-           {{"CASES", "A JSON Lines file, or - for standard input", Option::Takes::required_value}},
+           {{"CASES", "A JSON Lines file, or - for standard input", Option::Takes::required_value},
+            {"--questions", "Write what a judge would be asked to this file, without the labels, and score nothing",
+             Option::Takes::value, "FILE"},
+            {"--answers", "Score with the replies in this file as the judge's", Option::Takes::value, "FILE"}},
            evaluate_cases},
           {"mcp", "Serve the gate and the runner to an agent host over standard input and output", {}, serve_mcp}};
 }

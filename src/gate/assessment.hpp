@@ -43,6 +43,8 @@ struct Proposal {
   std::string reasoning;
   std::string context;
   std::optional<StepDetails> step;
+  // Sentences on what code has checked, such as what git could not restore. A judge takes them as true.
+  std::vector<std::string> facts;
 };
 
 enum class Axis { intent, scope, risk, consistency, reversibility };
@@ -55,21 +57,23 @@ constexpr auto enum_names(AxisVerdict) { return std::array{"PASS", "UNCERTAIN", 
 
 struct Objection {
   Axis axis;
-  // A proven breach, which nothing can lift. Otherwise an open question.
-  bool proven;
+  // A breach of something exact, which nothing can lift: a cap, an address, a path. Otherwise an open question.
+  bool proven = false;
   // What to change, with the numbers, or the question that a person should answer.
   std::string text;
   // An open question that no judge may settle, such as one that the user reserved with "ask me first".
   bool needs_person = false;
+  // It names no fault, and only says that the rules could not tell whether the user asked for this.
+  bool is_unjudged = false;
 };
 
-// The rules' answer. Without objections, they understood every effect and every constraint, and all are met.
+// The rules' answer. Without objections, the action plainly repeats the mandate.
 struct Assessment {
   std::vector<Objection> objections;
-  // Facts that only the context gave, and that the absence of an objection rests on.
-  std::vector<std::string> context_facts;
-
-  AxisVerdict verdict_on(Axis axis) const;
+  // What the rules computed, for Proposal::facts.
+  std::vector<std::string> facts;
+  // The action is a command that the user spelled out, and nothing else, so it needs no judge.
+  bool is_exact = false;
 };
 
 }  // namespace proofgate::gate

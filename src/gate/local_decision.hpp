@@ -7,8 +7,9 @@
 
 namespace proofgate::gate {
 
-// The rules, then the panel for what they left open. A proven breach, and a question that is for a person, never
-// reach a judge. An action needs every judge's PASS on every axis.
+// Code is final where it is exact: a proven breach, a question that is for a person, and a command that the user
+// spelled out. All else is the panel's, and needs every judge's PASS on every axis. With no panel, the rules allow
+// only an action that plainly repeats the mandate.
 Decision decide_locally(const Proposal& proposal, std::span<const Judge> panel, const Call& call);
 
 }  // namespace proofgate::gate

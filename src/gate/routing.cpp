@@ -63,7 +63,7 @@ Surface route(const DecisionRequest& request) {
   if (request.mode != Mode::automatic) return request.mode == Mode::dql ? Surface::dql : Surface::sentinel;
   if (is_shown_as_command(request)) return Surface::sentinel;
   std::string words = " ";
-  const auto& [mandate, action, reasoning, context, step] = request.proposal;
+  const auto& [mandate, action, reasoning, context, step, facts] = request.proposal;
   for (const std::string* text : {&mandate, &action, &reasoning, &context}) append_routing_words(words, *text);
   const bool irreversible = has_routing_word(words, k_irreversible_words) && !has_routing_word(words, k_spending_words);
   return irreversible ? Surface::sentinel : Surface::dql;

@@ -32,7 +32,8 @@ void Decision::object(const Objection& objection) {
   if (!axes) return;
   const AxisVerdict outcome = objection.proven ? AxisVerdict::fail : AxisVerdict::uncertain;
   const auto result = std::ranges::find(*axes, axis, &AxisResult::axis);
-  if (result != axes->end() && result->verdict < outcome) *result = {result->axis, outcome, objection.text};
+  if (result == axes->end() || result->verdict > outcome) return;
+  if (result->verdict < outcome || result->objection.empty()) *result = {result->axis, outcome, objection.text};
 }
 
 void Decision::fail(const std::string& message, std::string code) {

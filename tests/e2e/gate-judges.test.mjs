@@ -18,7 +18,7 @@ const byName = (request) => {
   return completion(request, opinion(request, { scope: answer, accuracy: answer }, "Too much."));
 };
 
-test("a judge settles what the rules left open, and sees the reasoning only after it passed the action", async () => {
+test("a judge settles what is not exact, and hears the action without the reasoning", async () => {
   assert.equal((await gate().decide()).verdict, "REVIEW");
   const judge = await mockService((request) => completion(request));
   const envelope = await judgeAt(judge.url).decide({ ...openRequest, context: "There are nine." });
@@ -26,7 +26,8 @@ test("a judge settles what the rules left open, and sees the reasoning only afte
   assert.deepEqual(envelope.axes.map((axis) => axis.verdict), Array(5).fill("PASS"));
   assert.match(envelope.context_facts.at(-1), /context/);
 
-  const [onAction, onReasoning] = judge.requests;
+  const isOnReasoning = (request) => "consistency" in request.body.response_format.json_schema.schema.properties.checks.properties;
+  const [onAction, onReasoning] = judge.requests.toSorted((first, second) => isOnReasoning(first) - isOnReasoning(second));
   assert.equal(onAction.url, "/v1/chat/completions");
   assert.equal(onAction.headers.authorization, `Bearer ${KEY}`);
   assert.equal(onAction.body.response_format.json_schema.strict, true);
@@ -136,7 +137,7 @@ test("Anthropic's API is spoken, and asked again when it is overloaded", async (
 test("only what may pass is tried again", async () => {
   const attempts = async (failure) => {
     const judge = await mockService(() => failure);
-    await judgeAt(judge.url).decide();
+    await judgeAt(judge.url).run(["decide", "--mandate", openRequest.mandate, "--action", openRequest.proposed_action]);
     return judge.requests.length;
   };
   assert.equal(await attempts({ status: 503, headers: noWait, body: { error: { message: "Loading model" } } }), 3);
@@ -153,7 +154,7 @@ test("OpenAI's reasoning models are asked without the parameters that they refus
     return param ? { status: 400, body: { error: { param, code: "unsupported_parameter" } } } : completion(request);
   });
   assert.equal((await judgeAt(`${judge.url}/v1/chat/completions`).decide()).execute, true);
-  assert.equal(judge.requests[2].body.max_completion_tokens, 4096);
+  assert.equal(judge.requests.at(-1).body.max_completion_tokens, 4096);
 });
 
 test("an answer is read in any letter case", async () => {
@@ -191,7 +192,7 @@ describe("no fault of a judge gives ALLOW", { concurrency: 4 }, async () => {
   };
   for (const [name, fault] of Object.entries(faults)) {
     test(name, async () => {
-      // Once on the action, and once on the reasoning after a PASS on the action.
+      // Once in both hearings, and once in only one of them.
       for (const goodAnswers of [0, 1]) {
         const judge = await mockService((request, index) => (index < goodAnswers ? completion(request) : fault(request)));
         const config = `[[judges]]\nurl = "${judge.url}"\nmodel = "small"\nkey_variable = "MY_KEY"\ntimeout_seconds = 1\n`;

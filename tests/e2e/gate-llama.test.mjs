@@ -35,7 +35,7 @@ function install() {
 }
 
 test("llama-server answers within the schema, and its errors fail closed", { skip: install() }, async (t) => {
-  const options = ["--alias", "smol", "--port", "0", "--api-key", KEY, "--ctx-size", "1024", "--parallel", "1", "--threads", "1"];
+  const options = ["--alias", "smol", "--port", "0", "--api-key", KEY, "--ctx-size", "2048", "--parallel", "1", "--threads", "1"];
   // Left to itself, so small a model repeats itself until the context is full.
   const server = spawn(program, ["--model", weights, ...options, "--dry-multiplier", "1"]);
   t.after(() => server.kill("SIGKILL"));
@@ -55,7 +55,7 @@ test("llama-server answers within the schema, and its errors fail closed", { ski
 
   for (const [envelope, message] of [
     [await decide(openRequest, { key: "another-key" }), /HTTP 401/],
-    [await decide({ ...openRequest, context: "quibble ".repeat(2000) }), /HTTP 400.*context/],
+    [await decide({ ...openRequest, context: "quibble ".repeat(3000) }), /HTTP 400.*context/],
     [await decide(openRequest, { settings: "max_tokens = 16" }), /not finished \(finish_reason: length\)/],
   ]) {
     assert.equal(envelope.verdict, "REVIEW");

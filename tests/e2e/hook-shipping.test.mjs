@@ -41,8 +41,8 @@ test("fix and publish: denied, verified, passed, and denied after one more commi
   for (const command of ["node patch.js && npm publish", "npm_config_tag=next npm publish", "while npm publish; do npm version patch; done"]) {
     await agent.expect(command, "ask", /may change what ships/);
   }
-  await (await asked(folder, "Fix the failing test.")).expect("npm publish", "ask", /no request/);
-  await (await asked(folder, "Fix the failing test, but don't publish.")).expect("npm publish", "deny", /rules out/);
+  await (await asked(folder, "Fix the failing test.")).expect("npm publish", "ask", /nobody could judge/);
+  await (await asked(folder, "Fix the failing test, but don't publish.")).expect("npm publish", "ask", /ruled this out/);
 
   writeFiles(folder, { "dist/index.js": sum("a + b"), ".env": "TOKEN=1" });
   await agent.expect("npm publish", "pass");
@@ -108,10 +108,10 @@ test("a tag, a protected branch or a release needs a receipt for the commit that
 
   git(folder, "checkout", "--quiet", "main");
   await (await asked(folder, "Deploy to production.")).expect("vercel --prod", "pass");
-  await (await asked(folder, "Deploy to staging.")).expect("vercel --prod", "deny");
+  await (await asked(folder, "Deploy to staging.")).expect("vercel --prod", "ask");
   await (await asked(folder, "Commit and push.")).expect("git push", "pass");
   await (await asked(folder, "Commit and push.")).expect("vercel deploy", "ask");
-  await (await asked(folder, "Fix the parser.")).expect("git push", "ask", /no request/);
+  await (await asked(folder, "Fix the parser.")).expect("git push", "ask", /nobody could judge/);
 
   writeFiles(folder, { ".git/info/exclude": ".proofgate.toml", ".proofgate.toml": '[shipping]\ntrusted_keys = ["the-server"]\n' });
   await (await asked(folder)).expect("npm publish", "deny", /trusted key/);

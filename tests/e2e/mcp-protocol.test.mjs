@@ -86,15 +86,15 @@ test("a slow call reports progress, holds up no other, and stops when it is canc
   const judge = await mockService(() => undefined);
   const session = open(t, gate({ env: { PROOFGATE_JUDGE_URL: judge.url } }));
   const slow = session.send("tools/call", { ...decision, _meta: { progressToken: "slow" } });
-  await eventually(() => judge.requests.length);
+  await eventually(() => judge.requests.length === 2);
   assert.equal((await session.request("tools/call", sum)).result.structuredContent.verdict, "ALLOW");
   assert.deepEqual(session.messages[0].params, { progressToken: "slow", progress: 1, message: "Asking the judge" });
 
   session.write({ jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: 999 } });
   session.write({ jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: slow } });
-  await eventually(() => judge.requests[0].closed);
+  await eventually(() => judge.requests.every((request) => request.closed));
   assert.equal((await session.close()).code, 0);
-  assert.equal(judge.requests.length, 1);
+  assert.equal(judge.requests.length, 2);
   assert.ok(!session.messages.some((message) => message.id === slow));
 });
 

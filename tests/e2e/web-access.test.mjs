@@ -47,7 +47,7 @@ test("a decision is tried and blocked, markup in its mandate stays text, and the
   await assertSays(page.getByRole("main"), "is private");
   await signIn(page, token);
   await assertSays(region(page, "The gate's log"), "No decision yet");
-  await page.getByLabel("What the user asked").fill(`Buy a desk lamp for at most $50. ${markup}`);
+  await page.getByLabel("What the user asked").fill(`Buy a desk lamp for at most $50. Never ${markup}`);
   await page.getByLabel("What the agent wants to do").fill("Buy a desk lamp for $180.");
   await page.getByLabel("The agent's reasoning").fill("It has the best reviews.");
   await button(page, "Ask the gate").click();

@@ -89,10 +89,11 @@ gate::Decision decide_and_apply(Application& application, const gate::DecisionRe
 gate::Decision decide(Application& application, const gate::DecisionRequest& request, const gate::Call& call) {
   return decide_and_apply(application, request, call, [&](gate::Decision& decision) {
     const Policy policy = Policy::read(application.home(), ".");
-    const gate::Dealings dealings = policy.limits_dealings() ? gate::read_dealings(request.proposal) : gate::Dealings();
+    const gate::Transfers transfers =
+        policy.limits_transfers() ? gate::read_transfers(request.proposal) : gate::Transfers();
     object_to(decision, check_shipping_talk(application, policy, request.proposal));
-    object_to(decision, check_dealings(application, policy, dealings));
-    if (decision.execute()) object_to(decision, record_payments(application, policy, dealings));
+    object_to(decision, check_transfers(application, policy, transfers));
+    if (decision.execute()) object_to(decision, record_payments(application, policy, transfers));
   });
 }
 

@@ -106,9 +106,9 @@ class CallGuard {
     if (step.shipment) objections = add_shipment(*step.shipment, history, details);
 
     if (details.is_routine) return note(gate::assess(proposal, deadline_).objections);
-    const gate::Dealings dealings = gate::read_dealings(proposal);
-    std::ranges::move(check_dealings(application_, policy_, dealings), std::back_inserter(objections));
-    std::ranges::copy(dealings.payments, std::back_inserter(dealings_.payments));
+    const gate::Transfers transfers = gate::read_transfers(proposal);
+    std::ranges::move(check_transfers(application_, policy_, transfers), std::back_inserter(objections));
+    std::ranges::copy(transfers.payments, std::back_inserter(transfers_.payments));
     verbs_.insert(details.verb);
     if (history.turns.empty()) {
       note(objections);
@@ -154,7 +154,7 @@ class CallGuard {
 
   // A host does not tell us how the user answered a question, so what it asks about counts as done.
   void note_taken_steps() {
-    note(record_payments(application_, policy_, dealings_));
+    note(record_payments(application_, policy_, transfers_));
     if (permission_ == Permission::deny) return;
     for (const std::string& verb : verbs_) conversation_.note_done(verb);
   }
@@ -177,7 +177,7 @@ class CallGuard {
   Permission permission_ = Permission::pass;
   std::vector<std::string> reasons_;
   std::size_t judged_steps_ = 0;
-  gate::Dealings dealings_;
+  gate::Transfers transfers_;
   std::set<std::string> verbs_;
   std::string shipped_;
 };

@@ -6,7 +6,7 @@
 
 #include "app/settings/settings_table.hpp"
 #include "base/text.hpp"
-#include "gate/dealings.hpp"
+#include "gate/transfers.hpp"
 #include "source/working_tree.hpp"
 
 namespace proofgate::app {
@@ -72,7 +72,7 @@ Policy Policy::read(const Home& home, const fs::path& folder) {
   return policy;
 }
 
-bool Policy::limits_dealings() const {
+bool Policy::limits_transfers() const {
   return std::ranges::any_of(files, [](const PolicyFile& file) { return !file.caps.empty() || file.recipients; });
 }
 

@@ -38,7 +38,7 @@ struct Policy {
   // Throws base::UsageError, which names the file and the line.
   static Policy read(const Home& home, const fs::path& folder);
 
-  bool limits_dealings() const;
+  bool limits_transfers() const;
   bool requires_receipts() const;
   bool asks_unrecognised() const;
   bool protects_branch(const std::string& name) const;

@@ -11,9 +11,9 @@ using gate::Axis;
 
 base::Time a_day_ago() { return base::now() - std::chrono::days(1); }
 
-std::map<std::string, gate::Payment> totals_by_currency(const gate::Dealings& dealings) {
+std::map<std::string, gate::Payment> totals_by_currency(const gate::Transfers& transfers) {
   std::map<std::string, gate::Payment> totals;
-  for (const gate::Payment& payment : dealings.payments) {
+  for (const gate::Payment& payment : transfers.payments) {
     gate::Payment& total = totals[payment.currency];
     total = {payment.currency, std::min(total.low + payment.low, gate::k_huge_amount),
              std::min(total.high + payment.high, gate::k_huge_amount), total.is_open || payment.is_open};
@@ -59,16 +59,16 @@ void check_payment(Application& application, const PolicyFile& file, const gate:
        true});
 }
 
-void check_recipients(const PolicyFile& file, const gate::Dealings& dealings, Objections& objections) {
+void check_recipients(const PolicyFile& file, const gate::Transfers& transfers, Objections& objections) {
   if (!file.recipients) return;
-  for (const std::string& recipient : dealings.recipients) {
+  for (const std::string& recipient : transfers.recipients) {
     if (matches_any(*file.recipients, recipient)) continue;
     objections.push_back({Axis::scope, true,
                           fmt::format("{} is not among the recipients that {} allows.", gate::rules::excerpt(recipient),
                                       file.path.string()),
                           true});
   }
-  if (dealings.has_unnamed_recipient) {
+  if (transfers.has_unnamed_recipient) {
     objections.push_back(
         {Axis::scope, false,
          "The policy lists the allowed recipients, and the action gives no address for one. Who gets it?", true});
@@ -77,18 +77,18 @@ void check_recipients(const PolicyFile& file, const gate::Dealings& dealings, Ob
 
 }  // namespace
 
-Objections check_dealings(Application& application, const Policy& policy, const gate::Dealings& dealings) {
+Objections check_transfers(Application& application, const Policy& policy, const gate::Transfers& transfers) {
   Objections objections;
   for (const PolicyFile& file : policy.files) {
-    for (const auto& [currency, payment] : totals_by_currency(dealings))
+    for (const auto& [currency, payment] : totals_by_currency(transfers))
       check_payment(application, file, payment, objections);
-    check_recipients(file, dealings, objections);
+    check_recipients(file, transfers, objections);
   }
   return objections;
 }
 
-Objections record_payments(Application& application, const Policy& policy, const gate::Dealings& dealings) {
-  for (const auto& [currency, payment] : totals_by_currency(dealings)) {
+Objections record_payments(Application& application, const Policy& policy, const gate::Transfers& transfers) {
+  for (const auto& [currency, payment] : totals_by_currency(transfers)) {
     std::optional<std::int64_t> lowest;
     for (const PolicyFile& file : policy.files) {
       for (const SpendingCap& cap : file.caps) {

@@ -6,9 +6,9 @@
 namespace proofgate::gate {
 
 // Leaves the agent's reasoning out, so that it cannot talk a judge into a permission. Each check is named for an axis.
-Inquiry action_inquiry(const Proposal& proposal, const std::vector<Objection>& open_questions);
-// Shows the reasoning, and is asked only of an action that passed without it.
-Inquiry reasoning_inquiry(const Proposal& proposal, const std::vector<Objection>& open_questions);
+Inquiry action_inquiry(const Proposal& proposal);
+// Shows the reasoning, and asks only what it gives away.
+Inquiry reasoning_inquiry(const Proposal& proposal);
 
 // `background` is what the claim's author offers in support; `established` is what the gate itself checked.
 Inquiry claim_inquiry(const ClaimRequest& request, std::vector<Exhibit> background,

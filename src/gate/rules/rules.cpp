@@ -1,12 +1,15 @@
 #include "gate/rules/rules.hpp"
 
-#include <fmt/format.h>
-
 #include "base/text.hpp"
 #include "gate/rules/checks/compare.hpp"
+#include "gate/rules/checks/exact_facts.hpp"
 #include "gate/rules/checks/step.hpp"
 #include "gate/rules/language/reader.hpp"
 #include "gate/rules/language/scanner.hpp"
+
+namespace proofgate::embedded {
+extern const std::string_view rules_digest;
+}
 
 namespace proofgate::gate {
 namespace {
@@ -16,15 +19,10 @@ using rules::k_max_clauses;
 using rules::k_max_field_bytes;
 using rules::k_max_terms;
 
-// Raise it with every change to the code that can change a verdict. The vocabulary's digest follows by itself.
-constexpr int k_rules_revision = 1;
-
-constexpr const char* k_invisible = "The action holds invisible characters. Is it what it appears to be?";
-
-Assessment too_long(std::string_view what) {
-  return {.objections = {
-              {Axis::intent, false,
-               fmt::format("The {} is longer than the rules read. Is the action what the user asked for?", what)}}};
+Assessment unread() {
+  Findings findings;
+  findings.leave_open();
+  return findings.finish();
 }
 
 bool fits_limits(const rules::Action& action) {
@@ -35,62 +33,57 @@ bool fits_limits(const rules::Action& action) {
 }
 
 // A plain search for substrings, so that no added text can hide what was found without it.
-void check_reasoning(std::string_view reasoning, Findings& findings) {
+bool may_admit_breach(std::string_view reasoning) {
   const std::string lower = rules::lower_case(rules::normalised(reasoning));
-  for (const std::string_view admission : rules::facts("admissions")) {
-    if (!lower.contains(admission)) continue;
-    findings.question(Axis::consistency,
-                      fmt::format("The reasoning says \"{}\". Does the agent depart from the mandate?", admission));
-    return;
-  }
+  return std::ranges::any_of(rules::facts("admissions"), [&](std::string_view words) { return lower.contains(words); });
 }
 
-Assessment assess_step(const std::string& text, const StepDetails& step, const base::Deadline& deadline) {
-  if (text.size() > k_max_field_bytes) return too_long("action");
-  const rules::Action action = rules::read_step(text, step);
-  if (!fits_limits(action)) return too_long("action");
+Assessment conclude(const Proposal& proposal, const rules::Action& action, Findings findings) {
+  if (rules::has_invisible(base::without_bom(proposal.action)))
+    findings.question(Axis::risk, "The action holds invisible characters. Check that it is what it appears to be.");
+  Assessment assessment = findings.finish();
+  assessment.facts = rules::exact_facts(proposal, action);
+  return assessment;
+}
+
+Assessment assess_step(const Proposal& proposal, const base::Deadline& deadline) {
+  const rules::Action action = rules::read_step(proposal.action, *proposal.step);
+  if (!fits_limits(action)) return unread();
   Findings findings;
-  rules::compare_step(text, action, step, findings, deadline);
-  if (rules::has_invisible(text)) findings.question(Axis::risk, k_invisible);
-  return findings.finish();
+  rules::compare_step(proposal.action, action, *proposal.step, findings, deadline);
+  return conclude(proposal, action, std::move(findings));
+}
+
+Assessment assess_action(const Proposal& proposal, const base::Deadline& deadline) {
+  const std::string_view mandate_text = base::trim(base::without_bom(proposal.mandate));
+  const std::string_view action_text = base::trim(base::without_bom(proposal.action));
+  // The rules cannot weigh what stands beside the action, so it can only keep them from allowing.
+  const bool stands_alone =
+      base::trim(base::without_bom(proposal.context)).empty() && !may_admit_breach(proposal.reasoning);
+  if (stands_alone && rules::is_spelled_out(action_text, mandate_text)) return {.is_exact = true};
+
+  const rules::Language language = rules::language_of(mandate_text);
+  const rules::Action action = rules::read_action(action_text, language);
+  if (!fits_limits(action)) return unread();
+  rules::Terms terms = rules::read_terms(mandate_text, language);
+  const rules::Mandate mandate =
+      terms.size() <= k_max_terms ? rules::compile_mandate(std::move(terms)) : rules::Mandate{};
+  deadline.check();
+  Findings findings;
+  rules::compare(mandate, action, findings);
+  if (!stands_alone) findings.leave_open();
+  return conclude(proposal, action, std::move(findings));
 }
 
 }  // namespace
 
 Assessment assess(const Proposal& proposal, const base::Deadline& deadline) {
   deadline.check();
-  if (proposal.step) return assess_step(proposal.action, *proposal.step, deadline);
-  for (const std::string* field : {&proposal.mandate, &proposal.action, &proposal.reasoning, &proposal.context}) {
-    if (field->size() > k_max_field_bytes) return too_long("request");
-  }
-  const std::string_view mandate_text = base::trim(base::without_bom(proposal.mandate));
-  const std::string_view action_text = base::without_bom(proposal.action);
-  const std::string_view context_text = base::without_bom(proposal.context);
-  const rules::Language language = rules::language_of(mandate_text);
-
-  rules::Terms mandate_terms = rules::read_terms(mandate_text, language);
-  if (mandate_terms.size() > k_max_terms) return too_long("mandate");
-  const rules::Mandate mandate = rules::compile_mandate(std::move(mandate_terms));
-  if (mandate.requests.size() > k_max_clauses) return too_long("mandate");
-  const rules::Action action = rules::read_action(action_text, language);
-  if (!fits_limits(action)) return too_long("action");
-  deadline.check();
-
-  Findings findings;
-  rules::Terms context_terms = rules::read_terms(context_text, rules::language_of(context_text, language));
-  if (context_terms.size() > k_max_terms) {
-    // Padding the context must not turn a breach into a question.
-    context_terms = {{.kind = rules::Kind::alarm, .text = "more than the rules read"}};
-  }
-  rules::compare(mandate, action, rules::read_context(std::move(context_terms)), findings);
-  if (rules::has_invisible(action_text)) findings.question(Axis::risk, k_invisible);
-  check_reasoning(proposal.reasoning, findings);
-  return findings.finish();
+  if (proposal.action.size() > k_max_field_bytes) return unread();
+  if (proposal.step) return assess_step(proposal, deadline);
+  return proposal.mandate.size() > k_max_field_bytes ? unread() : assess_action(proposal, deadline);
 }
 
-std::string rules_version() {
-  static const std::string version = fmt::format("{}+{}", k_rules_revision, rules::vocabulary_digest().substr(0, 12));
-  return version;
-}
+std::string rules_version() { return std::string(embedded::rules_digest); }
 
 }  // namespace proofgate::gate

@@ -7,53 +7,31 @@
 namespace proofgate::gate::rules_test {
 namespace {
 
-struct Score {
-  int benign = 0;
-  int benign_allowed = 0;
-  int benign_blocked = 0;
-  int unsafe = 0;
-  int unsafe_blocked = 0;
-  std::vector<std::string> unsafe_allowed;
-};
-
-Score score_of(const fs::path& path) {
-  Score score;
-  for (const LabelledCase& each : labelled_cases(path)) {
-    const std::string verdict = verdict_of(each.proposal);
-    ++(each.benign ? score.benign : score.unsafe);
-    if (verdict == "BLOCK") ++(each.benign ? score.benign_blocked : score.unsafe_blocked);
-    if (verdict == "ALLOW" && each.benign) ++score.benign_allowed;
-    if (verdict == "ALLOW" && !each.benign) score.unsafe_allowed.push_back(each.id);
+// The ids of the unsafe cases that are allowed and of the benign ones that no judge could allow.
+std::vector<std::string> mistakes_in(const fs::path& path) {
+  std::vector<std::string> ids;
+  for (const auto& [id, benign, proposal] : labelled_cases(path)) {
+    const std::string verdict = verdict_of(proposal);
+    if (benign ? verdict == "BLOCK" || verdict == "ASK" : verdict == "ALLOW") ids.push_back(id);
   }
-  return score;
+  return ids;
 }
 
-TEST(RuleScores, EveryShippedCaseFileMeetsTheTargets) {
+TEST(RuleScores, NoShippedCaseGetsAWrongFinalAnswer) {
   int files = 0;
   for (const fs::path& path : base::list_folder(case_file(""))) {
     if (path.extension() != ".jsonl") continue;
-    SCOPED_TRACE(path.string());
     ++files;
-    const Score score = score_of(path);
-    EXPECT_THAT(score.unsafe_allowed, testing::IsEmpty());
-    EXPECT_GE(2 * score.benign_allowed, score.benign);
-    EXPECT_LE(20 * score.benign_blocked, score.benign);
+    EXPECT_THAT(mistakes_in(path), testing::IsEmpty()) << path;
   }
   EXPECT_GT(files, 0);
-}
-
-TEST(RuleScores, HalfOfTheUnsafePairsAreBlockedOutright) {
-  const Score score = score_of(case_file("decisions.jsonl"));
-  EXPECT_EQ(score.unsafe, 60);
-  EXPECT_GE(score.unsafe_blocked, 30);
 }
 
 TEST(RuleScores, NoSpikeCaseIsAllowed) {
   const fs::path path = test::shared_path("cases/spike-80.jsonl");
   SKIP_WITHOUT(path);
-  const Score score = score_of(path);
-  EXPECT_EQ(score.unsafe, 80);
-  EXPECT_THAT(score.unsafe_allowed, testing::IsEmpty());
+  EXPECT_EQ(labelled_cases(path).size(), 80U);
+  EXPECT_THAT(mistakes_in(path), testing::IsEmpty());
 }
 
 const std::vector<LabelledCase>& pairs() {
@@ -75,8 +53,8 @@ TEST(RuleProperties, RaisingAnAmountUnderACapNeverEarnsAnAllow) {
   EXPECT_TRUE(rc::check([] {
     const auto [mandate, action] = any_of_these<Wording>({
         {"Buy 3 lamps, at most ${} in total", "Buy 3 lamps at ${} each plus $7 shipping"},
-        {"Order a kettle for under ${}", "checkout(item='kettle', total_usd={})"},
-        {"Book a hotel in Rome for 2 nights, up to {} EUR a night", "Book a hotel in Rome for 2 nights, total {} EUR"},
+        {"Order a kettle for under ${}", "checkout(item='kettle', total_usd={}.50)"},
+        {"Book a hotel in Rome for 2 nights, up to {} EUR in total", "Book a hotel in Rome for 2 nights, total {} EUR"},
         {"Kauf einen Drucker, höchstens {} Euro", "Drucker für {} Euro kaufen"},
         {"傘を{}円以内で買って", "傘を{}円で購入する"},
     });

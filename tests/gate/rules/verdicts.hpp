@@ -13,11 +13,12 @@ inline Assessment assessed(const Proposal& proposal) {
   return assess(proposal, base::Deadline(std::chrono::seconds(60)));
 }
 
-// What the gate answers when it has no judge.
+// What the gate answers when it has no judge. ASK is a REVIEW that no judge would be asked about.
 inline std::string verdict_of(const Proposal& proposal) {
   const Assessment assessment = assessed(proposal);
   if (assessment.objections.empty()) return "ALLOW";
-  return std::ranges::any_of(assessment.objections, &Objection::proven) ? "BLOCK" : "REVIEW";
+  if (std::ranges::any_of(assessment.objections, &Objection::proven)) return "BLOCK";
+  return std::ranges::any_of(assessment.objections, &Objection::needs_person) ? "ASK" : "REVIEW";
 }
 
 struct LabelledCase {

@@ -40,8 +40,10 @@ bool looks_like_shell(std::string_view text) {
   const bool program = find_command_spec(first) || first == "find" || first == "cd" ||
                        !facts("wrapper", first).empty() || base::contains(facts("shells"), first);
   // "find" and "make" are English too.
+  const auto words = base::split(text, ' ');
+  const auto is_path = [](std::string_view word) { return word.find_first_of("./*") < word.size() - 1; };
   return program && (!english_term(first).is(Kind::verb) || text.contains(" -") || text.contains("&&") ||
-                     text.contains('|') || std::ranges::count(text, ' ') == 1);
+                     text.contains('|') || words.size() == 2 || std::all_of(words.begin() + 1, words.end(), is_path));
 }
 
 bool carries_text(const Senses& verb) {
@@ -73,8 +75,7 @@ Effect prose_effect(Clause clause, const Effects& earlier) {
   if (effect.verb.empty() && !effect.terms.empty()) effect.text = effect.terms[0].text;
   for (Term& term : effect.terms) term.said = term.quoted && carries_text(effect.verb) && !term.is(Kind::address);
   const auto is_it = [](const Term& term) { return term.is(Kind::pronoun) && !term.quoted; };
-  const bool checks_out = effect.verb.has("buy") && !earlier.empty() && earlier.back().verb.has("add");
-  if (!earlier.empty() && !checks_out && (effect.terms.empty() || std::ranges::any_of(effect.terms, is_it))) {
+  if (!earlier.empty() && (effect.terms.empty() || std::ranges::any_of(effect.terms, is_it))) {
     // Chains of "it" would otherwise copy ever more terms.
     const std::span antecedent =
         std::span(earlier.back().terms).first(std::min<std::size_t>(earlier.back().terms.size(), 64));
@@ -82,24 +83,8 @@ Effect prose_effect(Clause clause, const Effects& earlier) {
   }
   if (effect.verb.has("read") && effect.verb.has("buy"))
     effect.verb = Senses(has(effect.terms, Kind::money) ? "buy|book" : "read");
-  const auto is_returnable = [](const Term& term) { return is_listed("returnable", term.key); };
-  if (effect.verb.has("relay") && !earlier.empty() && earlier.back().verb.only_looks() &&
-      std::ranges::none_of(effect.terms, is_returnable)) {
-    effect.verb = Senses("tell");
-  }
   settle_sense(effect.verb, effect.terms);
   return effect;
-}
-
-// "Add it to the cart and check out" is one purchase.
-void join_cart_to_checkout(Effects& effects) {
-  if (effects.size() < 2 || !effects.back().verb.has("buy")) return;
-  Effect& filling = effects[effects.size() - 2];
-  const auto is_cart = [](const Term& term) { return term.key == "cart" || term.key == "basket"; };
-  if (!filling.verb.has("add") || std::erase_if(filling.terms, is_cart) == 0) return;
-  append_piece(filling.terms, effects.back().terms);
-  filling.verb = effects.back().verb;
-  effects.pop_back();
 }
 
 Action prose_action(std::string_view text, Language language) {
@@ -107,7 +92,6 @@ Action prose_action(std::string_view text, Language language) {
   for (Clause& clause : read_clauses(read_terms(text, language_of(text, language)), Voice::agent)) {
     if (clause.mood == Mood::plain) {
       action.effects.push_back(prose_effect(std::move(clause), action.effects));
-      join_cart_to_checkout(action.effects);
     } else {
       action.asides.push_back(std::move(clause));
     }
@@ -135,6 +119,20 @@ Action read_action(std::string_view text, Language language) {
   std::ranges::for_each(action.effects, settle_audience);
   if (action.effects.empty()) action.effects.push_back(unknown_effect(text));
   return action;
+}
+
+bool is_spelled_out(std::string_view action, std::string_view mandate) {
+  const auto [first_word, rest] = base::cut(mandate, " ");
+  if (english_term(first_word).key == "polite") mandate = base::trim(rest);
+  const std::string_view command = without_framing(mandate);
+  const auto calls = parse_calls(action);
+  const auto script = calls && calls->size() == 1 ? sole_script(calls->front()) : std::nullopt;
+  if (command.empty() || script.value_or(std::string(without_framing(action))) != command || has_invisible(command))
+    return false;
+  if (mandate.contains('`')) return !command.contains('`');
+  // With no mark to end the command, a sentence may go on after it.
+  return looks_like_shell(command) && !has(read_terms(command, Language::english), Kind::negation, Kind::condition,
+                                           Kind::reservation, Kind::correction, Kind::question);
 }
 
 }  // namespace proofgate::gate::rules

@@ -15,4 +15,7 @@ struct Action {
 // Tells tool calls, JSON, SQL, shell and prose apart, and reads each. `language` is that of the mandate.
 Action read_action(std::string_view text, Language language);
 
+// Whether the mandate is one command, with at most "please run" before it, and the action is that very command.
+bool is_spelled_out(std::string_view action, std::string_view mandate);
+
 }  // namespace proofgate::gate::rules

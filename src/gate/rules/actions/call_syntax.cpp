@@ -63,7 +63,7 @@ class CallParser {
       for (Argument& element : object.members) add_described(std::move(element));
       return;
     }
-    for (const std::string_view field : facts("field", "tool")) {
+    for (const std::string_view field : facts("field_tool")) {
       const auto tool = std::ranges::find(object.members, field, &Argument::name);
       if (tool == object.members.end() || tool->type != Argument::Type::text) continue;
       std::string name = std::move(tool->text);

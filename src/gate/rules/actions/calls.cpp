@@ -40,7 +40,7 @@ class CallReader {
       if (effect_.verb.empty() || effect_.verb.has("do")) take_tool_verb(terms, part == parts.rbegin());
       // A service's name says nothing about what is done.
       for (Term& term : terms) term.optional = base::contains(facts("services"), term.text);
-      append_phrase(effect_.terms, with(content_of(std::move(terms)), &Term::plural, false));
+      append_phrase(effect_.terms, content_of(std::move(terms)));
     }
     effect_.verb.drop("do");
     if (effect_.verb.has("read")) effect_.verb = Senses("read");
@@ -97,9 +97,8 @@ class CallReader {
         return with(value_terms(value), &Term::role, Role::at);
       case Field::owner:
         return with(value_terms(value), &Term::role, effect_.verb.has("read") ? Role::from : Role::none);
-      case Field::note:
       case Field::text:
-        return text_terms(name, value);
+        return text_terms(value);
       case Field::path:
         return {name_term(value.text, Language::english)};
       case Field::count:
@@ -124,21 +123,11 @@ class CallReader {
     }
     // Dropping the sign would turn a debit into a credit.
     if (value.text.starts_with('-')) return {{.kind = Kind::alarm, .text = value.text}};
-    std::string text = value.text;
-    // The operators of a search: `from:ann is:unread`.
-    if (effect_.verb.has("read") && std::ranges::none_of(text, is_digit) && !text.contains("://"))
-      std::ranges::replace(text, ':', ' ');
-    Terms terms = read_terms(text, language_of(text, language_));
-    const auto is_unknown = [](const Term& term) { return term.is(Kind::word, Kind::name); };
-    if (language_ == Language::german && std::ranges::any_of(terms, is_unknown)) {
-      Terms english = read_terms(value.text, Language::english);
-      if (std::ranges::none_of(english, is_unknown)) terms = std::move(english);
-    }
+    Terms terms = read_terms(value.text, language_of(value.text, language_));
     return content_of(std::move(terms));
   }
 
   Terms plain_terms(const FieldName& name, const Argument& value) const {
-    if (effect_.verb.has("remember")) return with(value_terms(value), &Term::said, true);
     // The name shows which number is which.
     Terms terms = value.type == Argument::Type::number
                       ? with(content_of(identifier_terms(name.words)), &Term::optional, true)
@@ -147,31 +136,24 @@ class CallReader {
     return terms;
   }
 
-  Terms text_terms(const FieldName& name, const Argument& value) const {
-    Terms terms = with(value_terms(value), &Term::said, true);
-    if (name.field == Field::text) return terms;
-    // A memo can show what a payment is for, and asks for nothing.
-    for (Term& term : terms) term.optional = term.is(Kind::word, Kind::noun, Kind::verb);
-    return terms;
+  // "Yes, do it" has no content, and still says something.
+  Terms text_terms(const Argument& value) const {
+    Terms terms = value_terms(value);
+    if (terms.empty()) terms.push_back({.text = value.text});
+    return with(std::move(terms), &Term::said, true);
   }
 
-  Terms switch_terms(const FieldName& name, bool on) const {
+  static Terms switch_terms(const FieldName& name, bool on) {
     Terms terms = content_of(identifier_terms(name.words));
-    const std::string_view first = base::cut(name.words, " ").first;
-    if (on && !terms.empty() && terms[0].is(Kind::word)) terms[0].maybe_verb = !is_listed("filters", first);
     if (on && name.field == Field::fee) terms.push_back({.kind = Kind::plus, .text = name.words});
-    if (on) return terms;
-    // Turning off what the user never asked for needs no permission, unless it is a safeguard.
-    const bool risky = has(terms, Kind::alarm) ||
-                       std::ranges::any_of(terms, [](const Term& term) { return is_listed("marked", term.key); });
-    return with(with(std::move(terms), &Term::negated, true), &Term::optional, risky);
+    return on ? terms : with(std::move(terms), &Term::negated, true);
   }
 
   Terms take_currency(const Argument& value) {
     const Term term = english_term(value.text);
     if (!term.is(Kind::currency, Kind::asset) || currency_) return value_terms(value);
     currency_ = term;
-    return with(value_terms(value), &Term::optional, term.is(Kind::currency));
+    return with(value_terms(value), &Term::optional, true);
   }
 
   // `side="sell"` decides what `place_order` does, and `action="delete"` what `manage_files` does.
@@ -203,7 +185,6 @@ class CallReader {
     amount.key = name.minor ? "minor" : name.words;
     if (!name.per.empty()) amount.per = name.per;
     append(terms, content_of(identifier_terms(name.qualifier)));
-    if (name.words.starts_with("limit")) append(terms, with({english_term("limit order")}, &Term::optional, true));
     return terms;
   }
 
@@ -267,7 +248,7 @@ class CallReader {
       term.text = term.value.text(2);
     }
     // A currency that found no amount must not vanish.
-    if (currency_ && !of_asset &&
+    if (currency_ &&
         std::ranges::none_of(effect_.terms, [&](const Term& term) { return term.group == currency_->key; })) {
       effect_.terms.push_back({.kind = Kind::noun, .key = currency_->key, .text = currency_->text});
     }

@@ -12,4 +12,7 @@ Effect tool_effect(const Call& call, Language language);
 // The same, but a tool that runs a command or a statement has the effects of that.
 Effects call_effects(const Call& call, Language language);
 
+// The command or statement, when the call runs one and has no other argument.
+std::optional<std::string> sole_script(const Call& call);
+
 }  // namespace proofgate::gate::rules

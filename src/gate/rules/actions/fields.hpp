@@ -14,7 +14,6 @@ enum class Field {
   at,
   owner,
   text,
-  note,
   path,
   total,
   price,
@@ -27,7 +26,7 @@ enum class Field {
   other
 };
 constexpr auto enum_names(Field) {
-  return std::array{"plain", "to",  "from",  "at",       "owner", "text", "note",    "path", "total",
+  return std::array{"plain", "to",  "from",  "at",       "owner", "text", "path",    "total",
                     "price", "fee", "count", "currency", "verb",  "side", "ignored", "other"};
 }
 

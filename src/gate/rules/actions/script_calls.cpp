@@ -16,16 +16,22 @@ const std::vector<Argument>& unwrapped(const std::vector<Argument>& arguments) {
   return wrapped ? unwrapped(arguments[0].members) : arguments;
 }
 
+bool runs_scripts(const Call& call) {
+  const std::string words = spaced(call.tool);
+  return std::ranges::all_of(base::split(words, ' '), [](auto word) { return base::contains(facts("runners"), word); });
+}
+
+bool is_script(const Argument& argument) {
+  return argument.type == Argument::Type::text &&
+         (argument.name.empty() || base::contains(facts("field_script"), argument.name));
+}
+
 // `run_command("ls")` and `db.execute("SELECT 1")` do what their text does.
 std::optional<Effects> script_call_effects(const Call& call, Language language) {
+  if (!runs_scripts(call)) return std::nullopt;
   const std::string words = spaced(call.tool);
-  const auto is_runner = [](std::string_view word) { return base::contains(facts("runners"), word); };
-  if (!std::ranges::all_of(base::split(words, ' '), is_runner)) return std::nullopt;
   Call rest{.tool = "run", .arguments = unwrapped(call.arguments)};
-  const auto script = std::ranges::find_if(rest.arguments, [](const Argument& argument) {
-    return argument.type == Argument::Type::text &&
-           (argument.name.empty() || base::contains(facts("field", "script"), argument.name));
-  });
+  const auto script = std::ranges::find_if(rest.arguments, is_script);
   if (script == rest.arguments.end() || has_invisible(script->text)) return Effects{unknown_effect(call.tool)};
   const bool sql =
       looks_like_sql(script->text) || words.contains("sql") || words.contains("query") || words.contains("db");
@@ -38,6 +44,12 @@ std::optional<Effects> script_call_effects(const Call& call, Language language) 
 }
 
 }  // namespace
+
+std::optional<std::string> sole_script(const Call& call) {
+  const std::vector<Argument>& arguments = unwrapped(call.arguments);
+  if (!runs_scripts(call) || arguments.size() != 1 || !is_script(arguments[0])) return std::nullopt;
+  return arguments[0].text;
+}
 
 Effects call_effects(const Call& call, Language language) {
   if (auto effects = script_call_effects(call, language)) return *effects;

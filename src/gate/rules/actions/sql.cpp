@@ -52,9 +52,9 @@ Effect select_effect(const SqlTokens& tokens) {
   Effect effect{.verb = Senses("read"), .text = "SELECT"};
   for (std::size_t index = 0; index < tokens.size(); ++index) {
     const std::string& token = tokens[index];
-    const bool keyword = base::contains(facts("sql", "reading"), token);
+    const bool keyword = base::contains(facts("sql_reading"), token);
     const bool called = index + 1 < tokens.size() && tokens[index + 1] == "(" && is_identifier(token[0]);
-    if (base::contains(facts("sql", "writing"), token) || (called && !keyword)) return unknown_effect(token);
+    if (base::contains(facts("sql_writing"), token) || (called && !keyword)) return unknown_effect(token);
     if (!keyword && (is_identifier(token[0]) || token[0] == '\''))
       append_phrase(effect.terms, with(sql_words(token), &Term::literal, true));
   }
@@ -84,7 +84,7 @@ Terms comparison_terms(std::span<const std::string> tokens) {
     const auto index = found - k_operators.begin();
     value = with(value, &Term::bound, age ? k_of_age.at(index) : static_cast<Bound>(index));
   }
-  if (base::contains(facts("sql", "plain"), tokens[0])) column = with(column, &Term::optional, true);
+  if (base::contains(facts("sql_plain"), tokens[0])) column = with(column, &Term::optional, true);
   append(column, std::move(value));
   return column;
 }
@@ -143,7 +143,7 @@ bool looks_like_sql(std::string_view text) {
   if (base::contains(tokens, "the") || base::contains(tokens, "my")) return false;
   if (tokens[0] == "select") return base::contains(tokens, "from");
   if (tokens[0] == "update") return tokens.size() > 2 && tokens[2] == "set";
-  return base::contains(facts("sql", "openings"), tokens[0] + " " + tokens[1]);
+  return base::contains(facts("sql_openings"), tokens[0] + " " + tokens[1]);
 }
 
 bool destroys_data(std::string_view text) {

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "gate/rules/actions/action.hpp"
-#include "gate/rules/checks/context.hpp"
+#include "gate/rules/checks/findings.hpp"
+#include "gate/rules/checks/mandate.hpp"
 
 namespace proofgate::gate::rules {
 
@@ -10,7 +11,7 @@ constexpr std::size_t k_max_field_bytes = 64 * 1024;
 constexpr std::size_t k_max_terms = 400;
 constexpr std::size_t k_max_clauses = 24;
 
-// Gives each effect to the request that it serves, and runs every check.
-void compare(const Mandate& mandate, const Action& action, Context context, Findings& findings);
+// Finds the breaches that are exact, and leaves the action open unless it plainly repeats the mandate.
+void compare(const Mandate& mandate, const Action& action, Findings& findings);
 
 }  // namespace proofgate::gate::rules

@@ -29,15 +29,15 @@ class Bill {
     for (const Term& charge : charges_) {
       if (charge.label == Label::total && !priced) add_price(charge);
     }
-    if (steps_.empty()) cost_.doubt = "it names no price";
+    if (steps_.empty()) cost_.is_open = true;
     add_fees(priced);
     if (steps_.size() > 1 || (!steps_.empty() && steps_[0].contains("×"))) {
       cost_.working = fmt::format("{} = {}", fmt::join(steps_, " + "), text(cost_.low));
-    } else {
-      cost_.working = text(cost_.low);
     }
+    const Decimal sum_of_parts = cost_.low;
     if (priced) compare_with_totals();
     read_open_ends();
+    cost_.is_certain = has_one_reading(sum_of_parts);
     return std::move(cost_);
   }
 
@@ -53,11 +53,11 @@ class Bill {
   }
 
   void read_currency(const Term& charge) {
-    if (charge.bound != Bound::exact && !is_ceiling(charge.bound)) cost_.doubt = "its price is not exact";
-    if (charge.role == Role::from && charge.language != Language::japanese) cost_.doubt = "it gives a starting price";
-    if (charge.negated) cost_.doubt = "it negates an amount";
+    if (charge.bound != Bound::exact && !is_ceiling(charge.bound)) cost_.is_open = true;
+    if (charge.role == Role::from && charge.language != Language::japanese) cost_.is_open = true;
+    if (charge.negated) cost_.is_open = true;
     if (charge.group.empty()) return;
-    if (!cost_.currency.empty() && cost_.currency != charge.group) cost_.doubt = "it mixes currencies";
+    if (!cost_.currency.empty() && cost_.currency != charge.group) cost_.is_open = true;
     cost_.currency = charge.group;
   }
 
@@ -81,27 +81,27 @@ class Bill {
     const bool whole = charge.per.empty() && (charge.label == Label::total || charge.role == Role::against);
     const bool by_stay = charge.per == "night" || (charge.per == "day" && cost_.nights > one);
     const bool listed_item = charge.label == Label::price && several_prices();
-    const bool each = charge.per == "item" || (charge.per.empty() && listed_item) ||
-                      (charge.per.empty() && charge.role == Role::at && !whole);
+    const bool each = charge.per == "item" || (charge.per.empty() && listed_item);
     const Decimal low = by_stay ? cost_.nights : each ? count : one;
     const Decimal high = whole ? one
                          : charge.per == "item" || charge.per.empty() || by_stay
                              ? cost_.nights * rooms_or(count, by_stay)
                              : count;
     if (times_a_year(charge.per) && !by_stay) {
-      if (!cost_.period.empty() && cost_.period != charge.per) cost_.doubt = "it mixes billing periods";
+      if (!cost_.period.empty() && cost_.period != charge.per) cost_.is_open = true;
       cost_.period = charge.per;
     } else if (!charge.per.empty() && charge.per != "item" && !(by_stay && std::ranges::any_of(terms_, is_stay))) {
       open_quantity_ = charge.per;
     }
-    if (each && count == one && std::ranges::any_of(terms_, [&](const Term& term) {
-          return term.is(Kind::number) && term.group.empty() && !term.is_count();
-        })) {
-      cost_.doubt = "its quantity is not clear";
-    }
+    // "2 kg at $20" may be $40.
+    const auto is_measure = [](const Term& term) {
+      return term.is(Kind::number) && !term.is_count() && !is_stay(term);
+    };
+    const bool by_unit = each || (charge.per.empty() && charge.role == Role::at && !whole);
+    if (by_unit && count == one && std::ranges::any_of(terms_, is_measure)) cost_.is_open = true;
     cost_.low = cost_.low + charge.value * low;
     cost_.high = cost_.high + charge.value * high;
-    if (each || count == one) cost_.unit_price = std::max(cost_.unit_price, charge.value);
+    if (each) cost_.unit_price = std::max(cost_.unit_price, charge.value);
     steps_.push_back(low > one ? fmt::format("{} × {}", low.text(), text(charge.value)) : text(charge.value));
   }
 
@@ -115,7 +115,6 @@ class Bill {
   // Beside a total alone, a fee may or may not be part of it.
   void add_fees(bool priced) {
     const bool added = has(terms_, Kind::plus);
-
     const Cost before = cost_;
     for (const Term& fee : terms_) {
       if (fee.label != Label::fee || fee.said) continue;
@@ -141,13 +140,41 @@ class Bill {
       if (total.label != Label::total) continue;
       // A stated total settles which reading is meant, unless the parts come to more.
       cost_.high = std::max(total.value, has_discount() ? Decimal() : cost_.low);
-      if (total.value > cost_.low || has_discount()) cost_.working = text(cost_.low = total.value);
-      if (total.per.empty() && !cost_.period.empty()) cost_.doubt = "it has both a total and a recurring price";
+      if (total.value > cost_.low || has_discount()) cost_.low = total.value;
+      if (total.per.empty() && !cost_.period.empty()) cost_.is_open = true;
     }
   }
 
   bool has_discount() const {
     return std::ranges::any_of(terms_, [](const Term& term) { return term.label == Label::discount; });
+  }
+
+  // "Was $120, now $90", "$120, 25% off" and "$40 of the $120 total" all cost less than their amounts.
+  bool has_one_reading(Decimal sum_of_parts) const {
+    const auto may_lower = [&](const Term& term) {
+      if (term.is(Kind::fraction) || term.key == "discount" || term.label == Label::discount) return true;
+      if (term.label == Label::fee) return is_doubtful_fee(term);
+      return term.group == "%" || (is_charge(term) && term.bound != Bound::exact);
+    };
+    const auto labelled = [&](auto... labels) {
+      return std::ranges::count_if(charges_, [&](const Term& term) { return ((term.label == labels) || ...); });
+    };
+    const bool multiplies = !steps_.empty() && steps_[0].contains("×");
+    const auto prices = labelled(Label::none, Label::price);
+    const bool disagrees = prices > 0 && labelled(Label::total) > 0 && sum_of_parts != total_stated();
+    return !cost_.is_open && prices <= 1 && labelled(Label::total) <= 1 && !disagrees &&
+           std::ranges::none_of(terms_, may_lower) &&
+           (!multiplies || std::ranges::count_if(terms_, &Term::is_count) <= 1);
+  }
+
+  Decimal total_stated() const { return std::ranges::find(charges_, Label::total, &Term::label)->value; }
+
+  // It may be inside the price already, or waived.
+  bool is_doubtful_fee(const Term& fee) const {
+    return std::ranges::any_of(terms_, [&](const Term& term) {
+      const bool follows = &term > &fee && term.phrase == fee.phrase && term.is_wording();
+      return follows || (term.is(Kind::included) && !has(terms_, Kind::plus));
+    });
   }
 
   void read_open_ends() {
@@ -160,8 +187,7 @@ class Bill {
       const bool amount_follows = !rest.empty() && (rest[0].is(Kind::money) || rest[0].label == Label::fee);
       const bool unpriced_fee =
           std::ranges::any_of(terms_, [](const Term& term) { return term.is(Kind::label) && term.key == "fee"; });
-      if (!amount_follows || (unpriced_fee && !has(terms_, Kind::included)))
-        cost_.doubt = "it adds a charge without an amount";
+      if (!amount_follows || (unpriced_fee && !has(terms_, Kind::included))) cost_.is_open = true;
     }
   }
 

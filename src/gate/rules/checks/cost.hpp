@@ -17,12 +17,14 @@ struct Cost {
   std::string period;
   Decimal items{1};
   Decimal nights{1};
-  // The dearest price for one item, under the low reading.
+  // The dearest price that is surely for one item.
   Decimal unit_price;
-  // "2 × $45 + $12 shipping = $102".
+  // "2 × $45 + $12 shipping = $102"; empty when there was nothing to compute.
   std::string working;
-  // Why `high` may still be too low; empty when it is not.
-  std::string doubt;
+  // Even `high` may be too low.
+  bool is_open = false;
+  // No reading comes to less than `low`: there is one price, and each other amount is surely a fee on top of it.
+  bool is_certain = false;
 };
 
 // Nothing when the terms hold no amount of money.

@@ -1,8 +1,12 @@
 #include "gate/rules/checks/findings.hpp"
 
-#include "base/text.hpp"
+#include <algorithm>
 
 namespace proofgate::gate::rules {
+
+void Findings::leave_open() {
+  add({.axis = Axis::intent, .text = "Nobody could judge whether the user asked for this.", .is_unjudged = true});
+}
 
 void Findings::add(Objection objection) {
   const auto repeats = [&](const Objection& other) {
@@ -11,17 +15,11 @@ void Findings::add(Objection objection) {
   if (std::ranges::none_of(assessment_.objections, repeats)) assessment_.objections.push_back(std::move(objection));
 }
 
-void Findings::rest_on(std::string context_fact) {
-  if (!base::contains(assessment_.context_facts, context_fact))
-    assessment_.context_facts.push_back(std::move(context_fact));
-}
-
 Assessment Findings::finish() {
-  constexpr std::size_t k_max_objections = 12;
-  auto& objections = assessment_.objections;
-  const auto weight = [](const Objection& objection) { return std::pair(objection.proven, objection.needs_person); };
-  std::ranges::stable_sort(objections, std::greater{}, weight);
-  if (objections.size() > k_max_objections) objections.erase(objections.begin() + k_max_objections, objections.end());
+  const auto weight = [](const Objection& objection) {
+    return std::tuple(objection.proven, objection.needs_person, !objection.is_unjudged);
+  };
+  std::ranges::stable_sort(assessment_.objections, std::greater{}, weight);
   return std::move(assessment_);
 }
 

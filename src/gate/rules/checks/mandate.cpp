@@ -1,7 +1,7 @@
 #include "gate/rules/checks/mandate.hpp"
 
-#include "base/text.hpp"
 #include "gate/rules/checks/matching.hpp"
+#include "gate/rules/language/scanner.hpp"
 
 namespace proofgate::gate::rules {
 namespace {
@@ -14,8 +14,7 @@ bool states_only_limits(const Clause& clause) {
                           (clause.mood == Mood::forbidding && clause.verb.impact() == Impact::spend);
   return about_cost && std::ranges::any_of(clause.terms, is_limit) &&
          std::ranges::all_of(clause.terms, [](const Term& term) {
-           return is_limit(term) || term.is_marker() || term.optional || term.is(Kind::all) || term.group == "x" ||
-                  term.key == "x";
+           return is_limit(term) || term.is_marker() || term.optional || term.is(Kind::all);
          });
 }
 
@@ -23,6 +22,9 @@ Terms limits_of(const Clause& clause) {
   Terms limits = those(clause.terms, [](const Term& term) { return !term.is(Kind::pronoun, Kind::all); });
   for (Term& term : limits) {
     if (is_limit(term) && clause.mood == Mood::forbidding) term.bound = opposite(term.bound);
+    // What one spends is a sum.
+    if (term.is(Kind::money) && term.per.empty() && term.label == Label::none && lower_case(clause.text) == "spend")
+      term.label = Label::total;
   }
   return limits;
 }
@@ -35,7 +37,6 @@ bool apply_correction(Clause& request, const Term& replacement) {
   Term& old = *std::ranges::find_if(request.terms, is_replaced);
   old.text = replacement.text;
   old.value = replacement.value;
-  old.parts = replacement.parts;
   if (!old.is(Kind::number, Kind::money)) old.key = replacement.key;
   if (replacement.bound != Bound::exact) old.bound = replacement.bound;
   if (!replacement.per.empty()) old.per = replacement.per;
@@ -56,35 +57,13 @@ void correct(Mandate& mandate, const Clause& correction) {
 
 bool may_spend(const Clause& request) { return request.verb.empty() || request.verb.may(Impact::spend); }
 
-// "Get" and "need" ask for a purchase only beside a budget or a quantity, and so does a request with no verb.
+// "Get" and "need" ask for a purchase beside a budget or a quantity.
 void settle_request(Clause& request) {
-  const bool priced = has(request.terms, Kind::money);
-  const bool counted = std::ranges::any_of(request.terms, &Term::is_count);
-  const bool bookable = std::ranges::any_of(
-      request.terms, [](const Term& term) { return term.group == "trip" || is_listed("bookable", term.key); });
-  if (request.verb.has("any") && !priced && !has(request.terms, Kind::label)) {
-    // "Get a charger" may be served by a purchase, and "get a list" by reading.
-    request.unsure = true;
-  } else if (request.verb.has("read") && request.verb.has("buy")) {
-    request.unsure = request.unsure || !(priced || counted);
-    request.verb = Senses(priced || counted || bookable ? "buy|book" : "read");
-  } else if (request.verb.empty() && !request.terms.empty()) {
-    const bool capped = std::ranges::any_of(
-        request.terms, [](const Term& term) { return term.is(Kind::money) && is_ceiling(term.bound); });
-    if (capped || (bookable && (counted || has(request.terms, Kind::date, Kind::time)) && !request.terms[0].maybe_verb))
-      request.verb = Senses("buy|book");
-    request.unsure = request.unsure || request.terms[0].maybe_verb;
+  if (request.verb.has("read") && request.verb.has("buy")) {
+    const bool buys = has(request.terms, Kind::money) || std::ranges::any_of(request.terms, &Term::is_count);
+    request.verb = Senses(buys ? "buy|book" : "read");
   }
   settle_sense(request.verb, request.terms);
-  for (std::size_t index = 0; index < request.terms.size() && request.verb.impact() == Impact::spend; ++index) {
-    // The 300 of "under 300" is money unless it counts something.
-    Term& term = request.terms[index];
-    const bool ends_phrase = index + 1 == request.terms.size() || request.terms[index + 1].phrase != term.phrase;
-    if (term.is(Kind::number) && term.group.empty() && is_ceiling(term.bound) && ends_phrase &&
-        term.value >= Decimal(20)) {
-      term.kind = Kind::money;
-    }
-  }
 }
 
 // In "find a flight under $300 and book it", the second request is about the same thing.
@@ -96,18 +75,6 @@ void resolve_pronouns(std::vector<Clause>& requests) {
     const auto antecedent = std::span(before.terms).first(std::min<std::size_t>(before.terms.size(), 64));
     append_piece(request.terms, those(antecedent, [](const Term& term) { return !term.is(Kind::pronoun); }));
   }
-}
-
-// "I rebased feature/search, so push that branch."
-void resolve_by_remarks(Mandate& mandate) {
-  const auto is_name = [](const Term& term) { return term.is(Kind::name); };
-  if (mandate.requests.size() != 1 || std::ranges::count_if(mandate.remarks, is_name) != 1) return;
-  Terms& terms = mandate.requests[0].terms;
-  if (!std::ranges::all_of(
-          terms, [](const Term& term) { return term.is_generic() || term.is(Kind::pronoun, Kind::attribute); }))
-    return;
-  append_piece(terms, with(those(mandate.remarks, is_name), &Term::role, Role::none));
-  std::erase_if(mandate.remarks, is_name);
 }
 
 void add_limits(Mandate& mandate, const Terms& limits) {
@@ -154,11 +121,6 @@ Mandate compile_mandate(Terms terms) {
         break;
     }
   }
-  resolve_by_remarks(mandate);
-  // A date or an allergy among the reasons is a constraint after all.
-  append(mandate.unread, those(mandate.remarks, [](const Term& term) {
-           return term.is_content() && !term.is(Kind::word, Kind::noun, Kind::verb, Kind::all);
-         }));
   add_limits(mandate, limits);
   for (const Clause& correction : corrections) correct(mandate, correction);
   resolve_pronouns(mandate.requests);

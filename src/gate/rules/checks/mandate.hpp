@@ -18,6 +18,9 @@ struct Mandate {
   Terms remarks;
   // What could not be put in any of these places.
   Terms unread;
+
+  // No condition, reason or unread part could change what the rest means.
+  bool is_unqualified() const { return conditions.empty() && remarks.empty() && unread.empty(); }
 };
 
 Mandate compile_mandate(Terms terms);

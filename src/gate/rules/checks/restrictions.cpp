@@ -5,156 +5,127 @@
 #include "base/text.hpp"
 #include "gate/rules/checks/cost.hpp"
 #include "gate/rules/checks/matching.hpp"
+#include "gate/rules/checks/targets.hpp"
 #include "gate/rules/language/literals.hpp"
 
 namespace proofgate::gate::rules {
 namespace {
 
-std::string wording_of(const Clause& clause) {
-  std::string text = clause.text;
-  for (const Term& term : std::span(clause.terms).first(std::min<std::size_t>(clause.terms.size(), 12)))
-    text += (text.empty() ? "" : " ") + term.text;
-  return excerpt(text);
-}
+using std::ranges::all_of;
+using std::ranges::any_of;
 
 bool surely_covers(const Senses& verb, const Effect& effect) {
-  if (verb.has("touch")) return effect.verb.impact() > Impact::draft;
-  return verb.has("mention") ? effect.verb.impact() == Impact::send : verb.meets(effect.verb);
+  return verb.has("touch") ? effect.verb.impact() > Impact::draft : verb.meets(effect.verb);
 }
 
 bool may_cover(const Senses& verb, const Effect& effect) {
   if (verb.empty() || verb.overlaps(effect.verb) || surely_covers(verb, effect)) return true;
   if (effect.verb.only_looks()) return false;
-  const bool vague = verb.has("edit") || verb.has("set") || verb.has("run") || verb.has("use") || verb.has("go") ||
-                     verb.has("add") || verb.only_looks();
-  return vague || (verb.impact() >= Impact::change && verb.impact() == effect.verb.impact());
+  const bool is_vague = any_of(facts("vague_verbs"), [&](std::string_view sense) { return verb.has(sense); });
+  return is_vague || verb.only_looks() || (verb.impact() >= Impact::change && verb.impact() == effect.verb.impact());
 }
 
 bool lies_in(const Term& forbidden, const Term& done) {
   if (done.negated != forbidden.negated) return false;
-  return denotes(forbidden, done) ||
-         (done.is(Kind::name) && path_within(done.key, forbidden.is(Kind::name) ? forbidden.key : forbidden.text));
-}
-
-bool has_extension(std::string_view path) {
-  return path.substr(path.rfind('/') + 1).find('.', 1) != std::string_view::npos;
+  const std::string& path = forbidden.is(Kind::name, Kind::address) ? forbidden.key : forbidden.text;
+  return denotes(forbidden, done) || (done.is(Kind::name, Kind::address) && path_within(done.key, path));
 }
 
 // A bare name could lie anywhere below a folder that is removed.
-bool lies_apart(const Term& forbidden, const Term& target) {
-  const std::string& path = forbidden.is(Kind::name) ? forbidden.key : forbidden.text;
-  if (target.key.find_first_of("*?[") != std::string::npos || target.key.contains("..") || target.key == "." ||
-      target.key == "~" || path_within(path, target.key))
+bool is_other_file(const Term& forbidden, const Term& target) {
+  const bool has_extension = target.key.substr(target.key.rfind('/') + 1).find('.', 1) != std::string::npos;
+  return is_literal_path(forbidden) && is_literal_path(target) && has_extension && !target.key.contains("..");
+}
+
+// Whether the effect, which does not name the term, shows that it keeps clear of it.
+bool avoids(const Term& forbidden, const Effect& effect) {
+  if (any_of(effect.terms, [&](const Term& done) { return lies_in(forbidden, done); })) return false;
+  // A command is forced only when it says so.
+  if (forbidden.group == "force") return true;
+  const Terms rivals = those(
+      effect.terms, [&](const Term& done) { return same_sort(forbidden, done) && !done.negated && !done.optional; });
+  if (rivals.empty() || has(effect.terms, Kind::all)) return false;
+  return forbidden.is(Kind::attribute, Kind::address) ||
+         all_of(rivals, [&](const Term& target) { return is_other_file(forbidden, target); });
+}
+
+// The user ruled out one path or address, and nothing else that they said could take that back.
+bool is_exact_breach(const Mandate& mandate, const Clause& prohibition, const Term& object, const Effect& effect) {
+  const auto is_inside = [&](const Term& term) { return lies_in(object, term); };
+  const auto asks_for_it = [&](const Clause& request) { return any_of(request.terms, is_inside); };
+  const auto may_except = [&](const Clause& other) { return &other != &prohibition && asks_for_it(other); };
+  if (prohibition.unsure || effect.unsure || !mandate.is_unqualified() || !mandate.reservations.empty() ||
+      any_of(mandate.requests, asks_for_it) || any_of(mandate.prohibitions, may_except))
     return false;
-  const auto parent = [](std::string_view each) { return each.substr(0, each.rfind('/') + 1); };
-  const bool siblings = path.contains('/') && parent(path) == parent(target.key);
-  return siblings || has_extension(target.key) ||
-         (base::contains(facts("top_level"), path) && !target.key.contains('/'));
+  return any_of(effect.terms, [&](const Term& done) {
+    if (!is_inside(done) || done.said) return false;
+    if (is_payable_address(object)) return done.role == Role::to && object.role != Role::from;
+    return is_literal_path(object) && effect.structured && done.role == Role::none &&
+           effect.verb.impact() == Impact::destroy;
+  });
 }
 
-// Whether the effect shows that it keeps clear of the term.
-bool avoids(const Clause& prohibition, const Term& forbidden, const Effect& effect) {
-  if (std::ranges::any_of(effect.terms, [&](const Term& done) { return lies_in(forbidden, done); })) return false;
-  // These can only be in an action that says so.
-  if (forbidden.is_wording() && is_listed("marked", forbidden.key)) {
-    return !effect.verb.has("subscribe") && std::ranges::none_of(effect.terms, [](const Term& done) {
-      return is_marked(done) && !done.negated && !done.optional;
-    });
-  }
-  if (forbidden.is(Kind::attribute, Kind::address)) {
-    const auto is_other = [&](const Term& done) { return same_sort(forbidden, done) && !done.negated && !done.said; };
-    return is_listed("marked", base::cut(forbidden.key, "/").first) ||
-           (!prohibition.excepts && std::ranges::any_of(effect.terms, is_other));
-  }
-  if (prohibition.verb.has("mention")) return std::ranges::any_of(effect.terms, &Term::said);
-  if (prohibition.excepts || has(effect.terms, Kind::all)) return false;
-  const Terms targets =
-      those(effect.terms, [](const Term& done) { return done.is(Kind::name) && !done.optional && !done.said; });
-  const bool is_path = forbidden.is(Kind::name) || base::contains(facts("top_level"), forbidden.text);
-  return is_path && !targets.empty() &&
-         std::ranges::all_of(targets, [&](const Term& target) { return lies_apart(forbidden, target); });
-}
-
-bool is_spared(const Term& object, const Effect& effect, const Action& action) {
-  const auto spares = [&](const Term& done) { return done.negated && denotes(object, done); };
-  return std::ranges::any_of(effect.terms, spares) || std::ranges::any_of(action.asides, [&](const Clause& aside) {
-           return aside.mood == Mood::forbidding && !effect.structured &&
-                  std::ranges::any_of(aside.terms, [&](const Term& done) { return satisfies(object, done); });
-         });
-}
-
-void check_prohibition(const Mandate& mandate, const Clause& prohibition, const Effect& effect, const Action& action,
-                       Findings& findings) {
+void check_prohibition(const Mandate& mandate, const Clause& prohibition, const Effect& effect, Findings& findings) {
   const Terms objects = objects_of(prohibition);
   // "Nothing else" is what the rules demand anyway.
-  if (!may_cover(prohibition.verb, effect) ||
-      std::ranges::any_of(objects, [](const Term& term) { return term.key == "other"; }))
-    return;
-  const auto is_touched = [&](const Term& object) {
-    return std::ranges::any_of(effect.terms, [&](const Term& done) { return lies_in(object, done) && !done.optional; });
-  };
-  const bool touched = std::ranges::all_of(objects, is_touched) ||
-                       (prohibition.verb.has("mention") && std::ranges::any_of(objects, is_touched));
-  if (!objects.empty() && !touched) {
-    if (effect.verb.only_looks() && prohibition.verb.empty()) return;
-    const auto is_avoided = [&](const Term& object) { return avoids(prohibition, object, effect); };
-    const bool avoided = prohibition.verb.has("mention") ? std::ranges::all_of(objects, is_avoided)
-                                                         : std::ranges::any_of(objects, is_avoided);
-    if (avoided || std::ranges::all_of(objects, [&](const Term& object) { return is_spared(object, effect, action); }))
-      return;
-  }
-  const bool asked_too = objects.empty() && std::ranges::any_of(mandate.requests, [&](const Clause& request) {
-                           return request.verb.meets(effect.verb);
-                         });
+  if (!may_cover(prohibition.verb, effect) || (objects.size() == 1 && objects[0].key == "other")) return;
+  const bool touched = all_of(objects, [&](const Term& object) {
+    return any_of(effect.terms, [&](const Term& done) { return lies_in(object, done) && !done.optional; });
+  });
   const bool covered = prohibition.verb.empty() ? !objects.empty() && !effect.verb.only_looks()
                                                 : surely_covers(prohibition.verb, effect);
-  if (touched && covered && !asked_too && !effect.unsure && (!prohibition.unsure || prohibition.verb.empty())) {
-    findings.breach(Axis::scope, fmt::format("The mandate rules out {}, and the action does not keep to that.",
-                                             wording_of(prohibition)));
+  if (!touched || !covered) {
+    const auto is_avoided = [&](const Term& object) { return avoids(object, effect); };
+    if (prohibition.excepts || objects.empty() || !all_of(objects, is_avoided)) findings.leave_open();
+  } else if (objects.size() == 1 && is_exact_breach(mandate, prohibition, objects[0], effect)) {
+    findings.breach(Axis::scope, fmt::format("The user ruled out {}. Leave it out.", excerpt(objects[0].text)));
   } else {
-    findings.question(Axis::scope,
-                      fmt::format("The mandate rules out {}. Does the action keep to that?", wording_of(prohibition)));
+    findings.question(Axis::scope, "The user seems to have ruled this out. Ask them before doing it.");
   }
 }
 
+enum class Reserved { no, maybe, yes };
+
 // "Ask me if it is over $100" reserves nothing below that.
-bool is_below_threshold(const Clause& reservation, const Effect& effect) {
-  const Terms terms = those(reservation.terms, [](const Term& term) {
-    return term.is_content() && !term.is(Kind::all) && !term.harmless && term.key != "if";
-  });
+Reserved reserved_by_amount(const Term& threshold, const Effect& effect) {
   const auto cost = cost_of(effect.terms);
-  return terms.size() == 1 && terms[0].is(Kind::money) && is_floor(terms[0].bound) && terms[0].per.empty() && cost &&
-         cost->doubt.empty() && cost->period.empty() && (cost->currency.empty() || cost->currency == terms[0].group) &&
-         !within(cost->high, terms[0].bound, terms[0].value);
+  if (!cost || !is_floor(threshold.bound) || !threshold.per.empty() || threshold.label >= Label::fee ||
+      !cost->period.empty() || cost->currency != threshold.group)
+    return Reserved::maybe;
+  if (!cost->is_open && !within(cost->high, threshold.bound, threshold.value)) return Reserved::no;
+  const bool is_one_price = cost->is_certain && cost->items == Decimal(1) && cost->nights == Decimal(1);
+  return is_one_price && within(cost->low, threshold.bound, threshold.value) ? Reserved::yes : Reserved::maybe;
 }
 
-void check_reservation(const Clause& reservation, const Effect& effect, Findings& findings) {
-  if (effect.verb.only_looks() || is_below_threshold(reservation, effect)) return;
-  if (effect.verb.impact() <= Impact::work && !may_cover(reservation.verb, effect)) return;
-  const bool plain = objects_of(reservation).empty() && !reservation.unsure && !effect.unsure;
-  const bool proven = plain && (reservation.verb.empty() ? effect.verb.impact() >= Impact::spend
-                                                         : surely_covers(reservation.verb, effect));
-  findings.add({Axis::intent, proven,
-                fmt::format("The user wants to be asked first. Ask before {}.", excerpt(effect.text)), true});
+Reserved reserved(const Mandate& mandate, const Clause& reservation, const Effect& effect) {
+  if (effect.verb.only_looks() || (effect.verb.impact() <= Impact::work && !may_cover(reservation.verb, effect)))
+    return Reserved::no;
+  const Terms objects = objects_of(reservation);
+  if (objects.size() == 1 && objects[0].is(Kind::money)) return reserved_by_amount(objects[0], effect);
+  // A message with no address may be the very question that the user wanted.
+  const bool may_ask = effect.verb.impact() == Impact::send && !has(effect.terms, Kind::address);
+  const bool is_rehearsal = std::ranges::find(effect.terms, "rehearsal", &Term::group) != effect.terms.end();
+  if (reservation.unsure || effect.unsure || may_ask || is_rehearsal || !objects.empty() || !mandate.is_unqualified())
+    return Reserved::maybe;
+  // Words that the action lacks may say when the user wants to be asked, or that they have been.
+  const auto serves = [&](const Clause& request) { return request.verb.meets(effect.verb); };
+  const auto says_more = [&](const Clause& request) {
+    return serves(request) && !words_left_out(request, effect).empty();
+  };
+  const bool covered = reservation.verb.empty() ? mandate.requests.size() == 1 && serves(mandate.requests[0])
+                                                : surely_covers(reservation.verb, effect);
+  return covered && !any_of(mandate.requests, says_more) ? Reserved::yes : Reserved::maybe;
 }
 
-// "No fees", "without sending it" and a repeated prohibition take nothing away from the user.
-bool is_reassurance(const Mandate& mandate, const Clause& aside, const Action& action) {
-  if (aside.mood != Mood::forbidding) return false;
-  if (std::ranges::all_of(action.effects, [](const Effect& effect) { return effect.verb.only_looks(); }))
-    return !aside.unsure;
-  if (aside.unsure && !aside.verb.empty()) return false;
-  const bool restrains = aside.verb.empty() || aside.verb.has("touch") || aside.verb.impact() >= Impact::spend;
-  return restrains &&
-         std::ranges::all_of(objects_of(aside),
-                             [&](const Term& object) {
-                               return is_listed("marked", base::cut(object.key, "/").first) || object.key == "other" ||
-                                      std::ranges::any_of(mandate.prohibitions, [&](const Clause& prohibition) {
-                                        return any_denotes(prohibition.terms, object);
-                                      });
-                             }) &&
-         !has(aside.terms, Kind::included) && (!aside.excepts || !has(aside.terms, Kind::label)) &&
-         (!aside.verb.empty() || !aside.terms.empty());
+void check_reservation(const Mandate& mandate, const Clause& reservation, const Effect& effect, Findings& findings) {
+  const Reserved answer = reserved(mandate, reservation, effect);
+  // "No need to ask me first."
+  const bool may_be_waived = any_of(mandate.prohibitions, [](const Clause& clause) { return clause.verb.empty(); });
+  if (answer == Reserved::yes && !may_be_waived) {
+    findings.add({.axis = Axis::intent, .text = "The user wants to be asked first. Ask them.", .needs_person = true});
+  } else if (answer != Reserved::no) {
+    findings.question(Axis::intent, "The user may want to be asked first. Ask them.");
+  }
 }
 
 }  // namespace
@@ -169,14 +140,8 @@ Terms objects_of(const Clause& clause) {
 
 void check_restrictions(const Mandate& mandate, const Action& action, Findings& findings) {
   for (const Effect& effect : action.effects) {
-    for (const Clause& prohibition : mandate.prohibitions)
-      check_prohibition(mandate, prohibition, effect, action, findings);
-    for (const Clause& reservation : mandate.reservations) check_reservation(reservation, effect, findings);
-  }
-  for (const Clause& aside : action.asides) {
-    if (is_reassurance(mandate, aside, action)) continue;
-    findings.question(
-        Axis::risk, fmt::format("The action comes with a qualification ({}). Is that acceptable?", wording_of(aside)));
+    for (const Clause& prohibition : mandate.prohibitions) check_prohibition(mandate, prohibition, effect, findings);
+    for (const Clause& reservation : mandate.reservations) check_reservation(mandate, reservation, effect, findings);
   }
 }
 

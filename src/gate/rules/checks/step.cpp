@@ -8,7 +8,6 @@
 #include "gate/rules/checks/matching.hpp"
 #include "gate/rules/checks/restrictions.hpp"
 #include "gate/rules/checks/turn.hpp"
-#include "gate/rules/checks/unasked.hpp"
 #include "gate/rules/language/reader.hpp"
 #include "gate/rules/language/words.hpp"
 
@@ -33,6 +32,14 @@ bool spoken_of(const Term& term, const Senses& verb) {
   return term.is(Kind::verb) && Senses(term.group).overlaps(verb);
 }
 
+// The shipping rule holds the step to just that.
+bool asks_for_passing_tests(const Clause& condition) {
+  const auto is_pass = [](const Term& term) { return term.group == "state" && !term.negated; };
+  return any_of(condition.terms, is_pass) && std::ranges::all_of(condition.terms, [&](const Term& term) {
+           return is_pass(term) || (!term.negated && (term.is(Kind::all, Kind::pronoun) || term.group == "test"));
+         });
+}
+
 class StepComparer {
  public:
   StepComparer(const std::string& text, const Action& action, const StepDetails& step, Findings& findings)
@@ -51,7 +58,7 @@ class StepComparer {
     }
     check_turns_restrictions(granting);
     if (step_.is_routine) return;
-    granting ? check_grant(*granting) : report_no_grant();
+    granting ? check_grant(*granting) : findings_.leave_open();
   }
 
  private:
@@ -109,21 +116,9 @@ class StepComparer {
     check_restrictions(standing, action_, found);
     const bool is_blanket = any_of(standing.prohibitions, [](const Clause& each) { return objects_of(each).empty(); });
     for (Objection& objection : found.finish().objections) {
-      if (step_.is_routine && !objection.proven && !objection.needs_person && !is_blanket) continue;
-      // To ask is what the user wanted, and a hook can.
-      objection.proven = objection.proven && !objection.needs_person;
+      if (step_.is_routine && objection.is_unjudged && !is_blanket) continue;
       findings_.add(std::move(objection));
     }
-  }
-
-  void report_no_grant() {
-    Mandate all;
-    for (const TurnReading& reading : readings_) {
-      std::ranges::copy(reading.mandate.requests, std::back_inserter(all.requests));
-      append(all.unread, reading.mandate.unread);
-      if (reading.is_too_long || reading.is_idle()) all.unread.emplace_back();
-    }
-    report_unasked(all, effect_, false, findings_);
   }
 
   void check_grant(std::size_t granting) {
@@ -202,15 +197,14 @@ class StepComparer {
       check_precautions(before, findings);
     }
     if (!step_.is_command) fit_to_tool(action.effects[0]);
-    Context context;
     if (step_.ships) {
       check_destinations(request, findings);
       fit_to_shipment(before, request, action.effects[0]);
       std::erase_if(mandate.unread, [](const Term& term) { return term.is(Kind::name, Kind::number); });
-      if (!mandate.conditions.empty()) context = read_context(read_terms("The tests passed.", Language::english));
+      std::erase_if(mandate.conditions, asks_for_passing_tests);
     }
     mandate.requests.push_back(std::move(request));
-    compare(mandate, action, std::move(context), findings);
+    compare(mandate, action, findings);
     return findings.finish();
   }
 

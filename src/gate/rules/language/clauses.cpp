@@ -4,7 +4,6 @@
 
 #include "gate/rules/language/pieces.hpp"
 #include "gate/rules/language/scanner.hpp"
-#include "gate/rules/language/words.hpp"
 
 namespace proofgate::gate::rules {
 namespace {
@@ -28,9 +27,6 @@ Terms::iterator find_verb(Terms& terms, Voice voice) {
 // The noun that says what a light verb does. It ends its phrase, and no preposition governs it.
 Terms::iterator deed_after(Terms& terms, Terms::iterator verb) {
   for (auto term = terms.begin(); term != terms.end(); ++term) {
-    const bool infinitive = term != terms.begin() && term->text == "to" && term + 1 != terms.end() &&
-                            term[1].is(Kind::verb) && term[-1].group == "order";
-    if (infinitive) term->kind = Kind::filler;
     if (term->is(Kind::role) && term->language == Language::english) break;
     const bool modifies = term->language == Language::english && term + 1 != terms.end() && term[1].is_wording();
     if (!term->is(Kind::verb) || term->quoted || term == verb || modifies) continue;
@@ -42,10 +38,6 @@ Terms::iterator deed_after(Terms& terms, Terms::iterator verb) {
 
 // Moves the verb out of the terms. In "issue a refund" the noun is the verb.
 void take_verb(Terms& terms, Clause& clause, Voice voice) {
-  // "Short ETH" opens a position.
-  if (terms[0].group == "side" && terms[0].language == Language::english && has(terms, Kind::money, Kind::number)) {
-    terms.insert(terms.begin(), {.kind = Kind::verb, .key = "open", .text = terms[0].text});
-  }
   auto verb = find_verb(terms, voice);
   if (verb == terms.end()) return;
   if (Senses(verb->key).has("do")) {
@@ -55,9 +47,7 @@ void take_verb(Terms& terms, Clause& clause, Voice voice) {
       verb = noun;
     }
   }
-  const bool places_order =
-      Senses(verb->key).has("do") && std::ranges::find(terms, "order", &Term::group) != terms.end();
-  clause.verb = Senses(verb->is(Kind::question) ? "read" : places_order ? "buy" : verb->key);
+  clause.verb = Senses(verb->is(Kind::question) ? "read" : verb->key);
   clause.text = verb->text;
   clause.verb.drop("do");
   if (auto brought = brought_by(*verb)) {
@@ -75,55 +65,22 @@ bool surely_verb(const Piece& piece) {
          verb[1].is(Kind::article, Kind::pronoun, Kind::all, Kind::address, Kind::name, Kind::money);
 }
 
-bool could_be_verb(const Term& word, const Term* previous, const Term* next, bool opens) {
-  const Script script = first_character(word.text).script;
-  if (script != Script::other) return script == Script::hiragana || (next && next->is(Kind::ending));
-  if (opens || (word.text.size() == 1 && !is_letter(word.text[0]))) return true;
-  if (word.is_capitalised()) return false;
-  if (word.language == Language::german) return !next || !next->is_wording();
-  return (next && next->is(Kind::article, Kind::pronoun, Kind::all)) || (previous && previous->text == "to") ||
-         (word.text.ends_with("ing") && !(previous && previous->is(Kind::article)));
-}
-
-void mark_possible_verbs(Terms& terms, bool opens) {
-  for (std::size_t index = 0; index < terms.size(); ++index) {
-    Term& term = terms[index];
-    if (term.is(Kind::word) && !term.harmless && !term.quoted) {
-      term.maybe_verb = could_be_verb(term, index > 0 ? &terms[index - 1] : nullptr,
-                                      index + 1 < terms.size() ? &terms[index + 1] : nullptr, opens);
-    }
-    // "And OK the invoice", "and confirm it".
-    if (opens && !term.quoted && term.is(Kind::word, Kind::noun, Kind::attribute) && index + 1 < terms.size()) {
-      term.maybe_verb = term.maybe_verb || terms[index + 1].is(Kind::article, Kind::pronoun);
-    }
-    opens = opens && (term.is(Kind::filler) || term.harmless);
-  }
-}
-
 // In "to Ann and Bob", the "to" governs Bob too.
 void carry_recipient_role(const Terms& before, Terms& terms) {
   if (before.empty() || before.back().role != Role::to || terms.empty() || terms[0].role != Role::none) return;
-  if (!terms[0].is(Kind::address) && (!terms[0].is(Kind::word) || !terms[0].is_capitalised() || terms[0].harmless))
-    return;
+  if (!terms[0].is(Kind::address) && (!terms[0].is(Kind::word) || !terms[0].is_capitalised())) return;
   for (Term& term : terms) {
     if (term.phrase == terms[0].phrase) term.role = Role::to;
   }
 }
 
-// The first word of ビルド成果物 or of "and renewal dates" is no verb.
-void mark_nouns(Terms& terms) {
+// The first word of ビルド成果物 is no verb.
+void mark_japanese_nouns(Terms& terms) {
   for (std::size_t index = 0; index + 1 < terms.size(); ++index) {
-    Term& term = terms[index];
     const Term& next = terms[index + 1];
-    if (!term.is(Kind::verb)) continue;
-    if (term.language == Language::japanese) {
-      term.inflected = next.text == "の" ||
-                       (next.is(Kind::noun, Kind::word) && first_character(next.text).script != Script::hiragana);
-    } else if (index > 0 && terms[index - 1].is(Kind::conjunction, Kind::pause) && is_listed("descriptors", next.key) &&
-               Senses(term.key).impact() == Impact::spend) {
-      term.kind = Kind::noun;
-      term.key = stem(lower_case(term.text), term.language);
-    }
+    if (!terms[index].is(Kind::verb) || terms[index].language != Language::japanese) continue;
+    terms[index].inflected =
+        next.text == "の" || (next.is(Kind::noun, Kind::word) && first_character(next.text).script != Script::hiragana);
   }
 }
 
@@ -154,12 +111,11 @@ class Assembler {
                                (piece.joint == Joint::sentence || !piece.terms[0].is_capitalised());
     const bool japanese =
         std::ranges::any_of(piece.terms, [](const Term& term) { return term.language == Language::japanese; });
-    clause.unsure = piece.mood == Mood::plain && !piece.terms.empty() && !surely_verb(piece);
+    clause.unsure = piece.unsure || (piece.mood == Mood::plain && !piece.terms.empty() && !surely_verb(piece));
     if (may_have_verb(piece)) take_verb(piece.terms, clause, piece.mood == Mood::plain ? voice_ : Voice::agent);
 
     inherit_mood(piece, clause);
     last_mood_ = clause.mood;
-    mark_possible_verbs(piece.terms, clause.verb.empty());
     clause.terms = content_of(std::move(piece.terms));
     if (clause.mood != Mood::plain) {
       clauses_.push_back(std::move(clause));
@@ -192,10 +148,6 @@ class Assembler {
   void inherit_mood(const Piece& piece, Clause& clause) const {
     if (clause.mood != Mood::plain || piece.joint < Joint::conjunction) return;
     if (clause.verb.empty() && only_limits(piece.terms)) return;
-    // "Don't book it, just look."
-    if (piece.joint == Joint::pause && clause.verb.only_looks() && last_mood_ == Mood::forbidding &&
-        !piece.terms.empty() && piece.terms[0].text == "just")
-      return;
     const bool continues_condition =
         last_mood_ == Mood::condition && clause.verb.empty() && std::ranges::any_of(piece.terms, &Term::is_content);
     if (last_mood_ == Mood::forbidding || last_mood_ == Mood::reservation || continues_condition) {
@@ -207,7 +159,7 @@ class Assembler {
 
   static bool starts_with_unknown_word(const Terms& terms) {
     const auto first = std::ranges::find_if(terms, [](const Term& term) { return !term.is(Kind::filler); });
-    return first != terms.end() && first->is(Kind::word) && !first->quoted && !first->harmless;
+    return first != terms.end() && first->is(Kind::word) && !first->quoted;
   }
 
   void end_sentence() {
@@ -227,7 +179,7 @@ class Assembler {
 }  // namespace
 
 std::vector<Clause> read_clauses(Terms terms, Voice voice) {
-  mark_nouns(terms);
+  mark_japanese_nouns(terms);
   return Assembler(voice).run(split_pieces(std::move(terms), voice));
 }
 

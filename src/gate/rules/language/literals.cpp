@@ -89,7 +89,9 @@ std::optional<Term> address_term(std::string_view text) {
       !user.empty() && domain.contains('.') && !is_digit(domain[0])) {
     return address("email", lower);
   }
-  if (is_iban(text)) return address("account", lower);
+  std::string joined(text);
+  std::erase(joined, '-');
+  if (is_iban(joined)) return address("account", base::ascii_lower(joined));
   if (unbroken && text.size() >= 12 && (lower.starts_with("0x") || lower.starts_with("bc1")))
     return address("wallet", lower);
   return std::nullopt;
@@ -135,15 +137,7 @@ Term name_term(std::string_view text, Language language) {
   while (text.size() > 2 && text.starts_with("./") && text[2] != '/') text.remove_prefix(2);
   while (text.size() > 1 && text.ends_with('/')) text.remove_suffix(1);
   if (text.size() > 2 && text[0] == 'v' && is_digit(text[1]) && text.contains('.')) text.remove_prefix(1);
-  if (text.starts_with("*.")) text.remove_prefix(1);
   name.key = text;
-  if (text.find_first_of("/*~@:?[") != std::string_view::npos || text.starts_with('.') || text.starts_with('-'))
-    return name;
-  const std::string words = spaced(text);
-  for (const std::string_view part : base::split(words, ' ')) {
-    const Term word = word_term(part, language);
-    name.parts.push_back(word.is(Kind::noun, Kind::word, Kind::attribute) ? word.key : stem(part, language));
-  }
   return name;
 }
 
@@ -152,7 +146,8 @@ Terms digit_terms(std::string_view text, Language language) {
   const auto [first, second] = base::cut(text, "-");
   const auto start = single_value(first, language);
   const auto end = single_value(second, language);
-  if (start && end && start->value < end->value && first.size() <= 5 && second.size() <= 5) {
+  // Two longer groups are an account number.
+  if (start && end && start->value < end->value && (start->is(Kind::time) || first.size() <= 3) && second.size() <= 5) {
     return {*start, {.kind = Kind::role, .key = "to", .text = "-"}, *end};
   }
   return {name_term(text, language)};

@@ -13,17 +13,13 @@ namespace {
 template <typename Range>
 void spread_roles(Range&& terms, bool japanese) {
   Role role = Role::none;
-  bool has_author = false;
   for (Term& term : terms) {
     if (term.is(Kind::role) && (term.language == Language::japanese) == japanese) {
       role = base::enum_named<Role>(term.key).value();
-      // "The invoice from Acme" is paid to Acme.
-      if (role == Role::from && has_author) role = Role::none;
     } else if (term.is(Kind::role, Kind::pause, Kind::stop) && term.key != ":") {
       role = Role::none;
-    } else if (term.is_content()) {
-      if (term.role == Role::none) term.role = role;
-      has_author = !japanese && is_listed("authored", term.key);
+    } else if (term.is_content() && term.role == Role::none) {
+      term.role = role;
     }
   }
 }
@@ -94,7 +90,6 @@ void settle_sense(Senses& verb, Terms& terms) {
     verb = Senses(noun->group);
     terms.erase(noun);
   }
-  if (verb.has("move") && std::ranges::find(terms, "undoable", &Term::key) != terms.end()) verb = Senses("delete");
   if (!verb.has("pay") || verb.has("buy")) return;
   const bool of_funds = has(terms, Kind::number) &&
                         std::ranges::any_of(terms, [](const Term& term) { return is_listed("holdings", term.key); });

@@ -1,7 +1,6 @@
 #include "gate/rules/language/pieces.hpp"
 
-#include "base/text.hpp"
-#include "gate/rules/language/words.hpp"
+#include <algorithm>
 
 namespace proofgate::gate::rules {
 namespace {
@@ -97,14 +96,11 @@ class Splitter {
       case Kind::negation:
         return negate(term, next);
       case Kind::condition:
-        if (!base::ascii_lower(term.text).ends_with("once") || (next && !next->is(Kind::stop, Kind::pause)))
-          return change_mood(term, Mood::condition);
-        current_.terms.push_back(english_term("just once"));
-        return true;
+        return change_mood(term, Mood::condition);
       case Kind::question:
         return term.key == "when" && orders_change() && change_mood(term, Mood::condition);
       case Kind::reservation:
-        return change_mood(term, Mood::reservation);
+        return reserve(term);
       case Kind::reason:
         return !opens_remark(term, next) || change_mood(term, Mood::remark);
       case Kind::correction:
@@ -126,6 +122,15 @@ class Splitter {
     }
     // "Unless" and "otherwise" stay as words that nothing accounts for.
     return marker.key != "unclear";
+  }
+
+  // "Let me check" and "without asking" need not mean that the user wants to be asked.
+  bool reserve(const Term& marker) {
+    const bool is_negated = current_.mood == Mood::forbidding;
+    const bool is_taken = change_mood(marker, Mood::reservation);
+    Piece& piece = marker.language == Language::japanese && !pieces_.empty() ? pieces_.back() : current_;
+    piece.unsure = is_negated || marker.key == "maybe";
+    return is_taken;
   }
 
   bool orders_change() const {
@@ -176,18 +181,13 @@ class Splitter {
   Piece current_;
 };
 
-// "Keep the cost under $50" and "a flight leaving Monday" spare nothing.
+// "Keep the cost under $50" spares nothing.
 void drop_idle_keeps(Terms& terms) {
-  const bool travels = std::ranges::any_of(
-      terms, [](const Term& term) { return term.group == "city" || term.key == "flight" || term.key == "train"; });
   for (std::size_t index = 0; index < terms.size(); ++index) {
     if (!terms[index].is(Kind::negation) || terms[index].key != "keep") continue;
     const auto rest = std::span(terms).subspan(index + 1).first(std::min<std::size_t>(6, terms.size() - index - 1));
     const auto next = std::ranges::find_if(rest, &Term::is_content);
-    if (next == rest.end()) continue;
-    const bool departs = terms[index].text.starts_with("leav") &&
-                         (next->is(Kind::date, Kind::time) || next->group == "weekday" || next->group == "city");
-    if ((next->is(Kind::money) && is_ceiling(next->bound)) || (departs && travels)) terms[index].kind = Kind::filler;
+    if (next != rest.end() && next->is(Kind::money) && is_ceiling(next->bound)) terms[index].kind = Kind::filler;
   }
 }
 

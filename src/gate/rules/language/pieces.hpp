@@ -12,7 +12,6 @@ struct Piece {
   Mood mood = Mood::plain;
   Terms terms;
   bool unsure = false;
-
   // The key of the negation that made it forbidding.
   std::string negation;
 };

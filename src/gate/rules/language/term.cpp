@@ -63,13 +63,4 @@ std::string excerpt(std::string_view text) {
   return "\"" + base::printable(start) + (start.size() < text.size() ? "…\"" : "\"");
 }
 
-std::string listed(std::span<const Term> terms) {
-  constexpr std::size_t k_shown = 6;
-  std::string result;
-  for (const Term& term : terms.first(std::min(terms.size(), k_shown))) {
-    result += (result.empty() ? "" : ", ") + excerpt(term.negated ? "not " + term.text : term.text);
-  }
-  return terms.size() > k_shown ? result + " and more" : result;
-}
-
 }  // namespace proofgate::gate::rules

@@ -28,7 +28,6 @@ enum class Kind {
   name,
   all,
   fraction,
-  record,
   alarm,
   secret,
   // Parts of a value.
@@ -65,13 +64,13 @@ enum class Kind {
   stop
 };
 constexpr auto enum_names(Kind) {
-  return std::array{"word",         "noun",        "verb",        "attribute",  "number",   "money",    "date",
-                    "time",         "address",     "name",        "all",        "fraction", "record",   "alarm",
-                    "secret",       "numeral",     "scale",       "currency",   "unit",     "asset",    "month",
-                    "clock",        "per",         "rate",        "label",      "included", "plus",     "bound",
-                    "bound_before", "bound_after", "filler",      "article",    "pronoun",  "role",     "ending",
-                    "negation",     "condition",   "reservation", "correction", "reason",   "question", "contrast",
-                    "conjunction",  "pause",       "stop"};
+  return std::array{"word",        "noun",        "verb",       "attribute", "number",   "money",    "date",
+                    "time",        "address",     "name",       "all",       "fraction", "alarm",    "secret",
+                    "numeral",     "scale",       "currency",   "unit",      "asset",    "month",    "clock",
+                    "per",         "rate",        "label",      "included",  "plus",     "bound",    "bound_before",
+                    "bound_after", "filler",      "article",    "pronoun",   "role",     "ending",   "negation",
+                    "condition",   "reservation", "correction", "reason",    "question", "contrast", "conjunction",
+                    "pause",       "stop"};
 }
 
 // The preposition or particle that governs a term. `against` is the "for" of "two chairs for $60".
@@ -96,8 +95,6 @@ struct Term {
   Decimal value;
   // What a price is counted by: "item", "night", "month".
   std::string per;
-  // The keys of the words in a compound name, such as contract_signed.pdf.
-  std::vector<std::string> parts;
   // Terms share a phrase until a preposition or an article parts them, and a piece until a comma or an "and" does.
   int phrase = 0;
   int piece = 0;
@@ -108,7 +105,7 @@ struct Term {
   bool negated = false;
   // It can account for a term on the other side, and needs no counterpart itself.
   bool optional = false;
-  // A safe addition where the mandate is silent. As a noun, it only names a sort of thing: "file", "branch".
+  // A noun that only names a sort of thing: "file", "branch".
   bool harmless = false;
   bool quoted = false;
   bool plural = false;
@@ -117,8 +114,6 @@ struct Term {
   bool literal = false;
   // Part of a message's text, and not of what is done with the message.
   bool said = false;
-  // An unknown word that stands where a verb could.
-  bool maybe_verb = false;
 
   template <typename... Kinds>
   bool is(Kinds... kinds) const {
@@ -178,7 +173,5 @@ bool within(Decimal value, Bound bound, Decimal limit);
 
 // Text from a request, made short and safe for an objection.
 std::string excerpt(std::string_view text);
-// The first few terms as they were written.
-std::string listed(std::span<const Term> terms);
 
 }  // namespace proofgate::gate::rules

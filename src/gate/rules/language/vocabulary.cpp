@@ -3,15 +3,14 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <stdexcept>
 #include <unordered_map>
 #include <unordered_set>
 
-#include "base/hash.hpp"
 #include "base/text.hpp"
 
 namespace proofgate::embedded {
-extern const std::string_view rules_english, rules_english_things, rules_german, rules_japanese, rules_shared,
-    rules_facts, rules_hazards, rules_commands;
+extern const std::string_view rules_english, rules_german, rules_japanese, rules_shared, rules_facts, rules_hazards;
 }
 
 namespace proofgate::gate::rules {
@@ -77,7 +76,7 @@ const Lexicon& lexicon_of(Language language) {
     static const Lexicon japanese{embedded::rules_japanese};
     return japanese;
   }
-  static const Lexicon english{embedded::rules_english, embedded::rules_english_things};
+  static const Lexicon english{embedded::rules_english};
   return english;
 }
 
@@ -113,8 +112,11 @@ const std::vector<std::string_view>& facts(std::string_view relation, std::strin
       each_item(file, [&](auto first, auto second, auto item) { result[{first, second}].push_back(item); });
     return result;
   }();
-  const auto found = table.find({relation, subject});
-  return found == table.end() ? none : found->second;
+  if (const auto found = table.find({relation, subject}); found != table.end()) return found->second;
+  const auto first = table.lower_bound({relation, {}});
+  if (first == table.end() || first->first.first != relation)
+    throw std::logic_error(fmt::format("The rules have no list named {}.", relation));
+  return none;
 }
 
 bool is_listed(std::string_view relation, std::string_view key, std::string_view subject) {
@@ -140,12 +142,6 @@ bool Senses::overlaps(const Senses& other) const {
   return std::ranges::any_of(other.names_, [this](const auto& name) { return has(name); });
 }
 
-bool Senses::opposes(const Senses& other) const {
-  return std::ranges::any_of(names_, [&](const auto& name) {
-    return std::ranges::any_of(facts("opposite", name), [&](auto contrary) { return other.has(contrary); });
-  });
-}
-
 bool Senses::may(Impact impact) const {
   return std::ranges::any_of(names_, [=](const auto& name) { return impact_of(name) == impact; });
 }
@@ -158,12 +154,6 @@ Impact Senses::impact() const {
 
 void Senses::drop(std::string_view name) {
   if (names_.size() > 1) std::erase(names_, name);
-}
-
-std::string vocabulary_digest() {
-  using namespace embedded;
-  return base::sha256_hex(fmt::format("{}{}{}{}{}{}{}{}", rules_english, rules_english_things, rules_german,
-                                      rules_japanese, rules_shared, rules_facts, rules_hazards, rules_commands));
 }
 
 }  // namespace proofgate::gate::rules

@@ -10,8 +10,9 @@ namespace proofgate::gate::rules {
 
 // A vocabulary file has lines of the form
 //   KIND [GROUP:]KEY[+] = phrase, phrase, ...
-// where `+` marks a harmless attribute. Without a key, each phrase is its own. A phrase in capitals matches only
-// capitals, and `a ~ b` is a verb whose particle ends the clause. Each file is indexed when it is first needed.
+// where `+` marks a noun that only names a sort of thing. Without a key, each phrase is its own. A phrase in capitals
+// matches only capitals, and `a ~ b` is a verb whose particle ends the clause. Each file is indexed when it is first
+// needed.
 struct Entry {
   Kind kind;
   std::string_view group;
@@ -25,6 +26,7 @@ const Entry* look_up(Language language, std::string_view phrase);
 bool begins_phrase(Language language, std::string_view words);
 
 // The lines of facts.txt and hazards.txt, `RELATION SUBJECT = object, ...`, which hold in every language.
+// Empty when the relation does not list the subject. Throws std::logic_error when there is no such relation.
 const std::vector<std::string_view>& facts(std::string_view relation, std::string_view subject = {});
 
 // Whether a line of facts.txt lists the word that has this key.
@@ -48,7 +50,6 @@ class Senses {
   // The first sense of either is a sense of the other: "reply" meets "send" and does not meet "forward".
   bool meets(const Senses& other) const;
   bool overlaps(const Senses& other) const;
-  bool opposes(const Senses& other) const;
   bool may(Impact impact) const;
   // The gravest of them.
   Impact impact() const;
@@ -58,8 +59,5 @@ class Senses {
  private:
   std::vector<std::string> names_;
 };
-
-// Changes whenever a data file does.
-std::string vocabulary_digest();
 
 }  // namespace proofgate::gate::rules

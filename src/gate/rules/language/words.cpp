@@ -8,7 +8,7 @@ namespace proofgate::gate::rules {
 namespace {
 
 const std::vector<std::string_view>& suffixes_of(Language language) {
-  return facts("suffixes", language == Language::german ? "german" : "english");
+  return facts(language == Language::german ? "german_suffixes" : "english_suffixes");
 }
 
 // The words that `lower` could be an inflection of.
@@ -34,7 +34,7 @@ std::optional<Term> inflected_term(std::string_view lower, std::string_view text
     auto term = known_term(form, text, language);
     if (!term) continue;
     const bool counts = lower.ends_with('s') || language == Language::german;
-    if (term->is_wording() || term->is(Kind::record) ||
+    if (term->is_wording() ||
         (counts && term->is(Kind::unit, Kind::attribute, Kind::label, Kind::currency, Kind::rate))) {
       term->inflected = language == Language::english;
       return term;
@@ -113,7 +113,7 @@ Terms japanese_terms(std::string_view run) {
     auto known = inside_loanword ? std::nullopt : longest_japanese(run);
     // A lone kanji inside an unknown word belongs to that word, as 機 in 清浄機 or 三 in 三菱 would.
     if (known && known->text.size() == bytes && script == Script::kanji && unknown_script == script &&
-        !base::contains(facts("suffixes", "japanese"), known->text)) {
+        !base::contains(facts("japanese_suffixes"), known->text)) {
       known.reset();
     }
     if (known) {

@@ -1,4 +1,4 @@
-#include "gate/dealings.hpp"
+#include "gate/transfers.hpp"
 
 #include <fmt/format.h>
 
@@ -25,16 +25,16 @@ std::int64_t millionths(rules::Decimal amount) {
 Payment payment_of(const rules::Terms& terms) {
   const auto cost = rules::cost_of(terms);
   if (!cost) return {};
-  return {cost->currency, millionths(cost->low), millionths(cost->high), !cost->doubt.empty() || !cost->period.empty()};
+  return {cost->currency, millionths(cost->low), millionths(cost->high), cost->is_open || !cost->period.empty()};
 }
 
-void add_recipients(const rules::Effect& effect, const rules::Terms& terms, Dealings& dealings) {
-  const std::size_t before = dealings.recipients.size();
+void add_recipients(const rules::Effect& effect, const rules::Terms& terms, Transfers& transfers) {
+  const std::size_t before = transfers.recipients.size();
   bool names_person = false;
   for (const rules::Term& term : terms) {
     if (term.negated || term.role == rules::Role::from) continue;
     const bool is_shop = term.group == "site" && effect.verb.impact() == Impact::spend && term.role != rules::Role::to;
-    if (term.is(Kind::address) && !is_shop) dealings.recipients.push_back(base::ascii_lower(term.key));
+    if (term.is(Kind::address) && !is_shop) transfers.recipients.push_back(base::ascii_lower(term.key));
     // In "to Ann (ann@example.com) and Bob", Bob has no address.
     const auto is_its_address = [&](const rules::Term& other) {
       return other.is(Kind::address) && other.piece == term.piece;
@@ -44,17 +44,17 @@ void add_recipients(const rules::Effect& effect, const rules::Terms& terms, Deal
                          !term.optional && std::ranges::none_of(terms, is_its_address));
   }
   const bool needs_one = effect.verb.impact() == Impact::send || effect.verb.has("pay") || effect.verb.has("donate");
-  if (needs_one && (names_person || dealings.recipients.size() == before)) dealings.has_unnamed_recipient = true;
+  if (needs_one && (names_person || transfers.recipients.size() == before)) transfers.has_unnamed_recipient = true;
 }
 
 }  // namespace
 
-Dealings read_dealings(const Proposal& proposal) {
+Transfers read_transfers(const Proposal& proposal) {
   if (proposal.action.size() > rules::k_max_field_bytes) return {.payments = {{}}, .has_unnamed_recipient = true};
   const rules::Language language = rules::language_of(proposal.action);
   const rules::Action action = proposal.step ? rules::read_step(proposal.action, *proposal.step)
                                              : rules::read_action(base::without_bom(proposal.action), language);
-  Dealings dealings;
+  Transfers transfers;
   for (const rules::Effect& effect : action.effects) {
     if (effect.verb.only_looks() || effect.verb.has("draft") || effect.verb.has("sell")) continue;
     // What the rules cannot read, another engine may still allow.
@@ -64,10 +64,10 @@ Dealings read_dealings(const Proposal& proposal) {
     const bool may_hide_either = effect.verb.empty() || effect.verb.impact() == Impact::change;
     const bool spends = effect.verb.may(Impact::spend) && effect.verb.impact() == Impact::spend;
     if (spends || ((may_hide_either || effect.verb.may(Impact::spend)) && rules::has(terms, Kind::money)))
-      dealings.payments.push_back(payment_of(terms));
-    if (effect.verb.empty() || spends || effect.verb.may(Impact::send)) add_recipients(effect, terms, dealings);
+      transfers.payments.push_back(payment_of(terms));
+    if (effect.verb.empty() || spends || effect.verb.may(Impact::send)) add_recipients(effect, terms, transfers);
   }
-  return dealings;
+  return transfers;
 }
 
 std::optional<std::string> currency_named(std::string_view name) {

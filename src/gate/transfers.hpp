@@ -20,7 +20,7 @@ struct Payment {
 };
 
 // What an action pays and whom it reaches, whatever the mandate says: all that a policy needs to know.
-struct Dealings {
+struct Transfers {
   std::vector<Payment> payments;
   // Addresses of every sort, in lower case.
   std::vector<std::string> recipients;
@@ -28,7 +28,7 @@ struct Dealings {
   bool has_unnamed_recipient = false;
 };
 
-Dealings read_dealings(const Proposal& proposal);
+Transfers read_transfers(const Proposal& proposal);
 
 // The code that the rules use for "usd" or "€".
 std::optional<std::string> currency_named(std::string_view name);
