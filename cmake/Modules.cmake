@@ -1,10 +1,14 @@
 find_package(PkgConfig REQUIRED)
 
-# proofgate_module(NAME [USES module...] [PACKAGES pkg-config-name...])
-# Makes the library NAME from every source file below the calling folder.
+# proofgate_module(NAME [FLAT] [USES module...] [PACKAGES pkg-config-name...])
+# Makes the library NAME from every source file below the calling folder. FLAT leaves its sub-folders out.
 function(proofgate_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PACKAGES")
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "FLAT" "" "USES;PACKAGES")
+  if(arg_FLAT)
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  else()
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  endif()
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)

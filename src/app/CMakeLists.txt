@@ -1,1 +1,1 @@
-proofgate_module(app USES runner gate store PACKAGES tomlplusplus)
+proofgate_module(app USES runner javascript commands gate store)

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "app/ecosystems.hpp"
 #include "app/keys/fleet_keys.hpp"
 #include "base/text.hpp"
 #include "store/sqlite/sqlite_store.hpp"
@@ -16,9 +17,10 @@ Application::Application(Home home)
       host_{base::Cache(home_.cache),
             {base::variable("PROOFGATE_GIT_MIRROR"), configuration_.repository_limits},
             configuration_.limits,
-            // npm keeps its global configuration, credentials included, in its prefix.
+            // Package managers keep their global configuration, credentials included, in their prefix.
             {home_.configuration_file.parent_path(), home_.data, home_.cache, base::variable("HOME").value_or("/"),
-             "/usr/etc", "/usr/local/etc"}},
+             "/usr/etc", "/usr/local/etc"},
+            all_ecosystems()},
       keys_(home_.keys()) {}
 
 std::optional<store::PostgresSettings> Application::postgres() const {

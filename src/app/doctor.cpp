@@ -1,8 +1,6 @@
 #include "app/doctor.hpp"
 
-#include "base/process.hpp"
 #include "base/text.hpp"
-#include "ecosystems/javascript/runtime/node_runtime.hpp"
 #include "sandbox/diagnosis.hpp"
 
 namespace proofgate::app {
@@ -17,28 +15,6 @@ Diagnosis diagnose_isolation(const runner::Host& host, const base::Deadline& dea
   if (sandbox.has_cgroup()) return {"", Health::ok, sandbox.describe_limits()};
   return {"", Health::warning, sandbox.describe_limits(),
           "Start Proofgate in a cgroup of its own: systemd-run --user --scope -p Delegate=yes proofgate ..."};
-}
-
-Diagnosis diagnose_node(const runner::Host& host, const base::Deadline& deadline) {
-  std::vector<std::string> versions;
-  for (const auto& node : ecosystems::javascript::installed_nodes({host.cache, host.limits, host.secrets, deadline})) {
-    versions.push_back(node.version.text());
-  }
-  const bool has_conda = base::find_program("micromamba") || base::find_program("conda");
-  return {"", Health::ok,
-          fmt::format("{}; others come from {}",
-                      versions.empty() ? "none installed" : fmt::format("{} installed", fmt::join(versions, ", ")),
-                      has_conda ? "conda-forge" : "the official distribution")};
-}
-
-Diagnosis diagnose_build_tools() {
-  std::vector<std::string> missing;
-  std::ranges::copy_if(ecosystems::javascript::k_addon_tools, std::back_inserter(missing),
-                       [](const char* tool) { return !base::find_program(tool, sandbox::k_system_path); });
-  if (missing.empty())
-    return {"", Health::ok, fmt::format("{}", fmt::join(ecosystems::javascript::k_addon_tools, ", "))};
-  return {"", Health::warning, "native addons cannot be built",
-          fmt::format("sudo apt-get install {}", fmt::join(missing, " "))};
 }
 
 }  // namespace
@@ -62,11 +38,17 @@ std::vector<Diagnosis> diagnose(Application& application) {
       application.postgres() ? "Set PROOFGATE_DATABASE to the URL of the role that owns the database." : home_remedy,
       [&] { return Diagnosis{"", Health::ok, application.store().location()}; });
   examine("signing key", home_remedy, [&] { return Diagnosis{"", Health::ok, application.keys().active().key_id}; });
-  if (examine("sandbox", sandbox::isolation_remedy(),
-              [&] { return diagnose_isolation(application.host(), deadline); })) {
-    examine("node", "", [&] { return diagnose_node(application.host(), deadline); });
+  const runner::Host& host = application.host();
+  if (!examine("sandbox", sandbox::isolation_remedy(), [&] { return diagnose_isolation(host, deadline); }))
+    return found;
+  for (const ecosystems::Ecosystem* ecosystem : host.catalog.all()) {
+    try {
+      std::ranges::move(ecosystem->diagnose({host.cache, host.limits, host.secrets, deadline}),
+                        std::back_inserter(found));
+    } catch (const std::exception& failure) {
+      found.push_back({ecosystem->name(), Health::broken, failure.what()});
+    }
   }
-  examine("build tools", "", diagnose_build_tools);
   return found;
 }
 

@@ -4,16 +4,8 @@
 
 namespace proofgate::app {
 
-enum class Health { ok, warning, broken };
-constexpr auto enum_names(Health) { return std::array{"ok", "warning", "broken"}; }
-
-struct Diagnosis {
-  std::string name;
-  Health health;
-  std::string detail;
-  // Empty when all is well.
-  std::string remedy;
-};
+using ecosystems::Diagnosis;
+using ecosystems::Health;
 
 // Tries each thing that a run needs of this machine.
 std::vector<Diagnosis> diagnose(Application& application);

@@ -6,7 +6,9 @@
 #include "evidence/attestation.hpp"
 #include "evidence/bundle.hpp"
 #include "evidence/decision_receipt.hpp"
+#include "evidence/projects.hpp"
 #include "evidence/receipt.hpp"
+#include "source/paths.hpp"
 
 namespace proofgate::app {
 namespace {
@@ -15,6 +17,7 @@ namespace {
 struct WantedCommits {
   std::string commit;
   std::string tests_from;
+  std::optional<std::string> project;
 };
 
 std::string commit_prefix(const std::optional<std::string>& commit) {
@@ -26,13 +29,27 @@ std::string commit_prefix(const std::optional<std::string>& commit) {
   return prefix;
 }
 
+std::optional<std::string> wanted_project(const std::optional<std::string>& text) {
+  if (!text) return std::nullopt;
+  if (const auto folder = source::read_folder(*text)) return source::folder_text(*folder);
+  throw base::UsageError("A project is a folder from the repository's top, such as backend.");
+}
+
+std::string describe_projects(const evidence::Report& report) {
+  std::string text;
+  for (const evidence::SignedProject& project : evidence::signed_projects(report))
+    text += fmt::format("\n{}: {}", project.text(), project.note);
+  return text;
+}
+
 std::string describe_signed(const evidence::Report& report) {
   const evidence::Check* counted = report.test_count_check();
   const auto tests_from = evidence::tests_from(report);
-  return fmt::format("{} at {}, completed {}{}{}{}", report.subject.repository_url, report.subject.commit,
+  return fmt::format("{} at {}, completed {}{}{}{}{}", report.subject.repository_url, report.subject.commit,
                      report.completed_at, report.reason_code ? "\n" + *report.reason_code : "",
                      counted != nullptr && counted->started_at ? "\nTests: " + counted->summary : "",
-                     tests_from ? "\nThe tests are not its own, but those of " + *tests_from : "");
+                     tests_from ? "\nThe tests are not its own, but those of " + *tests_from : "",
+                     describe_projects(report));
 }
 
 std::string describe_signed(const evidence::DecisionStatement& decision) {
@@ -44,7 +61,7 @@ std::string describe_signed(const evidence::DecisionStatement& decision) {
 EvidenceCheck check_decision(const Json& receipt, const WantedCommits& wanted, const signing::KeyLookup& find_key) {
   const auto [fault, explanation, decision] = evidence::check_decision_receipt(receipt, find_key);
   if (fault) return {"decision", std::string(base::name_of(*fault)), explanation};
-  if (!wanted.commit.empty() || !wanted.tests_from.empty()) {
+  if (!wanted.commit.empty() || !wanted.tests_from.empty() || wanted.project) {
     return {"decision", "COMMIT_MISMATCH", "It is genuine, but a decision says nothing about a commit."};
   }
   return {"decision", std::nullopt, describe_signed(*decision), decision->verdict, decision->execute};
@@ -63,6 +80,14 @@ EvidenceCheck about_a_run(const char* kind, const Check& check, const WantedComm
   if (!report.subject.commit.starts_with(wanted.commit)) {
     return {kind, "COMMIT_MISMATCH",
             fmt::format("It is genuine, but for the commit {}, not {}.", report.subject.commit, wanted.commit)};
+  }
+  if (wanted.project ? !evidence::ran_project_in(report, *wanted.project)
+                     : !wanted.commit.empty() && evidence::leaves_projects_out(report)) {
+    return {kind, "PROJECT_MISMATCH",
+            fmt::format("It is genuine, but {}.{}",
+                        wanted.project ? "it ran no project in " + *wanted.project
+                                       : "only for a part of the commit; --project FOLDER accepts that",
+                        describe_projects(report))};
   }
   const auto tests_from = evidence::tests_from(report);
   if (!has_wanted_tests(tests_from, wanted)) {
@@ -92,7 +117,8 @@ EvidenceCheck check_with(std::string_view content, const WantedCommits& wanted, 
 }  // namespace
 
 EvidenceCheck check_evidence(const CheckRequest& request, const signing::KeyLookup& key_ring) {
-  const WantedCommits wanted{commit_prefix(request.commit), commit_prefix(request.tests_from)};
+  const WantedCommits wanted{commit_prefix(request.commit), commit_prefix(request.tests_from),
+                             wanted_project(request.project)};
   if (request.keys.empty()) return check_with(request.content, wanted, key_ring);
 
   std::optional<EvidenceCheck> closest;

@@ -37,9 +37,11 @@ struct CheckRequest {
   std::optional<std::string> commit;
   // The same, for the commit that the tests came from. With `commit` alone, they must be the commit's own.
   std::optional<std::string> tests_from;
+  // A folder whose project it must have run. With `commit` alone, no project may have been left out by choice.
+  std::optional<std::string> project;
 };
 
-// Offline. Throws base::UsageError only for a malformed commit.
+// Offline. Throws base::UsageError only for a malformed commit or folder.
 EvidenceCheck check_evidence(const CheckRequest& request, const signing::KeyLookup& key_ring);
 
 Json evidence_check_json(const EvidenceCheck& check);

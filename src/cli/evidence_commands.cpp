@@ -71,8 +71,10 @@ ExitCode export_evidence(const Arguments& arguments) {
 
 ExitCode check_file(const Arguments& arguments) {
   const std::string content = read_input(*arguments.value("FILE"), app::k_max_evidence_bytes);
-  app::CheckRequest request{
-      .content = content, .commit = arguments.value("--commit"), .tests_from = arguments.value("--tests-from")};
+  app::CheckRequest request{.content = content,
+                            .commit = arguments.value("--commit"),
+                            .tests_from = arguments.value("--tests-from"),
+                            .project = arguments.value("--project")};
   for (const std::string& key : arguments.values("--key")) request.keys.push_back(read_key_argument(key));
   const app::EvidenceCheck check = app::check_evidence(
       request, [](const std::string& id) { return signing::KeyRing(app::Home::from_environment().keys()).find(id); });
@@ -113,7 +115,8 @@ std::vector<Command> evidence_commands() {
        {{"FILE", "The evidence, or - for standard input", Takes::required_value},
         {"--key", "Trust this public key and not the key ring; may be repeated", Takes::values, "[ID=]PEM"},
         {"--commit", "Refuse evidence for any other commit", Takes::value, "SHA"},
-        {"--tests-from", "Accept only a run of this other commit's tests", Takes::value, "SHA"}},
+        {"--tests-from", "Accept only a run of this other commit's tests", Takes::value, "SHA"},
+        {"--project", "Accept only a run of the project in this folder", Takes::value, "FOLDER"}},
        check_file}};
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "cli/output.hpp"
+#include "evidence/projects.hpp"
 
 namespace proofgate::cli {
 namespace {
@@ -27,6 +28,8 @@ std::pair<std::string_view, Tone> mark_of(Outcome outcome) {
 }  // namespace
 
 void print_check(const evidence::Check& check, std::FILE* stream) {
+  // The result lists them.
+  if (evidence::is_project_check(check)) return;
   const auto [mark, tone] = mark_of(check.outcome);
   const std::string duration = base::format_duration(std::chrono::milliseconds(check.duration_ms.value_or(0)));
   Text text(stream);

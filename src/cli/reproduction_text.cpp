@@ -26,8 +26,9 @@ void print_disagreement(const app::ReproductionJob& job, const evidence::Reprodu
   Text text;
   text.line().add("INCONCLUSIVE", Tone::doubtful).line("  " + describe_subject(job.baseline.request.subject));
   text.field("Why", fmt::format("{}: {}", result.reason_code.value(),
-                                result.comparison.is_null() ? "A run ended without a report; try again."
-                                                            : "The two runs of this commit did not end alike."));
+                                result.comparison.is_null()
+                                    ? "A run was cancelled or left no report, so nothing was compared; try again."
+                                    : "The two runs of this commit did not end alike."));
   text.field("First", describe_child(job.baseline)).field("Second", describe_child(job.candidate));
   for (std::size_t index = 0; index < std::min(files.size(), k_max_files_shown); ++index) {
     text.field(index == 0 ? "Differs" : "", describe_difference(files[index]));

@@ -41,6 +41,15 @@ std::string describe_subject(const evidence::Subject& subject) {
                      subject.ref.type == evidence::RefType::commit ? "" : ref);
 }
 
+void add_projects(std::span<const evidence::SignedProject> projects, Text& text) {
+  for (const evidence::SignedProject& project : projects) {
+    const bool has_ended = project.was_run() && project.outcome != evidence::Outcome::pending;
+    text.field("Project",
+               fmt::format("{}{}{}{}", project.text(), project.note.empty() ? "" : ": ",
+                           has_ended ? fmt::format("{}. ", base::name_of(project.outcome)) : "", project.note));
+  }
+}
+
 std::string_view state_of(const store::Run& run) {
   return run.is_final() ? base::name_of(*run.verdict()) : base::name_of(run.status);
 }
@@ -58,6 +67,7 @@ void print_run_result(const store::Run& run) {
       .line("  " + describe_subject(run.request.subject));
   if (run.system_error) text.field("Why", fmt::format("{}: {}", run.system_error->code, run.system_error->message));
   if (report) add_reason(*report, text);
+  if (report) add_projects(evidence::signed_projects(*report), text);
   if (run.observations.tests) text.field("Tests", run.observations.tests->text());
   if (const auto& commit = run.request.tests_from) {
     text.field("",

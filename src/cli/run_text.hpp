@@ -1,6 +1,10 @@
 #pragma once
 
+#include <span>
+
 #include "cli/command.hpp"
+#include "cli/output.hpp"
+#include "evidence/projects.hpp"
 #include "store/run.hpp"
 
 namespace proofgate::cli {
@@ -12,6 +16,8 @@ std::string describe_subject(const evidence::Subject& subject);
 std::string_view state_of(const store::Run& run);
 
 // The verdict, why, the test counts, the end of the failing output, and the receipt.
+void add_projects(std::span<const evidence::SignedProject> projects, Text& text);
+
 void print_run_result(const store::Run& run);
 
 }  // namespace proofgate::cli

@@ -1,3 +1,4 @@
+#include "app/runs/first_recipe.hpp"
 #include "app/runs/inspection.hpp"
 #include "app/runs/run_json.hpp"
 #include "app/service/remote_server.hpp"
@@ -27,24 +28,44 @@ void print_inspection(const app::InspectionResult& result) {
   text.add(result.refusal ? "UNSUPPORTED" : "SUPPORTED", result.refusal ? Tone::doubtful : Tone::good);
   text.line(result.target ? "  " + describe_subject(result.target->subject) : "");
   if (result.target) text.field("Commit", result.target->subject.commit);
-  if (result.refusal) {
-    text.field("Why", fmt::format("{}: {}", base::name_of(result.refusal->reason), result.refusal->message)).print();
-    return;
+  if (result.refusal)
+    text.field("Why", fmt::format("{}: {}", base::name_of(result.refusal->reason), result.refusal->message));
+  std::span<const evidence::SignedProject> projects = result.projects;
+  for (const ecosystems::Inspection& found : result.inspections) {
+    if (!projects.empty()) {
+      add_projects(projects.first(1), text);
+      projects = projects.subspan(1);
+    }
+    for (const auto& [label, value] : found.facts) text.field(label, value);
+    text.field("Build", found.build.value_or("no script")).field("Test", found.test.value_or("no script"));
   }
-  const ecosystems::Inspection& found = *result.inspection;
-  text.field("Manager", fmt::format("{}, {} packages in {}", found.package_manager, found.packages, found.lockfile));
-  if (found.workspaces > 0) text.field("Layout", fmt::format("{} workspaces", found.workspaces));
-  text.field("Node", found.node_version.value_or("not declared"));
-  text.field("Build", found.build_script.value_or("no script"));
-  text.field("Test", found.test_script.value_or(found.workspaces > 0 ? "the workspaces' scripts" : "no script"));
-  text.field("Skill", fmt::format("{} {}", runner::k_skill_name, result.target->subject.skill_hash)).print();
+  add_projects(projects, text);
+  if (!result.refusal)
+    text.field("Skill", fmt::format("{} {}", result.target->subject.skill.text(), result.target->subject.skill.hash));
+  text.print();
+}
+
+source::Location location_of(const Arguments& arguments) {
+  return source::parse_location(*arguments.value("SOURCE"), arguments.value("--project"));
+}
+
+ExitCode write_recipe(const Arguments& arguments) {
+  const app::Application application;
+  const auto [file, projects] =
+      app::write_first_recipe(application, canonical(fs::path(".")),
+                              base::Deadline(application.configuration().timeout, cancel_on_interruption()));
+  Text text;
+  text.line("Wrote " + file.string());
+  add_projects(projects, text);
+  text.line("Edit it, commit it, and run `proofgate verify .`");
+  print_either(arguments, {{"file", file.string()}, {"projects", evidence::projects_json(projects)}}, text);
+  return ExitCode::success;
 }
 
 ExitCode inspect_commit(const Arguments& arguments) {
   const app::Application application;
-  const auto result =
-      app::inspect(application, source::parse_location(*arguments.value("SOURCE")), arguments.value("--ref"),
-                   base::Deadline(application.configuration().timeout, cancel_on_interruption()));
+  const auto result = app::inspect(application, location_of(arguments), arguments.value("--ref"),
+                                   base::Deadline(application.configuration().timeout, cancel_on_interruption()));
   if (result.target) warn_of_uncommitted_changes(*result.target);
   if (arguments.wants_json()) {
     print_json(app::inspection_json(result));
@@ -131,15 +152,15 @@ void cancel_remote_runs(const app::RemoteServer& server, const std::vector<std::
 
 ExitCode verify_remotely(app::RemoteServer server, const Order& order) {
   const base::Deadline deadline(order.timeout.value_or(std::chrono::hours(1)), order.cancellation);
-  const evidence::Subject subject = server.resolve(order.location, order.ref, deadline);
-  print_note(fmt::format("Verifying {} on {}", describe_subject(subject), server.url()));
+  const app::VerifyRequest request = server.resolve(order.location, order.ref, deadline);
+  print_note(fmt::format("Verifying {} on {}", describe_subject(request.subject), server.url()));
   std::vector<std::string> ids;
   try {
     if (!order.twice) {
-      ids = {server.submit(subject, deadline)};
+      ids = {server.submit(request, deadline)};
       return report_run(follow_remote_run(server, ids[0], deadline), order.as_json);
     }
-    const store::RunPair pair = server.submit_twice(subject, deadline);
+    const store::RunPair pair = server.submit_twice(request, deadline);
     ids = {pair.candidate_id, pair.baseline_id};
     const store::Run first = follow_remote_run(server, pair.baseline_id, deadline);
     const store::Run second = follow_remote_run(server, pair.candidate_id, deadline);
@@ -153,7 +174,7 @@ ExitCode verify_remotely(app::RemoteServer server, const Order& order) {
 ExitCode verify_commit(const Arguments& arguments) {
   app::Application application;
   const auto seconds = arguments.number("--timeout", 1, app::k_max_timeout.count());
-  const Order order{.location = source::parse_location(*arguments.value("SOURCE")),
+  const Order order{.location = location_of(arguments),
                     .ref = arguments.value("--ref"),
                     .tests_from = arguments.value("--tests-from"),
                     .timeout = seconds ? std::optional(std::chrono::seconds(*seconds)) : std::nullopt,
@@ -185,13 +206,17 @@ ExitCode verify_commit(const Arguments& arguments) {
 
 std::vector<Command> verify_commands() {
   using Takes = Option::Takes;
-  const Option source{"SOURCE", "A GitHub URL, OWNER/NAME, or a local git repository", Takes::required_value};
+  const Option source{"SOURCE", "A GitHub URL, OWNER/NAME, or a local git repository or a folder of one",
+                      Takes::required_value};
   const Option ref{"--ref", "A branch, tag or commit (default: HEAD)", Takes::value, "REF"};
+  const Option project{"--project", "Only the project in this folder (default: the recipe's, else the top-most)",
+                       Takes::value, "FOLDER"};
   return {
       {"verify",
        "Install, build and test a commit offline, and sign a receipt",
        {source,
         ref,
+        project,
         {"--timeout", "The limit for the whole run (default: 600); with --server, for the wait (3600)", Takes::value,
          "SECONDS"},
         {"--twice", "Run it twice, and pass only if outcomes and build output agree", Takes::nothing},
@@ -202,8 +227,9 @@ std::vector<Command> verify_commands() {
        verify_commit},
       {"inspect",
        "Say whether and how a commit can be verified, running none of its code",
-       {source, ref},
-       inspect_commit}};
+       {source, ref, project},
+       inspect_commit},
+      {"init", "Write the projects of this repository to .proofgate.toml, for editing", {}, write_recipe}};
 }
 
 }  // namespace proofgate::cli

@@ -4,20 +4,33 @@
 #include "source/tree.hpp"
 #include "supply/context.hpp"
 
-// The interface behind which stands all that is particular to one ecosystem.
+// One project of a commit, as the runner sees it. Every path here is from the commit's top.
 
 namespace proofgate::ecosystems {
 
-// What a commit declares. Reading it runs nothing.
+using source::file_name_of;
+using source::folder_of;
+using source::path_below;
+
+// What a recipe says of a project. A command that is given stands in for the project's own, and a blank one for none.
+struct Commands {
+  std::optional<std::string> build;
+  std::optional<std::string> test;
+  base::Environment environment;
+
+  bool has_command() const { return build || test; }
+  bool changes_nothing() const { return !has_command() && environment.empty(); }
+};
+
+// What a run would do. Reading it runs nothing.
 struct Inspection {
-  std::string package_manager;
-  std::string lockfile;
-  std::optional<std::string> node_version;
-  bool has_typescript = false;
-  std::optional<std::string> build_script;
-  std::optional<std::string> test_script;
-  std::size_t workspaces = 0;
-  std::size_t packages = 0;
+  // For people. Absent for a stage with nothing to run.
+  std::optional<std::string> build;
+  std::optional<std::string> test;
+  // For people: labels, and what they say.
+  std::vector<std::pair<std::string, std::string>> facts;
+  // What the wire contract's inspection has for this ecosystem alone.
+  Json wire_members = Json::object();
 };
 
 struct Runtime {
@@ -47,7 +60,7 @@ struct Installation {
   // With the work folder as an overlay on the installed dependencies.
   sandbox::Layout layout;
   CheckoutChanges checkout;
-  evidence::Dependencies dependencies;
+  std::optional<evidence::Dependencies> dependencies;
   std::string description;
 };
 
@@ -70,13 +83,17 @@ class OutputReader {
   virtual std::optional<evidence::TestCounts> test_counts() const = 0;
 };
 
+// The same, with paths that started in the folder.
+CheckoutChanges from_top(const CheckoutChanges& changes, const std::string& folder);
+TestGraft from_top(const TestGraft& graft, const std::string& folder);
+
 // Call these in the order in which they stand. Failures are evidence::Inconclusive.
 class Project {
  public:
   virtual ~Project() = default;
 
   virtual Inspection inspection() const = 0;
-  // From here on, scripts() gives the other commit's test scripts.
+  // `other` starts in the project's folder. From here on, scripts() gives the other commit's test scripts.
   virtual TestGraft take_tests_from(const source::Tree& other) = 0;
   // The project keeps using the context.
   virtual Runtime provide_runtime(const supply::Context& context) = 0;
@@ -84,14 +101,14 @@ class Project {
   virtual std::vector<Script> scripts(Phase phase) const = 0;
 
   // Throws if a script that failed may have lacked a tool that is ours to supply.
-  virtual void require_tools_of(const Script& script) const = 0;
+  virtual void require_tools_of(const Script& script, int exit_code) const = 0;
   virtual std::unique_ptr<OutputReader> output_reader(evidence::Observations& observations) const = 0;
   virtual bool is_tool_cache(std::string_view path) const = 0;
   // Of a path in a tool cache: whether it is, or leads to, a part of the test runner.
   virtual bool leads_to_test_runner(std::string_view path) const = 0;
-  // Both are of a new file that a script wrote.
+  // Both are of a new file that a script wrote. The second asks whether it would join the tests that were taken.
   virtual bool configures_tests(std::string_view path) const = 0;
-  virtual bool is_stray_test_file(const std::string& path, const TestGraft& graft) const = 0;
+  virtual bool is_stray_test_file(const std::string& path) const = 0;
 };
 
 }  // namespace proofgate::ecosystems

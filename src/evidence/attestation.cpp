@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/encoding.hpp"
+#include "evidence/projects.hpp"
 #include "signing/canonical_json.hpp"
 
 namespace proofgate::evidence {
@@ -25,7 +26,8 @@ std::string bytes_to_sign(std::string_view type, std::string_view payload) {
 // The predicate has no word for INCONCLUSIVE, which must not pass.
 const char* result_of(const Report& report) {
   if (report.verdict != Verdict::pass) return "FAILED";
-  return signed_test_counts(report).value_or(TestCounts{}).passed > 0 ? "PASSED" : "WARNED";
+  return signed_test_counts(report).value_or(TestCounts{}).passed > 0 && !leaves_projects_out(report) ? "PASSED"
+                                                                                                      : "WARNED";
 }
 
 Json statement_subject(const Report& report) {
@@ -33,7 +35,7 @@ Json statement_subject(const Report& report) {
 }
 
 Json test_configuration(const Report& report) {
-  Json resources = Json::array({{{"name", "skill"}, {"digest", {{"sha256", report.subject.skill_hash}}}}});
+  Json resources = Json::array({{{"name", "skill"}, {"digest", {{"sha256", report.subject.skill.hash}}}}});
   if (const auto commit = tests_from(report))
     resources.push_back({{"name", "tests"}, {"digest", {{"gitCommit", *commit}}}});
   return resources;

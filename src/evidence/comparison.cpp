@@ -35,9 +35,10 @@ void require_compatible(const ComparedRun& baseline, const ComparedRun& candidat
   const Report& before = baseline.report;
   const Report& after = candidate.report;
   std::vector<Mismatch> mismatches;
-  if (before.subject.repository_url != after.subject.repository_url) mismatches.push_back(Mismatch::repository);
+  if (!is_same_repository(before.subject.repository_url, after.subject.repository_url))
+    mismatches.push_back(Mismatch::repository);
   if (terms_of(baseline) != terms_of(candidate)) mismatches.push_back(Mismatch::contract);
-  if (before.subject.skill_hash != after.subject.skill_hash) mismatches.push_back(Mismatch::skill);
+  if (baseline.skill() != candidate.skill()) mismatches.push_back(Mismatch::skill);
   if (before.runtime_digest != after.runtime_digest) mismatches.push_back(Mismatch::runtime);
   if (!mismatches.empty()) throw IncompatibleEvidence(mismatches);
 }
@@ -127,15 +128,16 @@ std::vector<Finding> new_findings(const Observations& baseline, const Observatio
 Json comparison_json(const Comparison& comparison) {
   const auto& [baseline, candidate, checks, drift] = comparison;
   const Json subject = subject_json(baseline.report.subject);
+  const char* version = baseline.report.subject.skill.contract_version();
   const std::string pair = baseline.selector.value + "/" + candidate.selector.value;
-  Json json{{"contractVersion", k_contract_version},
+  Json json{{"contractVersion", version},
             {"id", signing::canonical_hash({{"baselineReceiptHash", baseline.receipt.payload_hash},
                                             {"candidateReceiptHash", candidate.receipt.payload_hash}})},
             {"baseline", compared_run_json(baseline)},
             {"candidate", compared_run_json(candidate)},
             {"compatibility",
              {{"repositoryUrl", subject.at("repositoryUrl")},
-              {"contractVersion", k_contract_version},
+              {"contractVersion", version},
               {"skill", subject.at("skill")},
               {"runtimeImageDigest", baseline.report.runtime_digest},
               {"verificationContractHash", base::or_null(terms_of(baseline))}}},

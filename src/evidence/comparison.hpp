@@ -24,6 +24,10 @@ struct ComparedRun {
   Receipt receipt;
   Report report;
   std::optional<Contract> contract;
+  // Today's edition of the report's skill, if that is an earlier one.
+  std::optional<Skill> current_skill;
+
+  const Skill& skill() const { return current_skill ? *current_skill : report.subject.skill; }
 };
 
 enum class Mismatch { repository, contract, skill, runtime };

@@ -29,7 +29,7 @@ struct Contract {
   std::vector<Clause> clauses;
 
   bool is_about(const Subject& subject) const {
-    return repository_url == subject.repository_url && commit == subject.commit && skill_hash == subject.skill_hash;
+    return repository_url == subject.repository_url && commit == subject.commit && skill_hash == subject.skill.hash;
   }
 };
 

@@ -37,6 +37,8 @@ std::string Finding::message() const {
       return fmt::format("The test runner's configuration or set-up was changed{}.", list);
     case FindingCode::test_runner_changed:
       return fmt::format("A package that runs the tests was changed{}.", list);
+    case FindingCode::projects_not_run:
+      return fmt::format("The commit has projects that were not run{}, and the verdict says nothing of them.", list);
     case FindingCode::no_tests_ran:
       break;
   }

@@ -24,11 +24,13 @@ enum class FindingCode {
   test_script_changed,
   test_config_changed,
   test_runner_changed,
+  projects_not_run,
 };
 constexpr auto enum_names(FindingCode) {
   return std::array{"NETWORK_ATTEMPTED", "BROWSER_MISSING",     "PROGRAM_MISSING",     "DEPENDENCY_SCRIPT_FAILED",
                     "NO_TESTS_RAN",      "COVERAGE_TOO_LOW",    "TESTS_REMOVED",       "TESTS_SKIPPED",
-                    "TESTS_MODIFIED",    "TEST_SCRIPT_CHANGED", "TEST_CONFIG_CHANGED", "TEST_RUNNER_CHANGED"};
+                    "TESTS_MODIFIED",    "TEST_SCRIPT_CHANGED", "TEST_CONFIG_CHANGED", "TEST_RUNNER_CHANGED",
+                    "PROJECTS_NOT_RUN"};
 }
 
 // Whether it says that tests may ask less than they did.

@@ -8,16 +8,17 @@ namespace proofgate::evidence {
 namespace {
 
 Report read_payload(const base::JsonReader& payload) {
-  payload["contractVersion"].expect(k_contract_version);
   read_uuid(payload["id"]);
   read_time(payload["createdAt"]);
-  return read_report(payload["report"]);
+  Report report = read_report(payload["report"]);
+  payload["contractVersion"].expect(report.subject.skill.contract_version());
+  return report;
 }
 
 }  // namespace
 
 Receipt issue_receipt(const Report& report, const signing::Signer& signer) {
-  Json payload{{"contractVersion", k_contract_version},
+  Json payload{{"contractVersion", report.subject.skill.contract_version()},
                {"id", report.run_id},
                {"report", report_json(report)},
                {"createdAt", report.completed_at}};

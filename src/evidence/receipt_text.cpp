@@ -19,6 +19,10 @@ std::string_view key_id_of(std::string_view receipt) {
   return base::cut(base::cut(receipt, R"(,"keyId":")").second, "\"").first;
 }
 
+std::string_view contract_version_of(std::string_view receipt) {
+  return base::cut(base::cut(receipt, R"(,"payload":{"contractVersion":")").second, "\"").first;
+}
+
 std::string_view created_at_of(std::string_view receipt) {
   return base::cut(base::cut(receipt, R"(,"createdAt":")").second, "\"").first;
 }

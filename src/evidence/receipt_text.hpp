@@ -11,6 +11,7 @@ namespace proofgate::evidence {
 std::string_view report_text_of(std::string_view receipt);
 Report report_of(std::string_view receipt);
 std::string_view key_id_of(std::string_view receipt);
+std::string_view contract_version_of(std::string_view receipt);
 std::string_view created_at_of(std::string_view receipt);
 
 }  // namespace proofgate::evidence

@@ -1,5 +1,8 @@
 #include "evidence/report.hpp"
 
+#include "base/text.hpp"
+#include "evidence/wire_types.hpp"
+
 #include <algorithm>
 
 namespace proofgate::evidence {
@@ -50,18 +53,22 @@ std::optional<std::string> tests_from(const Report& report) {
   return check->title.substr(check->title.rfind(' ') + 1);
 }
 
+bool is_same_repository(const std::string& left, const std::string& right) {
+  return is_github_url(left) ? base::ascii_lower(left) == base::ascii_lower(right) : left == right;
+}
+
 Json ref_json(const Ref& ref) { return {{"type", name_of(ref.type)}, {"value", ref.value}}; }
 
 Json subject_json(const Subject& subject) {
   return {{"repositoryUrl", subject.repository_url},
           {"resolvedCommitSha", subject.commit},
           {"resolvedRef", ref_json(subject.ref)},
-          {"skill", {{"name", "node-typescript"}, {"version", "1"}, {"hash", subject.skill_hash}}}};
+          {"skill", {{"name", subject.skill.name}, {"version", "1"}, {"hash", subject.skill.hash}}}};
 }
 
 Json report_json(const Report& report) {
   Json json = subject_json(report.subject);
-  json["contractVersion"] = k_contract_version;
+  json["contractVersion"] = report.subject.skill.contract_version();
   json["runId"] = report.run_id;
   json["runtimeImageDigest"] = report.runtime_digest;
   json["verdict"] = name_of(report.verdict);

@@ -10,6 +10,10 @@
 namespace proofgate::evidence {
 
 constexpr const char* k_contract_version = "1.0";
+// Allows any skill. Only what 1.0 cannot say carries this version.
+constexpr const char* k_later_contract_version = "1.1";
+// The only one that contract 1.0 has.
+constexpr const char* k_first_skill_name = "node-typescript";
 constexpr std::size_t k_max_summary_units = 2000;
 
 enum class Verdict { pass, fail, inconclusive };
@@ -39,13 +43,25 @@ struct Ref {
   std::string value;
 };
 
+// What fixes a run's commands and settings. Its version is 1.
+struct Skill {
+  std::string hash;
+  std::string name = k_first_skill_name;
+
+  bool operator==(const Skill&) const = default;
+  std::string text() const { return name + "@1"; }
+  const char* contract_version() const {
+    return name == k_first_skill_name ? k_contract_version : k_later_contract_version;
+  }
+};
+
 // What a run is about.
 struct Subject {
   // https://github.com/OWNER/NAME, or local:NAME when nobody checked that GitHub has the commit.
   std::string repository_url;
   std::string commit;
   Ref ref;
-  std::string skill_hash;
+  Skill skill;
 };
 
 // Times stay text, because they are hashed as written.
@@ -96,6 +112,9 @@ struct Report {
 Check tests_from_check(const std::string& commit);
 // The commit that a run took its tests from. Nothing for an ordinary run.
 std::optional<std::string> tests_from(const Report& report);
+
+// GitHub reads its names in any letter case.
+bool is_same_repository(const std::string& left, const std::string& right);
 
 Json ref_json(const Ref& ref);
 Json subject_json(const Subject& subject);

@@ -66,14 +66,13 @@ Subject read_subject(const JsonReader& json) {
   subject.ref.type = ref["type"].named<RefType>();
   subject.ref.value = subject.ref.type == RefType::commit ? read_commit(ref["value"]) : ref["value"].text(1, 255);
   const JsonReader skill = json["skill"];
-  skill["name"].expect("node-typescript");
+  subject.skill.name = read_slug(skill["name"]);
   skill["version"].expect("1");
-  subject.skill_hash = read_sha256(skill["hash"]);
+  subject.skill.hash = read_sha256(skill["hash"]);
   return subject;
 }
 
 Report read_report(const JsonReader& json) {
-  json["contractVersion"].expect(k_contract_version);
   Report report{.run_id = read_uuid(json["runId"]),
                 .subject = read_subject(json),
                 .runtime_digest = read_digest(json["runtimeImageDigest"]),
@@ -81,6 +80,7 @@ Report read_report(const JsonReader& json) {
                 .duration_ms = json["durationMs"].integer(0),
                 .completed_at = read_time(json["completedAt"]),
                 .reason_code = json["reasonCode"].or_null([](const JsonReader& value) { return value.text(1); })};
+  json["contractVersion"].expect(report.subject.skill.contract_version());
   for (const JsonReader& check : json["checks"].items(1)) report.checks.push_back(read_check(check));
   if (const auto artifacts = json.find("artifacts")) {
     for (const JsonReader& artifact : artifacts->items(0, 32)) report.artifacts.push_back(read_artifact(artifact));

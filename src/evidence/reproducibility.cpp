@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "evidence/reason.hpp"
 #include "signing/canonical_json.hpp"
 
 namespace proofgate::evidence {
@@ -26,7 +27,11 @@ Json repeatable_part(Report report) {
 }  // namespace
 
 Reproduction judge_reproduction(const std::optional<Report>& baseline, const std::optional<Report>& candidate) {
-  if (!baseline || !candidate) return {.reason_code = "CHILD_RUN_UNAVAILABLE"};
+  // A run that somebody stopped says nothing of whether the commit repeats itself.
+  const auto is_missing = [](const std::optional<Report>& report) {
+    return !report || report->reason_code == base::name_of(Reason::cancelled);
+  };
+  if (is_missing(baseline) || is_missing(candidate)) return {.reason_code = "CHILD_RUN_UNAVAILABLE"};
   const Json first = repeatable_part(*baseline);
   const Json second = repeatable_part(*candidate);
   Json comparison{{"consistent", first == second},

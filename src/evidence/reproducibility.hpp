@@ -11,7 +11,7 @@ struct Reproduction {
   Verdict verdict = Verdict::inconclusive;
   std::optional<std::string> reason_code;
   bool consistent = false;
-  // The wire contract's `comparison`: null when a run has no report.
+  // The wire contract's `comparison`: null when a run has no report, or was cancelled.
   Json comparison;
 };
 

@@ -14,6 +14,8 @@ BadgeLook badge_look(app::Standing standing) {
   switch (standing) {
     case app::Standing::passed:
       return {"PASS", "#13753f", 30};
+    case app::Standing::passed_in_part:
+      return {"PASS, in part", "#8a5a00", 74};
     case app::Standing::passed_without_tests:
       return {"PASS, no tests", "#8a5a00", 82};
     case app::Standing::failed:

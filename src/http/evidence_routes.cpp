@@ -66,22 +66,21 @@ Response get_badge(const Call& call) {
   return {200, "image/svg+xml", badge_svg(app::commit_standing(call.service, call.caller, repository, commit))};
 }
 
-Response comparison_response(const Call& call, const evidence::Selector& baseline,
-                             const evidence::Selector& candidate) {
-  return json_response(evidence::comparison_json(call.archive().compare(baseline, candidate)));
-}
-
 Response post_comparison(const Call& call) {
   const Json body = call.versioned_body();
   const base::JsonReader reader(body);
   reader.closed({"contractVersion", "baseline", "candidate"});
-  return comparison_response(call, evidence::read_selector(reader["baseline"]),
-                             evidence::read_selector(reader["candidate"]));
+  const auto comparison =
+      call.archive().compare(evidence::read_selector(reader["baseline"]), evidence::read_selector(reader["candidate"]));
+  if (app::names_first_version(reader) && comparison.baseline.skill().name != evidence::k_first_skill_name)
+    reader["contractVersion"].fail(
+        fmt::format("must be {} for receipts of this skill", evidence::k_later_contract_version));
+  return json_response(evidence::comparison_json(comparison));
 }
 
 Response get_comparison(const Call& call) {
-  return comparison_response(call, evidence::selector_for(call.path_values.at(0)),
-                             evidence::selector_for(call.path_values.at(1)));
+  return json_response(evidence::comparison_json(call.archive().compare(
+      evidence::selector_for(call.path_values.at(0)), evidence::selector_for(call.path_values.at(1)))));
 }
 
 Response get_comparison_findings(const Call& call) {

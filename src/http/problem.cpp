@@ -20,7 +20,7 @@ Problem refusal(int status, std::string_view reason, std::string message, Header
 }
 
 Response json_response(Json object, int status) {
-  object["contractVersion"] = evidence::k_contract_version;
+  object.emplace("contractVersion", evidence::k_contract_version);
   return {.status = status, .body = base::dump_json(object)};
 }
 

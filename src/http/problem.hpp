@@ -50,7 +50,7 @@ struct Problem {
 // An INVALID_REQUEST that the wire contract has no code for.
 Problem refusal(int status, std::string_view reason, std::string message, Headers headers = {});
 
-// Adds `contractVersion` to the object.
+// Adds `contractVersion` to an object that has none.
 Response json_response(Json object, int status = 200);
 
 }  // namespace proofgate::http

@@ -13,7 +13,9 @@ Json parse_body(std::string_view body, base::RepeatedNames repeated) {
 
 Json Call::versioned_body() const {
   Json body = parse_body(request.body);
-  base::JsonReader(body, "")["contractVersion"].expect(evidence::k_contract_version);
+  const base::JsonReader version = base::JsonReader(body, "")["contractVersion"];
+  if (version.text() != evidence::k_contract_version && version.text() != evidence::k_later_contract_version)
+    version.fail(fmt::format("must be {} or {}", evidence::k_contract_version, evidence::k_later_contract_version));
   return body;
 }
 

@@ -19,7 +19,7 @@ struct Call {
 
   const std::string& id() const { return path_values.at(0); }
   app::RunArchive archive() const { return service.archive(caller); }
-  // The body, which must be JSON that names the contract's version. Throws base::UsageError, as do the next two.
+  // The body, which must be JSON that names a version of the contract. Throws base::UsageError, as do the next two.
   Json versioned_body() const;
   // The query's `limit` and `cursor`.
   std::size_t page_size() const;

@@ -9,9 +9,17 @@ namespace {
 using app::Role;
 using store::Repeat;
 
+// An answer has the version of what it holds.
+Response response_around(Json object, const char* member, int status = 200) {
+  object["contractVersion"] = Json(object.at(member).at("contractVersion"));
+  return json_response(std::move(object), status);
+}
+
 Json inspection_for(const Call& call) {
   const Json body = call.versioned_body();
-  return app::inspection_json(call.service.inspect(app::read_inspect_request(base::JsonReader(body))));
+  const base::JsonReader reader(body);
+  return app::inspection_json(call.service.inspect(app::read_inspect_request(reader)),
+                              app::names_first_version(reader));
 }
 
 Response post_runtime(const Call& call) {
@@ -39,7 +47,7 @@ Json submitted_run_json(const Call& call, const std::string& id) {
 
 Response post_verify(const Call& call) {
   const auto [id, replayed] = submit_with_header_key(call, Repeat::once);
-  return json_response({{"run", submitted_run_json(call, id)}, {"replayed", replayed}}, replayed ? 200 : 202);
+  return response_around({{"run", submitted_run_json(call, id)}, {"replayed", replayed}}, "run", replayed ? 200 : 202);
 }
 
 Response post_reproducibility(const Call& call) {
@@ -53,7 +61,8 @@ Response post_verify_operation(const Call& call) {
   const base::JsonReader reader(body);
   const std::string key = reader["idempotencyKey"].text(1, app::k_max_idempotency_key_length);
   const auto submitted = call.service.submit(call.caller, app::read_verify_request(reader), Repeat::once, key);
-  return json_response({{"operation", "verify_repository"}, {"result", submitted_run_json(call, submitted.id)}});
+  return response_around({{"operation", "verify_repository"}, {"result", submitted_run_json(call, submitted.id)}},
+                         "result");
 }
 
 Response post_cancel(const Call& call) {
@@ -109,11 +118,12 @@ Response post_inspect(const Call& call) { return json_response(inspection_for(ca
 Response post_inspect_pasted(const Call& call) {
   const Json body = call.versioned_body();
   const source::Location location = app::read_pasted_location(base::JsonReader(body));
-  return json_response(app::inspection_json(call.service.inspect(location)));
+  return json_response(
+      app::inspection_json(call.service.inspect(location), app::names_first_version(base::JsonReader(body))));
 }
 
 Response post_inspect_operation(const Call& call) {
-  return json_response({{"operation", "inspect_repository"}, {"result", inspection_for(call)}});
+  return response_around({{"operation", "inspect_repository"}, {"result", inspection_for(call)}}, "result");
 }
 
 }  // namespace

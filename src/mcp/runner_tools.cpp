@@ -29,6 +29,7 @@ struct RunnerArguments {
     };
     for (const auto& [name, target] : {std::pair{"source", &source},
                                        {"ref", &ref},
+                                       {"project", &project},
                                        {"testsFrom", &tests_from},
                                        {"id", &id},
                                        {"commit", &commit},
@@ -50,7 +51,7 @@ struct RunnerArguments {
     return read_arguments([](const Json& json) { return RunnerArguments(json); }, arguments);
   }
 
-  std::optional<std::string> source, ref, tests_from, id, commit, public_key, receipt;
+  std::optional<std::string> source, ref, project, tests_from, id, commit, public_key, receipt;
   std::optional<seconds> timeout;
   seconds wait = k_default_wait;
 };
@@ -61,7 +62,7 @@ const std::string& required_argument(const std::optional<std::string>& value, st
 }
 
 source::Location location_argument(const RunnerArguments& arguments) {
-  return source::parse_location(required_argument(arguments.source, "source"));
+  return source::parse_location(required_argument(arguments.source, "source"), arguments.project);
 }
 
 // With PROOFGATE_SERVER set, GitHub repositories are verified there. A server cannot read this machine's folders.
@@ -124,7 +125,10 @@ class RunnerTools {
     const std::string content =
         arguments.receipt ? *arguments.receipt
                           : app::receipt_of(application_, app::require_evidence(application_, *arguments.id)).text;
-    app::CheckRequest request{.content = content, .commit = arguments.commit, .tests_from = arguments.tests_from};
+    app::CheckRequest request{.content = content,
+                              .commit = arguments.commit,
+                              .tests_from = arguments.tests_from,
+                              .project = arguments.project};
     if (arguments.public_key) request.keys.push_back({.key = signing::PublicKey::from_pem(*arguments.public_key)});
     const auto check = app::check_evidence(request, application_.keys().lookup());
     return json_result(app::explained_check_json(check));

@@ -1,1 +1,1 @@
-proofgate_module(runner USES javascript)
+proofgate_module(runner USES config ecosystems)

@@ -13,7 +13,7 @@ std::string output_hash(const fs::path& file, const base::Deadline& deadline) {
                           : base::to_hex(hash_file(file, base::HashAlgorithm::sha256, deadline));
 }
 
-BuildOutputWatch::BuildOutputWatch(fs::path folder, const Project& project)
+BuildOutputWatch::BuildOutputWatch(fs::path folder, const ecosystems::Project& project)
     : folder_(std::move(folder)), project_(project), before_(stamps()) {}
 
 std::map<std::string, BuildOutputWatch::Stamp> BuildOutputWatch::stamps() const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runner/project.hpp"
+#include "ecosystems/project.hpp"
 
 namespace proofgate::runner {
 
@@ -19,7 +19,7 @@ std::string output_hash(const fs::path& file, const base::Deadline& deadline);
 class BuildOutputWatch {
  public:
   // Notes what is there now.
-  BuildOutputWatch(fs::path folder, const Project& project);
+  BuildOutputWatch(fs::path folder, const ecosystems::Project& project);
 
   WorkChanges changes(const base::Deadline& deadline) const;
 
@@ -32,7 +32,7 @@ class BuildOutputWatch {
   std::map<std::string, Stamp> stamps() const;
 
   fs::path folder_;
-  const Project& project_;
+  const ecosystems::Project& project_;
   std::map<std::string, Stamp> before_;
 };
 

@@ -16,6 +16,9 @@ class Checklist {
   // Only a run that takes its tests from another commit has the last check.
   explicit Checklist(Observer& observer, const std::optional<std::string>& tests_from = std::nullopt);
 
+  // In a run of several projects, before each. Its checks from `install` to `tests-counted` begin anew, and the report
+  // has the worst of each kind.
+  void begin_project(std::string label);
   void start(CheckId id);
   // Ends the check that was started last.
   void end(evidence::Outcome outcome, std::string_view summary, std::optional<int> exit_code = std::nullopt);
@@ -26,8 +29,13 @@ class Checklist {
   void conclude(evidence::Report& report);
 
  private:
+  void fold_project();
+
   Observer& observer_;
   std::vector<evidence::Check> checks_;
+  // Those of the projects before this one, as one list.
+  std::vector<evidence::Check> earlier_;
+  std::string label_;
   std::size_t current_ = 0;
   std::chrono::steady_clock::time_point started_;
   std::optional<evidence::Reason> reason_;

@@ -69,7 +69,7 @@ void run_checkout_script(const char* script, const std::string& commit, const ba
 
 }  // namespace
 
-void add_checkout_files(const CheckoutChanges& changes, sandbox::Layout& layout) {
+void add_checkout_files(const ecosystems::CheckoutChanges& changes, sandbox::Layout& layout) {
   const auto list = [&](const char* name, const std::string& path) {
     layout.files[fmt::format("/proofgate/checkout/{}", name)].append(path).push_back('\0');
   };
@@ -85,7 +85,8 @@ void check_out(const source::Tree& tree, sandbox::Sandbox& sandbox, const base::
   run_checkout_script(k_checkout_script, tree.commit(), pack_of(tree), sandbox, deadline);
 }
 
-void add_graft_files(const TestGraft& graft, CheckoutChanges& changes, sandbox::Layout& layout) {
+void add_graft_files(const ecosystems::TestGraft& graft, ecosystems::CheckoutChanges& changes,
+                     sandbox::Layout& layout) {
   layout.files["/proofgate/checkout/taken"] = path_list(graft.taken);
   std::erase_if(changes.replaced, [&](const auto& file) { return graft.removed.contains(file.first); });
   changes.replaced.insert(graft.manifests.begin(), graft.manifests.end());

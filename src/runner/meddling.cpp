@@ -7,7 +7,7 @@ namespace proofgate::runner {
 
 using evidence::FindingCode;
 
-void note_meddling(const WorkChanges& changes, const Project& project, const source::Tree& tree,
+void note_meddling(const WorkChanges& changes, const ecosystems::Project& project, const source::Tree& tree,
                    evidence::Observations& observations) {
   const evidence::TestSuite& suite = observations.test_suite.value();
   const auto note = [&](FindingCode code, const std::string& path) { observations.note(code, path + " by a script"); };
@@ -31,8 +31,8 @@ void note_meddling(const WorkChanges& changes, const Project& project, const sou
   }
 }
 
-std::set<std::string> files_to_undo(const WorkChanges& changes, const Project& project, const source::Tree& tree,
-                                    const TestGraft& graft) {
+std::set<std::string> files_to_undo(const WorkChanges& changes, const ecosystems::Project& project,
+                                    const source::Tree& tree, const ecosystems::TestGraft& graft) {
   if (!changes.of_test_runner.empty()) {
     throw evidence::Inconclusive(evidence::Reason::test_runner_rewritten,
                                  "An install or build script changed {}, so the tests would prove nothing.",
@@ -40,7 +40,7 @@ std::set<std::string> files_to_undo(const WorkChanges& changes, const Project& p
   }
   std::set<std::string> strays = graft.removed;
   for (const auto& [path, hash] : changes.written) {
-    if (!tree.contains(path) && project.is_stray_test_file(path, graft)) strays.insert(path);
+    if (!tree.contains(path) && project.is_stray_test_file(path)) strays.insert(path);
   }
   return strays;
 }

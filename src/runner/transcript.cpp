@@ -13,7 +13,7 @@ constexpr std::chrono::milliseconds k_batch_time{200};
 
 }  // namespace
 
-int Transcript::record(sandbox::Sandbox& sandbox, const sandbox::Job& job, OutputReader& reader,
+int Transcript::record(sandbox::Sandbox& sandbox, const sandbox::Job& job, ecosystems::OutputReader& reader,
                        const base::Deadline& deadline) {
   channels_ = {};
   tail_.clear();
@@ -42,7 +42,7 @@ void Transcript::note(std::string_view text) {
 
 std::string_view Transcript::tail(std::size_t max_units) const { return base::tail(base::trim(tail_), max_units); }
 
-void Transcript::write(Stream stream, std::string_view bytes, OutputReader& reader) {
+void Transcript::write(Stream stream, std::string_view bytes, ecosystems::OutputReader& reader) {
   std::string& buffer = channels_.at(static_cast<std::size_t>(stream)).unfinished_line;
   buffer += bytes;
   if (const std::size_t line_end = bytes.rfind('\n'); line_end != std::string_view::npos) {
@@ -54,7 +54,7 @@ void Transcript::write(Stream stream, std::string_view bytes, OutputReader& read
   }
 }
 
-void Transcript::take_lines(Stream stream, std::size_t length, OutputReader& reader) {
+void Transcript::take_lines(Stream stream, std::size_t length, ecosystems::OutputReader& reader) {
   Channel& channel = channels_.at(static_cast<std::size_t>(stream));
   std::string lines = base::printable(std::string_view(channel.unfinished_line).substr(0, length));
   channel.unfinished_line.erase(0, length);

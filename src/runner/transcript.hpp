@@ -2,9 +2,9 @@
 
 #include <array>
 
+#include "ecosystems/project.hpp"
 #include "evidence/redaction.hpp"
 #include "runner/observer.hpp"
-#include "runner/project.hpp"
 
 namespace proofgate::runner {
 
@@ -14,7 +14,8 @@ class Transcript {
   explicit Transcript(Observer& observer) : observer_(observer) {}
 
   // Runs a job, and gives each line of its output to `reader` too.
-  int record(sandbox::Sandbox& sandbox, const sandbox::Job& job, OutputReader& reader, const base::Deadline& deadline);
+  int record(sandbox::Sandbox& sandbox, const sandbox::Job& job, ecosystems::OutputReader& reader,
+             const base::Deadline& deadline);
   // A line of our own.
   void note(std::string_view text);
 
@@ -27,8 +28,8 @@ class Transcript {
     evidence::Redactor redactor;
   };
 
-  void write(evidence::Stream stream, std::string_view bytes, OutputReader& reader);
-  void take_lines(evidence::Stream stream, std::size_t length, OutputReader& reader);
+  void write(evidence::Stream stream, std::string_view bytes, ecosystems::OutputReader& reader);
+  void take_lines(evidence::Stream stream, std::size_t length, ecosystems::OutputReader& reader);
   void append(evidence::Stream stream, const std::string& text);
   void flush();
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runner/observer.hpp"
-#include "runner/project.hpp"
+#include "runner/plan.hpp"
 #include "source/repository.hpp"
 
 namespace proofgate::runner {
@@ -13,6 +13,7 @@ struct Host {
   sandbox::Limits limits;
   // Folders that no sandbox may see.
   std::vector<fs::path> secrets;
+  Catalog catalog;
 
   std::unique_ptr<source::Repository> open(const source::Location& location, const base::Deadline& deadline) const {
     return open_repository(location, source, cache, deadline);
@@ -52,8 +53,8 @@ bool is_killed_exit(std::int64_t exit_code);
 // Installs, builds and tests one commit. Every failure but RuntimeMismatch becomes part of the report.
 Verification verify(const Assignment& assignment, const Host& host, Observer& observer, const base::Deadline& deadline);
 
-// The runtime that a run of this commit would have, which may have to be downloaded. Throws evidence::Inconclusive.
-Runtime runtime_for(const source::Tree& tree, const Host& host, const base::Deadline& deadline);
+// The runtime that a run of this plan would have, which may have to be downloaded. Throws evidence::Inconclusive.
+ecosystems::Runtime runtime_for(const Plan& plan, const Host& host, const base::Deadline& deadline);
 
 // Starts one empty job, and returns how the limits are kept. Throws evidence::Inconclusive where there is no isolation.
 std::string probe_sandbox(const Host& host, const base::Deadline& deadline);

@@ -7,6 +7,8 @@
 #include "base/text.hpp"
 #include "evidence/redaction.hpp"
 #include "evidence/wire_types.hpp"
+#include "source/paths.hpp"
+#include "source/working_tree.hpp"
 
 namespace proofgate::source {
 namespace {
@@ -19,6 +21,23 @@ std::string percent_decoded(std::string_view text) {
     if (byte) at += 2;
   }
   return result;
+}
+
+Location local_location(const fs::path& folder) {
+  const bool is_git_folder = exists(folder / "HEAD") && exists(folder / "objects");
+  const fs::path top = is_git_folder ? folder : repository_around(folder).value_or(folder);
+  if (top == folder) return {.folder = folder};
+  return {.folder = top, .project = folder.lexically_relative(top)};
+}
+
+Location folder_or_github(std::string_view text) {
+  const fs::path folder = text.starts_with("file://") ? percent_decoded(text.substr(7)) : std::string(text);
+  if (std::error_code absent; is_directory(folder, absent)) return local_location(canonical(folder));
+  if (auto location = parse_github(base::trim(text))) return std::move(*location);
+  throw base::UsageError(
+      fmt::format("\"{}\" is neither a folder nor a GitHub repository. Give https://github.com/OWNER/NAME, or clone "
+                  "the repository and give its folder.",
+                  evidence::redact(base::head(text, 200))));
 }
 
 }  // namespace
@@ -37,14 +56,13 @@ std::optional<Location> parse_github(std::string_view text) {
   return location;
 }
 
-Location parse_location(std::string_view text) {
-  const fs::path folder = text.starts_with("file://") ? percent_decoded(text.substr(7)) : std::string(text);
-  if (std::error_code absent; is_directory(folder, absent)) return {.folder = canonical(folder)};
-  if (auto location = parse_github(base::trim(text))) return std::move(*location);
-  throw base::UsageError(
-      fmt::format("\"{}\" is neither a folder nor a GitHub repository. Give https://github.com/OWNER/NAME, or clone "
-                  "the repository and give its folder.",
-                  evidence::redact(base::head(text, 200))));
+Location parse_location(std::string_view text, const std::optional<std::string>& project) {
+  Location location = folder_or_github(text);
+  if (!project) return location;
+  location.project = read_folder((fs::path(location.project.value_or("")) / *project).string());
+  if (location.project) return location;
+  throw base::UsageError(fmt::format("\"{}\" is no folder of the repository. Give one from its top, such as backend.",
+                                     base::head(*project, 200)));
 }
 
 }  // namespace proofgate::source

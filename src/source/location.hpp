@@ -14,17 +14,19 @@ struct Location {
   fs::path folder;
   // From a pasted /tree/REF or /commit/SHA address.
   std::optional<std::string> ref;
+  // The folder of the repository whose project is meant.
+  std::optional<std::string> project;
 
   bool is_local() const { return github_url.empty(); }
-  // A spelling that parse_location reads back, without the ref.
+  // A spelling that parse_location reads back, without the ref and the project.
   std::string text() const { return is_local() ? folder.string() : github_url; }
 };
 
 // A GitHub repository as people paste it, and never a folder.
 std::optional<Location> parse_github(std::string_view text);
 
-// Takes a folder, or a GitHub repository as people paste it. An existing folder wins over OWNER/NAME.
-// Throws base::UsageError.
-Location parse_location(std::string_view text);
+// Takes a folder, or a GitHub repository as people paste it. An existing folder wins over OWNER/NAME, and one
+// below a repository's top names a project. `project` is a folder below what the text names. Throws base::UsageError.
+Location parse_location(std::string_view text, const std::optional<std::string>& project = std::nullopt);
 
 }  // namespace proofgate::source

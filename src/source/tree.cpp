@@ -47,6 +47,17 @@ Tree::Tree(Git git, std::string commit, const SizeLimits& limits, const base::De
   }
 }
 
+Tree::Tree(const Tree& outer, const std::string& inner)
+    : git_(outer.git_), commit_(outer.commit_), folder_(path_below(outer.folder_, inner)), deadline_(outer.deadline_) {
+  for (const std::string& path : outer.paths_in(inner)) {
+    const TreeEntry& entry = outer.entries_.at(path);
+    entries_.emplace_hint(entries_.end(), relative_to(path, inner), entry);
+    total_bytes_ += entry.size;
+  }
+}
+
+Tree Tree::below(const std::string& inner) const { return {*this, inner}; }
+
 // A record is "MODE TYPE OBJECT SIZE<tab>PATH", with the size padded on its left.
 void Tree::add_entry(std::string_view record, const SizeLimits& limits) {
   const auto [details, path] = base::cut(record, "\t");
@@ -97,7 +108,9 @@ std::map<std::string, std::string> Tree::read_all(std::span<const std::string> p
   for (const std::string& path : paths) {
     const auto entry = entries_.find(path);
     if (entry == entries_.end() || entry->second.kind == EntryKind::submodule) continue;
-    batch.input += (entry->second.kind == EntryKind::link ? commit_ + ":" + path : entry->second.object) + "\n";
+    batch.input +=
+        (entry->second.kind == EntryKind::link ? commit_ + ":" + path_below(folder_, path) : entry->second.object) +
+        "\n";
     asked.push_back(path);
   }
   if (asked.empty()) return {};

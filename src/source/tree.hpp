@@ -7,6 +7,7 @@
 
 #include "base/cache.hpp"
 #include "source/git.hpp"
+#include "source/paths.hpp"
 
 namespace proofgate::source {
 
@@ -32,6 +33,11 @@ class Tree {
   Tree(Git git, std::string commit, const SizeLimits& limits, const base::Deadline& deadline,
        std::optional<base::Cache::Entry> cached = std::nullopt);
 
+  // The same commit, with paths that start in one of its folders. It must not outlive this tree.
+  Tree below(const std::string& inner) const;
+  // Where its paths start, from the commit's top.
+  const std::string& folder() const { return folder_; }
+
   const std::string& commit() const { return commit_; }
   const std::map<std::string, TreeEntry, std::less<>>& entries() const { return entries_; }
   std::uint64_t total_bytes() const { return total_bytes_; }
@@ -44,14 +50,17 @@ class Tree {
   std::optional<std::string> read(const std::string& path) const;
   std::chrono::sys_seconds commit_time() const;
 
-  // A git pack of the commit and its files, without history.
+  // A git pack of the commit and its files, without history. Only of a whole tree.
   void write_pack(int descriptor) const;
 
  private:
+  Tree(const Tree& outer, const std::string& inner);
+
   void add_entry(std::string_view record, const SizeLimits& limits);
 
   Git git_;
   std::string commit_;
+  std::string folder_;
   base::Deadline deadline_;
   std::optional<base::Cache::Entry> cached_;
   std::map<std::string, TreeEntry, std::less<>> entries_;

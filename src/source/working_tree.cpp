@@ -102,11 +102,12 @@ bool WorkingTree::is_tracked(const fs::path& path) const {
 
 bool WorkingTree::is_ignored(const fs::path& path) const { return answer({"check-ignore", "--", path}).has_value(); }
 
-std::vector<std::string> WorkingTree::untracked_files(const fs::path& folder,
-                                                      std::vector<std::string> exclusions) const {
+std::vector<std::string> WorkingTree::untracked_files(const fs::path& folder, const std::vector<std::string>& patterns,
+                                                      const std::string& ignore_file) const {
   base::Command list = command({"ls-files", "--others", "-z"});
   list.directory = folder;
-  std::ranges::move(exclusions, std::back_inserter(list.arguments));
+  for (const std::string& pattern : patterns) list.arguments.push_back("--exclude=" + pattern);
+  if (!ignore_file.empty()) list.arguments.push_back("--exclude-per-directory=" + ignore_file);
   return null_separated(Git::output(list, deadline_));
 }
 

@@ -41,8 +41,10 @@ class WorkingTree {
   std::vector<std::string> changed_files(const fs::path& path) const;
   bool is_tracked(const fs::path& path) const;
   bool is_ignored(const fs::path& path) const;
-  // Files below the folder that git does not track, relative to it, less those that the options of `ls-files` exclude.
-  std::vector<std::string> untracked_files(const fs::path& folder, std::vector<std::string> exclusions) const;
+  // Files below the folder that git does not track, relative to it, less those that match one of the
+  // patterns, or one in a file of that name. Patterns are as in .gitignore.
+  std::vector<std::string> untracked_files(const fs::path& folder, const std::vector<std::string>& patterns,
+                                           const std::string& ignore_file = "") const;
 
  private:
   base::Command command(std::initializer_list<std::string> arguments) const;

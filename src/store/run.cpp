@@ -10,6 +10,7 @@ std::string request_text(const RunRequest& request) {
   json["source"] = request.source;
   json["timeoutSeconds"] = request.timeout.count();
   if (request.tests_from) json["testsFrom"] = *request.tests_from;
+  if (request.project) json["project"] = *request.project;
   return base::dump_json(json);
 }
 
@@ -21,7 +22,8 @@ RunRequest read_request(std::string_view text, std::optional<evidence::Contract>
           .timeout = std::chrono::seconds(json["timeoutSeconds"].integer()),
           .contract = std::move(contract),
           .audience = std::move(audience),
-          .tests_from = base::string_member(stored, "testsFrom")};
+          .tests_from = base::string_member(stored, "testsFrom"),
+          .project = base::string_member(stored, "project")};
 }
 
 Json system_error_json(const SystemError& error) {

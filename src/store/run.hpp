@@ -31,6 +31,8 @@ struct RunRequest {
   Audience audience;
   // The commit whose tests stand in for the subject's own.
   std::optional<std::string> tests_from;
+  // The folder that was picked.
+  std::optional<std::string> project;
 
   bool is_of_a_folder() const { return source.starts_with('/'); }
   // A worker has neither our folders nor the receipts that say how many tests to expect.
@@ -98,6 +100,7 @@ struct RunView : RunState {
 // A line of a list.
 struct RunSummary : RunState {
   evidence::Subject subject;
+  bool borrows_tests = false;
 };
 
 // Two runs of one request.

@@ -121,7 +121,7 @@ test("what is no repository is wrong usage, with the next step", async () => {
   mkdirSync(join(local, "inner"));
   const mistakes = [
     [scratchFolder(), /git repository/],
-    [join(local, "inner"), /only a part/],
+    [join(local, "inner"), /no project in inner.*repository.s top/],
     ["https://example.invalid/owner/name", /neither a folder nor a GitHub repository/],
   ];
   for (const [source, message] of mistakes) {

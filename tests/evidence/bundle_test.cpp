@@ -22,7 +22,7 @@ class Bundles : public testing::Test {
   BundleContent full_content() const {
     BundleContent result = content();
     const Subject& subject = report_.subject;
-    result.contract = {subject.repository_url, subject.commit, subject.skill_hash, report_.runtime_digest,
+    result.contract = {subject.repository_url, subject.commit, subject.skill.hash, report_.runtime_digest,
                        std::vector<Clause>{{"tests", ClauseKind::test_suite}}};
     result.log = {{{Stream::output, "ok ✓\n", base::Time{}}}, std::chrono::hours(1)};
     return result;
@@ -45,7 +45,7 @@ class Bundles : public testing::Test {
   signing::PublicKey public_key_ = signer_.key.public_key();
   Report report_{
       .run_id = "a922eb47-6c09-465f-b740-6786fb26a029",
-      .subject = {"https://github.com/o/n", std::string(40, 'a'), {RefType::tag, "v1"}, std::string(64, 'b')},
+      .subject = {"https://github.com/o/n", std::string(40, 'a'), {RefType::tag, "v1"}, {std::string(64, 'b')}},
       .verdict = Verdict::pass,
       .completed_at = "2026-01-02T03:04:05.678Z"};
 };

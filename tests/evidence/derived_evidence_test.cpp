@@ -145,7 +145,7 @@ TEST(Comparisons, ClassifyEachCheck) {
 }
 
 TEST(Comparisons, NameEveryMismatchInOrder) {
-  const ComparedRun other{.report = {.subject = {.repository_url = "x", .skill_hash = "y"}, .runtime_digest = "z"},
+  const ComparedRun other{.report = {.subject = {.repository_url = "x", .skill = {"y"}}, .runtime_digest = "z"},
                           .contract = contract_with({{"a", ClauseKind::build}})};
   try {
     compare({}, other);

@@ -14,7 +14,7 @@ namespace {
 Report passing_report() {
   const std::string commit(40, 'a');
   return {.run_id = "00000000-0000-4000-8000-000000000001",
-          .subject = {"https://github.com/owner/name", commit, {RefType::commit, commit}, std::string(64, 'b')},
+          .subject = {"https://github.com/owner/name", commit, {RefType::commit, commit}, {std::string(64, 'b')}},
           .verdict = Verdict::pass,
           .checks = {{.id = "test", .stage = Stage::test, .title = "Test", .outcome = Outcome::passed}},
           .completed_at = "2026-01-02T03:04:05.678Z"};

@@ -46,7 +46,7 @@ RunRequest request_of(std::string caller, char commit_digit) {
   return {.subject = {url,
                       std::string(40, commit_digit),
                       {evidence::RefType::branch, "it's ?1 größer"},
-                      std::string(64, 'b')},
+                      {std::string(64, 'b')}},
           .source = url,
           .timeout = std::chrono::minutes(10),
           .audience = {std::move(caller)}};

@@ -1,67 +1,29 @@
 #include "app/gating/packaged_files.hpp"
 
-#include <deque>
-
-#include "base/glob.hpp"
-#include "base/json.hpp"
-#include "base/text.hpp"
 #include "runner/build_output.hpp"
 
 namespace proofgate::app {
 namespace {
 
-// What npm leaves out of every package.
-std::vector<std::string> never_packed() {
-  return {"-x", "node_modules", "-x", ".npmrc",        "-x", "*.orig",
-          "-x", ".DS_Store",    "-x", "npm-debug.log", "-x", "/package-lock.json"};
+std::optional<std::vector<std::string>> packed_files(const runner::Catalog& catalog, const source::WorkingTree& tree,
+                                                     const fs::path& folder) {
+  for (const ecosystems::Ecosystem* ecosystem : catalog.all()) {
+    if (auto files = ecosystem->packed_files(tree, folder)) return files;
+  }
+  return std::nullopt;
 }
 
-// A pattern without a slash matches at any depth, and a folder brings all that is in it.
-std::string whole_path_pattern(std::string_view entry) {
-  const bool is_anchored = entry.substr(0, entry.size() - 1).contains('/');
-  while (entry.starts_with("./") || entry.starts_with('/')) entry.remove_prefix(entry.find('/') + 1);
-  if (entry.ends_with('/')) entry.remove_suffix(1);
-  if (entry.empty() || entry == ".") return "**";
-  return fmt::format("{0}{{{1},{1}/**}}", is_anchored ? "" : "**/", entry);
-}
-
-std::vector<std::string> packed_untracked_files(const source::WorkingTree& tree, const fs::path& folder) {
-  const Json manifest = base::parse_json(base::read_file(folder / "package.json"), base::RepeatedNames::last_wins);
-  std::vector<std::string> entries = base::strings_in(base::member(manifest, "files"));
-  std::set<std::string> packed;
-  if (!manifest.contains("files")) {
-    auto exclusions = never_packed();
-    exclusions.push_back(
-        fmt::format("--exclude-per-directory={}", exists(folder / ".npmignore") ? ".npmignore" : ".gitignore"));
-    for (std::string& file : tree.untracked_files(folder, exclusions)) packed.insert(std::move(file));
-  }
-  // npm packs these whatever else the manifest says.
-  for (const char* name : {"main", "browser", "bin"}) {
-    if (const auto path = base::string_member(manifest, name)) entries.push_back("./" + *path);
-  }
-  for (const auto& [name, path] : base::members(base::member(manifest, "bin"))) {
-    if (path.is_string()) entries.push_back("./" + path.get<std::string>());
-  }
-  std::deque<base::Glob> globs;
-  for (const std::string_view entry : entries)
-    globs.emplace_back(whole_path_pattern(entry.substr(entry.starts_with('!') ? 1 : 0)));
-  for (const std::string& file : tree.untracked_files(folder, never_packed())) {
-    bool is_taken = false;
-    for (std::size_t index = 0; index < globs.size(); ++index) {
-      const bool excludes = entries[index].starts_with('!');
-      if (globs[index].matches(file) || (!globs[index].is_valid() && !excludes)) is_taken = !excludes;
-    }
-    if (is_taken) packed.insert(file);
-  }
-  for (const char* name : {"bundleDependencies", "bundledDependencies"}) {
-    if (!base::member(manifest, name).empty() && manifest[name] != false) packed.insert("node_modules");
-  }
-  return {packed.begin(), packed.end()};
+std::vector<std::string> never_shipped(const runner::Catalog& catalog) {
+  std::vector<std::string> patterns;
+  for (const ecosystems::Ecosystem* ecosystem : catalog.all())
+    std::ranges::move(ecosystem->never_shipped(), std::back_inserter(patterns));
+  return patterns;
 }
 
 }  // namespace
 
-std::vector<std::string> unverified_files(const source::WorkingTree& tree, const fs::path& folder, bool is_package,
+std::vector<std::string> unverified_files(const runner::Catalog& catalog, const source::WorkingTree& tree,
+                                          const fs::path& folder, bool is_package,
                                           const std::map<std::string, std::string>& build_output,
                                           const base::Deadline& deadline) {
   const auto in_built_folder = [&](const std::string& path) {
@@ -70,11 +32,11 @@ std::vector<std::string> unverified_files(const source::WorkingTree& tree, const
     return build_output.contains(path) ||
            (!parent.empty() && next != build_output.end() && next->first.starts_with(parent));
   };
+  const auto packed = is_package ? packed_files(catalog, tree, folder) : std::nullopt;
   std::vector<std::string> unverified;
-  for (const std::string& file :
-       is_package ? packed_untracked_files(tree, folder) : tree.untracked_files(folder, never_packed())) {
+  for (const std::string& file : packed ? *packed : tree.untracked_files(folder, never_shipped(catalog))) {
     const std::string path = (folder / file).lexically_relative(tree.top());
-    if (!is_package && !in_built_folder(path)) continue;
+    if (!packed && !in_built_folder(path)) continue;
     const auto built = build_output.find(path);
     if (built == build_output.end() || built->second != runner::output_hash(folder / file, deadline))
       unverified.push_back(path);

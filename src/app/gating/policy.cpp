@@ -4,13 +4,15 @@
 
 #include <cmath>
 
-#include "app/settings/settings_table.hpp"
 #include "base/text.hpp"
+#include "config/settings_table.hpp"
 #include "gate/transfers.hpp"
 #include "source/working_tree.hpp"
 
 namespace proofgate::app {
 namespace {
+
+using config::SettingsTable;
 
 constexpr double k_max_cap = 1e9;
 
@@ -67,8 +69,8 @@ Policy Policy::read(const Home& home, const fs::path& folder) {
   if (std::error_code unreachable; !exists(path, unreachable)) return policy;
   const SettingsTable local = SettingsTable::read(path);
   if (local.has("mandate")) local.fail("mandate", "is the user's to give, so only their own policy.toml may have it");
-  policy.files.push_back(
-      read_policy_file(path, local.allow_only({"spending", "recipients", "shipping", "files", "commands"})));
+  policy.files.push_back(read_policy_file(
+      path, local.allow_only({"projects", "spending", "recipients", "shipping", "files", "commands"})));
   return policy;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "app/gating/packaged_files.hpp"
+#include "app/gating/project_coverage.hpp"
 #include "app/gating/shipped_commits.hpp"
 #include "app/gating/weakened_tests.hpp"
 #include "app/runs/inspection.hpp"
@@ -34,6 +35,7 @@ struct Credentials {
     const auto is_trusted = [&](const std::string& key_id) { return policy.trusts_key(key_id); };
     for (evidence::Report& report : signed_reports(application, prefix, is_trusted)) {
       commits.insert(report.subject.commit);
+      if (!evidence::tests_from(report)) ordinary.push_back(report);
       if (evidence::tests_from(report)) {
         if (report.verdict == evidence::Verdict::pass) grafts.push_back(std::move(report));
       } else if (!pass && report.verdict == evidence::Verdict::pass) {
@@ -49,6 +51,8 @@ struct Credentials {
   std::optional<evidence::Report> failure;
   // Passing runs of another commit's tests.
   std::vector<evidence::Report> grafts;
+  // The newest first.
+  std::vector<evidence::Report> ordinary;
   std::set<std::string> commits;
 };
 
@@ -177,9 +181,15 @@ class ShipmentChecker {
     if (!credentials.pass) return;
     const evidence::Observations observed =
         application_.store().runs().find(credentials.pass->run_id).value().observations;
-    check_tests(credentials, observed, ref);
+    const ProjectCoverage coverage(
+        application_, {tree_.top(), commit, ships_tree() ? *shipment_.folder : tree_.top(), is_package()}, deadline_);
+    std::ranges::move(coverage.objections(credentials.ordinary,
+                                          [&](const std::string& options) { return verify_command(ref + options); }),
+                      std::back_inserter(result_.objections));
+    check_tests(credentials, coverage, observed, ref);
     if (!ships_tree()) return;
-    const auto unverified = unverified_files(tree_, *shipment_.folder, is_package(), observed.build_output, deadline_);
+    const auto unverified = unverified_files(application_.host().catalog, tree_, *shipment_.folder, is_package(),
+                                             observed.build_output, deadline_);
     if (!unverified.empty()) {
       object(
           doubt(fmt::format("Git-ignored files would ship that the verified build did not write so: {}. Remove them "
@@ -188,7 +198,8 @@ class ShipmentChecker {
     }
   }
 
-  void check_tests(const Credentials& credentials, const evidence::Observations& observed, const std::string& ref) {
+  void check_tests(const Credentials& credentials, const ProjectCoverage& coverage,
+                   const evidence::Observations& observed, const std::string& ref) {
     const std::string& commit = credentials.pass->subject.commit;
     const auto known = history_.first_commits.find(tree_.top());
     const auto first =
@@ -199,7 +210,9 @@ class ShipmentChecker {
                 "this ship?"));
 
     std::vector<evidence::Finding> findings = weakened_between(application_, tree_.top(), *first, commit, deadline_);
-    const auto is_from_first = [&](const evidence::Report& graft) { return evidence::tests_from(graft) == first; };
+    const auto is_from_first = [&](const evidence::Report& graft) {
+      return evidence::tests_from(graft) == first && coverage.is_covered_by(graft);
+    };
     // The old tests ran with the new runner, so they cannot vouch for it.
     if (std::ranges::any_of(credentials.grafts, is_from_first))
       std::erase_if(findings,
@@ -261,6 +274,7 @@ Objections check_shipping_talk(Application& application, const Policy& policy, c
       objection.proven = objection.proven && (credentials.failure || policy.requires_receipts());
       objections.push_back(std::move(objection));
     }
+    if (credentials.pass) std::ranges::move(objections_to_a_part(*credentials.pass), std::back_inserter(objections));
   }
   return objections;
 }

@@ -12,7 +12,8 @@ std::vector<evidence::Finding> weakened_between(Application& application, const 
   if (base_commit == commit) return {};
   const auto suite_at = [&](const std::string& name) {
     const auto repository = application.host().open({.folder = local_repository}, deadline);
-    return runner::find_test_suite(repository->open(repository->resolve(name, deadline), deadline));
+    return runner::find_test_suite(application.host().catalog,
+                                   repository->open(repository->resolve(name, deadline), deadline));
   };
   auto baseline = std::async(std::launch::async, suite_at, base_commit);
   const evidence::TestSuite candidate = suite_at(commit);

@@ -2,17 +2,19 @@
 
 #include "base/text.hpp"
 #include "evidence/redaction.hpp"
+#include "source/refs.hpp"
 
 namespace proofgate::app {
 namespace {
 
 using evidence::Reason;
 
-Target resolve_in(source::Repository& repository, const source::Location& location,
+// Its skill is the usual one, until the commit was read.
+Target resolve_in(const runner::Host& host, source::Repository& repository, const source::Location& location,
                   const std::optional<std::string>& ref, const base::Deadline& deadline) {
   const source::Revision revision = repository.resolve(ref.value_or(location.ref.value_or("HEAD")), deadline);
   return {location,
-          {repository.url(), revision.commit, revision.ref, runner::skill_hash()},
+          {repository.url(), revision.commit, revision.ref, host.catalog.all().front()->skill_file().skill},
           repository.has_uncommitted_changes(deadline)};
 }
 
@@ -24,26 +26,98 @@ Reason reason_for_clients(Reason reason) {
     case Reason::damaged_lockfile:
       return Reason::lockfile_mismatch;
     case Reason::non_registry_dependency:
+    case Reason::indeterminate_skill_result:
       return Reason::no_supported_skill;
     default:
       return reason;
   }
 }
 
+std::vector<ecosystems::Inspection> inspections_of(const runner::Plan& plan) {
+  std::vector<ecosystems::Inspection> inspections;
+  for (const auto& project : plan.open()) {
+    inspections.push_back(project->inspection());
+    if (!inspections.back().build && !inspections.back().test) runner::throw_no_scripts();
+  }
+  return inspections;
+}
+
+Json project_inspection_json(const ecosystems::Inspection& found) {
+  Json json = found.wire_members;
+  json["scripts"] = {{"build", base::or_null(found.build)}, {"test", base::or_null(found.test)}};
+  return json;
+}
+
+Json inspected_projects_json(const InspectionResult& result) {
+  Json projects = evidence::projects_json(result.projects);
+  for (std::size_t at = 0; at < std::min(projects.size(), result.inspections.size()); ++at)
+    projects[at].update(project_inspection_json(result.inspections[at]));
+  return projects;
+}
+
+Json refusal_json(const Refusal& refusal) {
+  return {{"contractVersion", evidence::k_contract_version},
+          {"supported", false},
+          {"reason", base::name_of(reason_for_clients(refusal.reason))},
+          {"message", refusal.message}};
+}
+
+Json supported_json(const InspectionResult& result, bool only_first_version) {
+  const evidence::Subject& subject = result.target->subject;
+  const bool has_first_skill = subject.skill.name == evidence::k_first_skill_name;
+  if (only_first_version && !has_first_skill) {
+    Json json = refusal_json(
+        {Reason::no_supported_skill,
+         fmt::format("The commit needs the skill {}, which contract 1.0 lacks. Ask again with contractVersion {}.",
+                     subject.skill.text(), evidence::k_later_contract_version)});
+    json["laterContractVersion"] = evidence::k_later_contract_version;
+    return json;
+  }
+  Json found = has_first_skill ? project_inspection_json(result.inspections.front()) : Json::object();
+  found.update({{"repositoryUrl", subject.repository_url},
+                {"requestedRef", evidence::ref_json(subject.ref)},
+                {"resolvedCommitSha", subject.commit},
+                {"selectedSkill", subject.skill.text()},
+                {"selectedSkillHash", subject.skill.hash}});
+  const char* version = subject.skill.contract_version();
+  // Contract 1.0 has one name for each manager's lockfile.
+  if (base::member(found, "lockfile") == "npm-shrinkwrap.json") {
+    if (only_first_version) found["lockfile"] = "package-lock.json";
+    if (!only_first_version) version = evidence::k_later_contract_version;
+  }
+  return {{"contractVersion", version}, {"supported", true}, {"inspection", std::move(found)}};
+}
+
 }  // namespace
 
 store::RunRequest Target::run_request(std::chrono::seconds timeout) const {
-  return {.subject = subject, .source = location.text(), .timeout = timeout, .tests_from = tests_from};
+  return {.subject = subject,
+          .source = location.text(),
+          .timeout = timeout,
+          .tests_from = tests_from,
+          .project = location.project};
 }
 
 Target resolve_target(const Application& application, const source::Location& location,
                       const std::optional<std::string>& ref, const std::optional<std::string>& tests_from,
                       const base::Deadline& deadline) {
   const auto repository = application.host().open(location, deadline);
-  Target target = resolve_in(*repository, location, ref, deadline);
+  Target target = resolve_in(application.host(), *repository, location, ref, deadline);
+  const runner::Catalog& catalog = application.host().catalog;
   if (tests_from) {
     target.tests_from = repository->resolve(*tests_from, deadline).commit;
-    target.subject.skill_hash = runner::tests_from_skill_hash();
+    target.subject.skill = catalog.borrowing(target.subject.skill);
+  }
+  try {
+    const source::Tree tree = repository->open({target.subject.commit, target.subject.ref}, deadline);
+    std::optional<source::Tree> other;
+    if (tests_from) other.emplace(repository->open(source::commit_revision(*target.tests_from), deadline));
+    target.subject.skill = runner::Plan(catalog, tree, location.project, other ? &*other : nullptr).skill();
+  } catch (const runner::NoSuchProject& mistake) {
+    throw base::UsageError(mistake.what());
+  } catch (const evidence::Inconclusive&) {
+    // The run meets the same refusal, and signs it.
+    return target;
   }
   return target;
 }
@@ -53,9 +127,12 @@ InspectionResult inspect(const Application& application, const source::Location&
   InspectionResult result;
   try {
     const auto repository = application.host().open(location, deadline);
-    result.target = resolve_in(*repository, location, ref, deadline);
+    result.target = resolve_in(application.host(), *repository, location, ref, deadline);
     const source::Tree tree = repository->open({result.target->subject.commit, result.target->subject.ref}, deadline);
-    result.inspection = runner::detect_project(tree)->inspection();
+    const runner::Plan plan(application.host().catalog, tree, location.project);
+    result.target->subject.skill = plan.skill();
+    if (!plan.is_lone_project()) result.projects = plan.projects();
+    result.inspections = inspections_of(plan);
   } catch (const evidence::Inconclusive& refusal) {
     if (refusal.reason() == Reason::source_unavailable) throw;
     result.refusal = {refusal.reason(), evidence::redact(base::printable(refusal.what()))};
@@ -63,26 +140,9 @@ InspectionResult inspect(const Application& application, const source::Location&
   return result;
 }
 
-Json inspection_json(const InspectionResult& result) {
-  Json json{{"contractVersion", evidence::k_contract_version}, {"supported", !result.refusal}};
-  if (result.refusal) {
-    json["reason"] = base::name_of(reason_for_clients(result.refusal->reason));
-    json["message"] = result.refusal->message;
-    return json;
-  }
-  const evidence::Subject& subject = result.target->subject;
-  const ecosystems::Inspection& found = *result.inspection;
-  json["inspection"] = {
-      {"repositoryUrl", subject.repository_url},
-      {"requestedRef", evidence::ref_json(subject.ref)},
-      {"resolvedCommitSha", subject.commit},
-      {"packageManager", found.package_manager},
-      {"lockfile", found.lockfile},
-      {"nodeVersion", base::or_null(found.node_version)},
-      {"hasTypeScript", found.has_typescript},
-      {"scripts", {{"build", base::or_null(found.build_script)}, {"test", base::or_null(found.test_script)}}},
-      {"selectedSkill", runner::k_skill_name},
-      {"selectedSkillHash", subject.skill_hash}};
+Json inspection_json(const InspectionResult& result, bool only_first_version) {
+  Json json = result.refusal ? refusal_json(*result.refusal) : supported_json(result, only_first_version);
+  if (!result.projects.empty()) json["projects"] = inspected_projects_json(result);
   return json;
 }
 

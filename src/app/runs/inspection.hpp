@@ -18,7 +18,7 @@ struct Target {
 };
 
 // Without a ref: the one in a pasted address, else HEAD. With `tests_from`, it is to be run against the tests of that
-// ref. Throws evidence::Inconclusive when there is no such commit.
+// ref. Throws evidence::Inconclusive when there is no such commit, and base::UsageError when it has no such project.
 Target resolve_target(const Application& application, const source::Location& location,
                       const std::optional<std::string>& ref, const std::optional<std::string>& tests_from,
                       const base::Deadline& deadline);
@@ -28,10 +28,13 @@ struct Refusal {
   std::string message;
 };
 
-// Has either an inspection or a refusal.
+// Has either inspections or a refusal.
 struct InspectionResult {
   std::optional<Target> target;
-  std::optional<ecosystems::Inspection> inspection;
+  // Those to run, then the others. Empty where a report would not list them.
+  std::vector<evidence::SignedProject> projects;
+  // One for each project to run.
+  std::vector<ecosystems::Inspection> inspections;
   std::optional<Refusal> refusal;
 };
 
@@ -39,7 +42,8 @@ struct InspectionResult {
 InspectionResult inspect(const Application& application, const source::Location& location,
                          const std::optional<std::string>& ref, const base::Deadline& deadline);
 
-// The wire contract's inspection result.
-Json inspection_json(const InspectionResult& result);
+// The wire contract's inspection result, under the lowest version that can say it. With `only_first_version`, what
+// contract 1.0 cannot say becomes a refusal.
+Json inspection_json(const InspectionResult& result, bool only_first_version = false);
 
 }  // namespace proofgate::app

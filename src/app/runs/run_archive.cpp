@@ -1,5 +1,6 @@
 #include "app/runs/run_archive.hpp"
 
+#include "app/ecosystems.hpp"
 #include "base/text.hpp"
 #include "evidence/bundle.hpp"
 #include "evidence/receipt_text.hpp"
@@ -88,7 +89,8 @@ evidence::ComparedRun RunArchive::compared_run(const evidence::Selector& selecto
   if (!run || !run->receipt) {
     throw NotFound(Missing::compared_receipt, fmt::format("no receipt that you may read matches {}", selector.value));
   }
-  return {selector, *run->receipt, evidence::report_of(run->receipt->text), run->contract};
+  const evidence::Report report = evidence::report_of(run->receipt->text);
+  return {selector, *run->receipt, report, run->contract, all_ecosystems().current(report.subject.skill)};
 }
 
 store::Run RunArchive::run_with_receipt(const evidence::Selector& selector) const {

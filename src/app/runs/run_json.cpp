@@ -1,9 +1,9 @@
 #include "app/runs/run_json.hpp"
 
 #include "evidence/coverage.hpp"
+#include "evidence/projects.hpp"
 #include "evidence/reason.hpp"
 #include "evidence/receipt_text.hpp"
-#include "runner/project.hpp"
 
 namespace proofgate::app {
 namespace {
@@ -54,13 +54,14 @@ Json run_state_json(const store::RunState& run) { return base::parse_json(open_s
 Json run_summary_json(const store::RunSummary& run) {
   Json json = run_state_json(run);
   json["subject"] = evidence::subject_json(run.subject);
-  json["borrowsTests"] = run.subject.skill_hash == runner::tests_from_skill_hash();
+  json["borrowsTests"] = run.borrows_tests;
   return json;
 }
 
 std::string run_view_text(const store::RunView& run) {
   std::string text = open_state_object(run) + ",";
-  add_plain_member(text, "contractVersion", evidence::k_contract_version);
+  add_plain_member(text, "contractVersion",
+                   run.receipt ? evidence::contract_version_of(run.receipt->text) : evidence::k_contract_version);
   text.append(R"("report":)").append(run.receipt ? evidence::report_text_of(run.receipt->text) : "null");
   if (run.contract) {
     const auto report = run.receipt ? std::optional(evidence::report_of(run.receipt->text)) : std::nullopt;
@@ -72,13 +73,17 @@ std::string run_view_text(const store::RunView& run) {
 
 Json run_json_with_observations(const store::Run& run) {
   Json json = run_state_json(run);
-  json["contractVersion"] = evidence::k_contract_version;
+  json["contractVersion"] = run.request.subject.skill.contract_version();
   json["report"] = run.report ? evidence::report_json(*run.report) : Json();
   if (const auto& contract = run.request.contract) {
     json["verification"] = evidence::verification_json(*contract, run.report, run.verdict());
   }
   json["tests"] = evidence::test_counts_json(run.observations.tests);
   json["findings"] = evidence::finding_codes_json(run.observations.findings);
+  if (const auto projects =
+          run.report ? evidence::signed_projects(*run.report) : std::vector<evidence::SignedProject>();
+      !projects.empty())
+    json["projects"] = evidence::projects_json(projects);
   if (run.request.tests_from) json["testsFrom"] = *run.request.tests_from;
   return json;
 }

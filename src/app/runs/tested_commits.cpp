@@ -44,15 +44,21 @@ std::vector<evidence::Report> signed_reports(Application& application, const std
 std::vector<gate::TestedCommit> tested_commits(Application& application, const std::string& prefix) {
   std::vector<gate::TestedCommit> found;
   for (const evidence::Report& report : ordinary_signed_reports(application, prefix)) {
-    found.push_back({report.subject.commit, report.subject.repository_url, report.run_id, test_outcome_of(report)});
+    const gate::TestOutcome outcome = test_outcome_of(report);
+    const bool is_partial = outcome == gate::TestOutcome::passed && !evidence::projects_not_run(report).empty();
+    found.push_back({report.subject.commit, report.subject.repository_url, report.run_id,
+                     is_partial ? gate::TestOutcome::passed_in_part : outcome});
   }
   return found;
 }
 
-std::optional<std::int64_t> known_tests_to_pass(Application& application, const std::string& commit) {
+std::optional<std::int64_t> known_tests_to_pass(Application& application, const std::string& commit,
+                                                const evidence::Skill& borrowing) {
+  const runner::Catalog& catalog = application.host().catalog;
   std::optional<std::int64_t> most;
   for (const evidence::Report& report : ordinary_signed_reports(application, commit)) {
-    if (report.subject.skill_hash == runner::skill_hash()) most = std::max(most, evidence::tests_to_pass(report));
+    if (catalog.borrowing(catalog.current(report.subject.skill)) == borrowing)
+      most = std::max(most, evidence::tests_to_pass(report));
   }
   return most;
 }

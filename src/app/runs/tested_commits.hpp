@@ -14,7 +14,8 @@ std::vector<evidence::Report> signed_reports(Application& application, const std
 // What those say of the commits' own tests.
 std::vector<gate::TestedCommit> tested_commits(Application& application, const std::string& prefix);
 
-// The highest evidence::tests_to_pass among such receipts of the commit.
-std::optional<std::int64_t> known_tests_to_pass(Application& application, const std::string& commit);
+// The highest evidence::tests_to_pass among such receipts of the commit that ran the projects that the skill does.
+std::optional<std::int64_t> known_tests_to_pass(Application& application, const std::string& commit,
+                                                const evidence::Skill& borrowing);
 
 }  // namespace proofgate::app

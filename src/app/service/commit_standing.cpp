@@ -26,6 +26,7 @@ Standing commit_standing(Service& service, const Caller& caller, const std::stri
   const auto pass = newest(evidence::Verdict::pass);
   if (newest(evidence::Verdict::fail)) return pass ? Standing::disputed : Standing::failed;
   if (!pass) return newest(evidence::Verdict::inconclusive) ? Standing::inconclusive : Standing::unverified;
+  if (!evidence::projects_not_run(*pass).empty()) return Standing::passed_in_part;
   return pass->counts_a_passing_test() ? Standing::passed : Standing::passed_without_tests;
 }
 

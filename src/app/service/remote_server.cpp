@@ -85,6 +85,18 @@ RemoteServer::RemoteServer(Application& application, std::string url, std::vecto
   }
 }
 
+Json RemoteServer::inspect_under(const char* version, const InspectRequest& request,
+                                 const base::Deadline& deadline) const {
+  const auto answer = call_server({url_ + "/api/inspect", inspect_request_json(request, version)}, deadline);
+  return read_answer(url_, answer, [&](const JsonReader& json) {
+    if (!json["supported"].boolean()) return json.json();
+    json["inspection"]["repositoryUrl"].expect(request.repository_url);
+    if (request.ref.type == RefType::commit) json["inspection"]["resolvedCommitSha"].expect(request.ref.value);
+    if (request.ref.value != "HEAD") json["inspection"]["requestedRef"]["value"].expect(request.ref.value);
+    return json.json();
+  });
+}
+
 Json RemoteServer::inspect(const source::Location& location, const std::optional<std::string>& ref,
                            const base::Deadline& deadline) const {
   if (location.is_local()) {
@@ -92,22 +104,18 @@ Json RemoteServer::inspect(const source::Location& location, const std::optional
   }
   Json result;
   for (const evidence::Ref& reading : readings_of(ref.value_or(location.ref.value_or("HEAD")))) {
-    const auto answer =
-        call_server({url_ + "/api/inspect", inspect_request_json({location.github_url, reading})}, deadline);
-    result = read_answer(url_, answer, [&](const JsonReader& json) {
-      if (!json["supported"].boolean()) return json.json();
-      json["inspection"]["repositoryUrl"].expect(location.github_url);
-      if (reading.type == RefType::commit) json["inspection"]["resolvedCommitSha"].expect(reading.value);
-      if (reading.value != "HEAD") json["inspection"]["requestedRef"]["value"].expect(reading.value);
-      return json.json();
-    });
+    const InspectRequest request{location.github_url, reading, location.project};
+    // Every server knows the first version, and one that has more to offer says so.
+    if (!location.project) result = inspect_under(evidence::k_contract_version, request, deadline);
+    if (location.project || result.contains("laterContractVersion"))
+      result = inspect_under(evidence::k_later_contract_version, request, deadline);
     if (base::string_member(result, "reason") != base::name_of(evidence::Reason::ref_not_found)) break;
   }
   return result;
 }
 
-evidence::Subject RemoteServer::resolve(const source::Location& location, const std::optional<std::string>& ref,
-                                        const base::Deadline& deadline) const {
+VerifyRequest RemoteServer::resolve(const source::Location& location, const std::optional<std::string>& ref,
+                                    const base::Deadline& deadline) const {
   return read_answer(url_, base::dump_json(inspect(location, ref, deadline)), [&](const JsonReader& json) {
     if (!json["supported"].boolean()) {
       const auto reason = base::enum_named<evidence::Reason>(json["reason"].text());
@@ -115,11 +123,13 @@ evidence::Subject RemoteServer::resolve(const source::Location& location, const 
                                    base::printable(json["message"].text()));
     }
     const JsonReader found = json["inspection"];
-    return evidence::Subject{
+    const evidence::Subject subject{
         location.github_url,
         evidence::read_commit(found["resolvedCommitSha"]),
         {found["requestedRef"]["type"].named<RefType>(), found["requestedRef"]["value"].text(1, 255)},
-        evidence::read_sha256(found["selectedSkillHash"])};
+        {evidence::read_sha256(found["selectedSkillHash"]),
+         std::string(base::cut(found["selectedSkill"].text(), "@").first)}};
+    return VerifyRequest{.subject = subject, .project = location.project};
   });
 }
 
@@ -134,26 +144,25 @@ std::optional<evidence::Subject> RemoteServer::submitted_as(const std::string& i
   return found == submitted_.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::string RemoteServer::submit(const evidence::Subject& subject, const base::Deadline& deadline) {
-  const auto answer =
-      call_server({url_ + "/api/verify", verify_request_json({subject}), base::random_uuid()}, deadline);
+std::string RemoteServer::submit(const VerifyRequest& request, const base::Deadline& deadline) {
+  const auto answer = call_server({url_ + "/api/verify", verify_request_json(request), base::random_uuid()}, deadline);
   std::string id =
       read_answer(url_, answer, [](const JsonReader& json) { return evidence::read_uuid(json["run"]["id"]); });
-  remember(id, subject);
+  remember(id, request.subject);
   return id;
 }
 
-store::RunPair RemoteServer::submit_twice(const evidence::Subject& subject, const base::Deadline& deadline) {
+store::RunPair RemoteServer::submit_twice(const VerifyRequest& request, const base::Deadline& deadline) {
   const auto answer =
-      call_server({url_ + "/api/reproducibility", verify_request_json({subject}), base::random_uuid()}, deadline);
+      call_server({url_ + "/api/reproducibility", verify_request_json(request), base::random_uuid()}, deadline);
   return read_answer(url_, answer, [&](const JsonReader& json) {
     const JsonReader job = json["reproducibility"];
     const auto children = job["children"].items(2, 2);
     store::RunPair pair{evidence::read_uuid(job["id"]), evidence::read_uuid(children[0]["runId"]),
                         evidence::read_uuid(children[1]["runId"])};
     if (pair.baseline_id == pair.candidate_id) job.fail("names one run twice");
-    remember(pair.baseline_id, subject);
-    remember(pair.candidate_id, subject);
+    remember(pair.baseline_id, request.subject);
+    remember(pair.candidate_id, request.subject);
     return pair;
   });
 }
@@ -189,7 +198,9 @@ void RemoteServer::attach_receipt(store::Run& run, const std::optional<evidence:
   if (const auto findings = call_server({fmt::format("{}/api/runs/{}/findings", url_, run.id)}, deadline)) {
     run.observations = read_answer(url_, findings, read_remote_findings);
   }
-  // Findings are unsigned, so the one that weakens a PASS is taken from the receipt.
+  // Findings are unsigned, so those that weaken a PASS are taken from the receipt.
+  for (const std::string& project : evidence::projects_not_run(report))
+    run.observations.note(evidence::FindingCode::projects_not_run, project);
   if (report.verdict == evidence::Verdict::pass && !report.counts_a_passing_test()) {
     run.observations.note(evidence::FindingCode::no_tests_ran);
   }

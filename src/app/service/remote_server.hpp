@@ -32,12 +32,12 @@ class RemoteServer {
   Json inspect(const source::Location& location, const std::optional<std::string>& ref,
                const base::Deadline& deadline) const;
   // Throws evidence::Inconclusive when the server cannot verify the commit.
-  evidence::Subject resolve(const source::Location& location, const std::optional<std::string>& ref,
-                            const base::Deadline& deadline) const;
+  VerifyRequest resolve(const source::Location& location, const std::optional<std::string>& ref,
+                        const base::Deadline& deadline) const;
 
   // Both wait for room in the queue.
-  std::string submit(const evidence::Subject& subject, const base::Deadline& deadline);
-  store::RunPair submit_twice(const evidence::Subject& subject, const base::Deadline& deadline);
+  std::string submit(const VerifyRequest& request, const base::Deadline& deadline);
+  store::RunPair submit_twice(const VerifyRequest& request, const base::Deadline& deadline);
   void cancel(const std::string& id) const;
 
   // The run once it is final, or as it stands when the deadline passes. Nothing for an unknown id.
@@ -51,6 +51,7 @@ class RemoteServer {
                                                         const base::Deadline& deadline) const;
 
  private:
+  Json inspect_under(const char* version, const InspectRequest& request, const base::Deadline& deadline) const;
   void attach_receipt(store::Run& run, const std::optional<evidence::Subject>& expected,
                       const base::Deadline& deadline) const;
 

@@ -69,7 +69,8 @@ InspectionResult Service::inspect(const source::Location& location) const {
 
 InspectionResult Service::inspect(const InspectRequest& request) const {
   const evidence::Ref& ref = request.ref;
-  InspectionResult result = inspect(source::Location{.github_url = request.repository_url, .ref = full_ref_name(ref)});
+  InspectionResult result = inspect(
+      source::Location{.github_url = request.repository_url, .ref = full_ref_name(ref), .project = request.project});
   // git also resolves expressions such as main~1, which are no branch or tag.
   if (result.target && !means_default_branch(ref) && ref_json(result.target->subject.ref) != ref_json(ref)) {
     return {.refusal = {{evidence::Reason::ref_not_found,
@@ -86,13 +87,15 @@ evidence::Contract Service::contract_subject(const InspectRequest& request) cons
   const base::Deadline deadline(run_timeout(), stopped_);
   const auto repository = host.open(result.target->location, deadline);
   const source::Tree tree = repository->open({subject.commit, subject.ref}, deadline);
-  return {subject.repository_url, subject.commit, subject.skill_hash, runner::runtime_for(tree, host, deadline).digest};
+  return {subject.repository_url, subject.commit, subject.skill.hash,
+          runner::runtime_for({host.catalog, tree, request.project}, host, deadline).digest};
 }
 
 Submitted Service::submit(const Caller& caller, const VerifyRequest& request, store::Repeat repeat,
                           const std::string& key) {
-  const store::RunRequest run{
-      request.subject, request.subject.repository_url, run_timeout(), request.contract, {caller.id, request.is_public}};
+  const store::RunRequest run{request.subject,  request.subject.repository_url, run_timeout(),
+                              request.contract, {caller.id, request.is_public}, std::nullopt,
+                              request.project};
   const auto [intake, id] = queue_.submit({run, repeat, key, signing::canonical_hash(verify_request_json(request))});
   if (intake == store::Intake::key_conflict) throw KeyConflict();
   if (intake == store::Intake::queue_full) throw QueueFull(capacity());

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "evidence/wire_types.hpp"
+#include "source/paths.hpp"
 
 namespace proofgate::app {
 namespace {
@@ -13,18 +14,32 @@ std::string read_github_url(const base::JsonReader& json) {
   return url;
 }
 
+std::optional<std::string> read_project(const base::JsonReader& json) {
+  const auto given = json.find("project");
+  if (!given || names_first_version(json)) return std::nullopt;
+  auto folder = source::read_folder(given->text(1, 1000));
+  if (!folder) given->fail("must be a folder from the repository's top, such as backend");
+  return folder;
+}
+
 }  // namespace
+
+bool names_first_version(const base::JsonReader& json) {
+  return json["contractVersion"].text() == evidence::k_contract_version;
+}
 
 InspectRequest read_inspect_request(const base::JsonReader& json) {
   const base::JsonReader value = json["ref"]["value"];
   const auto type = json["ref"]["type"].named<evidence::RefType>();
   return {read_github_url(json["repositoryUrl"]),
-          {type, type == evidence::RefType::commit ? evidence::read_commit(value) : value.text(1, 255)}};
+          {type, type == evidence::RefType::commit ? evidence::read_commit(value) : value.text(1, 255)},
+          read_project(json)};
 }
 
 VerifyRequest read_verify_request(const base::JsonReader& json) {
   read_github_url(json["repositoryUrl"]);
-  VerifyRequest request{evidence::read_subject(json)};
+  VerifyRequest request{.subject = evidence::read_subject(json), .project = read_project(json)};
+  if (names_first_version(json)) json["skill"]["name"].expect(evidence::k_first_skill_name);
   const evidence::Subject& subject = request.subject;
   if (subject.ref.type == evidence::RefType::commit && subject.ref.value != subject.commit) {
     json["resolvedRef"].fail("names another commit than resolvedCommitSha");
@@ -43,18 +58,23 @@ source::Location read_pasted_location(const base::JsonReader& json) {
   auto location = source::parse_github(base::trim(pasted.text(1, 2000)));
   if (!location) pasted.fail("must be a GitHub repository, such as https://github.com/OWNER/NAME or OWNER/NAME");
   if (const auto ref = json.find("ref")) location->ref = ref->text(1, 255);
+  location->project = read_project(json);
   return std::move(*location);
 }
 
-Json inspect_request_json(const InspectRequest& request) {
-  return {{"contractVersion", evidence::k_contract_version},
-          {"repositoryUrl", request.repository_url},
-          {"ref", evidence::ref_json(request.ref)}};
+Json inspect_request_json(const InspectRequest& request, const char* version) {
+  Json json{{"contractVersion", version},
+            {"repositoryUrl", request.repository_url},
+            {"ref", evidence::ref_json(request.ref)}};
+  if (request.project) json["project"] = source::folder_text(*request.project);
+  return json;
 }
 
 Json verify_request_json(const VerifyRequest& request) {
   Json json = evidence::subject_json(request.subject);
-  json["contractVersion"] = evidence::k_contract_version;
+  json["contractVersion"] =
+      request.project ? evidence::k_later_contract_version : request.subject.skill.contract_version();
+  if (request.project) json["project"] = source::folder_text(*request.project);
   json["public"] = request.is_public;
   if (request.contract) json["verificationContract"] = evidence::contract_json(*request.contract);
   return json;

@@ -7,25 +7,31 @@ namespace proofgate::app {
 
 constexpr std::size_t k_max_idempotency_key_length = 255;
 
-// All that a caller of the service can ask for. Neither holds a path or a command: only a GitHub URL names code.
+// All that a caller of the service can ask for. Neither holds a path of this machine or a command: only a GitHub URL
+// names code.
 struct InspectRequest {
   std::string repository_url;
   evidence::Ref ref;
+  std::optional<std::string> project;
 };
 
 struct VerifyRequest {
   evidence::Subject subject;
   bool is_public = false;
   std::optional<evidence::Contract> contract;
+  std::optional<std::string> project;
 };
 
-// These throw base::JsonError, and pass over unknown members.
+// Whether a request's answer must be valid under contract 1.0.
+bool names_first_version(const base::JsonReader& json);
+
+// These throw base::JsonError, and pass over unknown members. Under contract 1.0, `project` is one.
 InspectRequest read_inspect_request(const base::JsonReader& json);
 VerifyRequest read_verify_request(const base::JsonReader& json);
 // `source` and `ref`, spelled as on the command line. The result is never a folder.
 source::Location read_pasted_location(const base::JsonReader& json);
 
-Json inspect_request_json(const InspectRequest& request);
+Json inspect_request_json(const InspectRequest& request, const char* version);
 Json verify_request_json(const VerifyRequest& request);
 
 }  // namespace proofgate::app

@@ -1,10 +1,12 @@
 #include "app/settings/configuration.hpp"
 
 #include "app/settings/gate_configuration.hpp"
-#include "app/settings/settings_table.hpp"
+#include "config/settings_table.hpp"
 
 namespace proofgate::app {
 namespace {
+
+using config::SettingsTable;
 
 void read_size(const SettingsTable& table, std::string_view key, std::int64_t min_mib, std::uint64_t& bytes) {
   if (const auto mib = table.integer(key, min_mib, 100'000'000)) bytes = *mib * base::k_mib;

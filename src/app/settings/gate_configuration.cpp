@@ -8,6 +8,8 @@
 namespace proofgate::app {
 namespace {
 
+using config::SettingsTable;
+
 constexpr std::size_t k_max_judges = 16;
 constexpr std::int64_t k_max_wait_seconds = 1800;
 

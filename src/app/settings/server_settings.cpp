@@ -6,7 +6,7 @@
 
 namespace proofgate::app {
 
-ServerSettings ServerSettings::read(const SettingsTable& table) {
+ServerSettings ServerSettings::read(const config::SettingsTable& table) {
   table.allow_only(
       {"url", "trust_proxy", "connections", "idle_seconds", "requests_per_minute", "fetches_per_minute", "log_reads"});
   ServerSettings settings;

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <string>
 
-#include "app/settings/settings_table.hpp"
+#include "config/settings_table.hpp"
 
 namespace proofgate::app {
 
@@ -22,7 +22,7 @@ struct ServerSettings {
 
   bool has_proxy() const { return !url.empty() || trust_proxy; }
 
-  static ServerSettings read(const SettingsTable& table);
+  static ServerSettings read(const config::SettingsTable& table);
 };
 
 }  // namespace proofgate::app

@@ -31,8 +31,8 @@ class StoringObserver final : public runner::Observer {
 
 // Not parse_location: a folder that has since gone must not be read as OWNER/NAME, nor a URL as a folder.
 source::Location stored_location(const store::RunRequest& request) {
-  return request.is_of_a_folder() ? source::Location{.folder = request.source}
-                                  : source::Location{.github_url = request.source};
+  return request.is_of_a_folder() ? source::Location{.folder = request.source, .project = request.project}
+                                  : source::Location{.github_url = request.source, .project = request.project};
 }
 
 bool was_cancelled(const RunResult& result) {
@@ -82,7 +82,7 @@ store::Run execute_run(Application& application, store::Claim& claim, runner::Ob
     tidy_when_due(application);
     std::optional<runner::TestsFrom> tests_from;
     if (const auto& commit = claim.request().tests_from)
-      tests_from = {*commit, known_tests_to_pass(application, *commit)};
+      tests_from = {*commit, known_tests_to_pass(application, *commit, claim.request().subject.skill)};
     const RunResult result = attempt_run(application.host(), claim, observer, execution.cancellation, tests_from);
     const bool was_cut_short = was_killed(result) || (execution.cancellation.cancelled() && was_cancelled(result));
     if (was_cut_short && execution.is_stopping && execution.is_stopping()) {

@@ -17,7 +17,7 @@ constexpr const char* k_manifest = "package.json";
 constexpr std::array k_node_pin_files{".nvmrc", ".node-version"};
 constexpr std::array k_foreign_lockfiles{"yarn.lock", "bun.lock", "bun.lockb"};
 
-bool is_named(std::string_view path, std::string_view name) { return path.substr(path.rfind('/') + 1) == name; }
+bool is_named(std::string_view path, std::string_view name) { return source::file_name_of(path) == name; }
 
 Manifest parse_manifest(const source::Tree& tree, const std::string& folder, std::string_view text) {
   try {
@@ -146,6 +146,15 @@ std::vector<const Manifest*> Declarations::manifests() const {
   return all;
 }
 
+// A root that only tests may well have workspaces that it does not mean to build.
+std::span<const Manifest> Declarations::packages_that_build() const {
+  return root.script("build") || root.script("test") ? std::span(&root, 1) : workspaces;
+}
+
+std::span<const Manifest> Declarations::packages_that_test() const {
+  return root.script("test") ? std::span(&root, 1) : workspaces;
+}
+
 Lockfile read_lockfile(const Manager& manager, const std::string& path, std::string_view text) {
   try {
     return manager.name == "npm" ? Lockfile::read_npm(text) : Lockfile::read_pnpm(text);
@@ -158,14 +167,14 @@ Lockfile read_lockfile(const Manager& manager, const std::string& path, std::str
 Declarations read_declarations(const source::Tree& tree) {
   Files files = read_declaring_files(tree);
   if (!files.contains(k_manifest)) {
-    throw Inconclusive(Reason::no_supported_skill,
-                       "The commit has no package.json at its top, and only Node.js projects are supported.");
+    throw Inconclusive(Reason::no_supported_skill, "package.json is a link that leads to no file of the commit.");
   }
   Manifest root = parse_manifest(tree, "", files.at(k_manifest));
   const Manager& manager = choose_manager(tree, root);
   const std::string path = find_lockfile(tree, manager).value();
   Lockfile lockfile = read_lockfile(manager, path, files[path]);
-  Declarations declared{.root = std::move(root),
+  Declarations declared{.folder = tree.folder(),
+                        .root = std::move(root),
                         .manager = &manager,
                         .lockfile_path = path,
                         .lockfile_text = std::move(files[path]),

@@ -3,12 +3,14 @@
 #include "ecosystems/javascript/manifest.hpp"
 #include "ecosystems/javascript/packages/lockfile.hpp"
 #include "ecosystems/javascript/skill.hpp"
-#include "source/tree.hpp"
+#include "ecosystems/project.hpp"
 
 namespace proofgate::ecosystems::javascript {
 
 // What a commit declares about its Node project.
 struct Declarations {
+  // The project's, from the commit's top. All other paths here start in it.
+  std::string folder;
   Manifest root;
   // Each after those that it depends on.
   std::vector<Manifest> workspaces;
@@ -24,7 +26,11 @@ struct Declarations {
   Json settings;
   // The name and the content of .nvmrc or .node-version.
   std::optional<std::pair<std::string, std::string>> node_pin;
+  Commands commands;
 
+  // The packages whose script a stage runs, unless the recipe has a command for it.
+  std::span<const Manifest> packages_that_build() const;
+  std::span<const Manifest> packages_that_test() const;
   // The root, the workspaces and the linked folders.
   std::vector<const Manifest*> manifests() const;
 };

@@ -101,7 +101,8 @@ bool could_shadow(std::string_view path, const source::TreeEntry& entry, const D
 }  // namespace
 
 LayerRecipe layer_recipe(const source::Tree& tree, const Declarations& declared, const Toolchain& toolchain) {
-  LayerRecipe recipe{.files = copied_files(tree, declared),
+  LayerRecipe recipe{.folder = declared.folder,
+                     .files = copied_files(tree, declared),
                      .lockfile_path = declared.lockfile_path,
                      .arguments = install_arguments(declared, toolchain),
                      .environment = skill().environment,

@@ -25,10 +25,6 @@ std::vector<std::string> Manifest::program_files() const {
   return files;
 }
 
-std::string path_below(std::string_view folder, std::string_view name) {
-  return folder.empty() ? std::string(name) : fmt::format("{}/{}", folder, name);
-}
-
 std::vector<Manifest> dependencies_first(std::vector<Manifest> packages) {
   std::multimap<std::string, std::size_t> by_name;
   for (std::size_t index = 0; index < packages.size(); ++index) by_name.emplace(packages[index].name(), index);

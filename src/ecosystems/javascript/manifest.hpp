@@ -1,10 +1,13 @@
 #pragma once
 
 #include "base/json.hpp"
+#include "source/paths.hpp"
 
 namespace proofgate::ecosystems::javascript {
 
-// A package.json, and the folder that it is in, relative to the repository's top.
+using source::path_below;
+
+// A package.json, and the folder that it is in, relative to the project's.
 struct Manifest {
   std::string folder;
   Json content;
@@ -17,9 +20,6 @@ struct Manifest {
   // The paths of its programs, relative to its folder.
   std::vector<std::string> program_files() const;
 };
-
-// Joins paths of which the first may be empty, for the top.
-std::string path_below(std::string_view folder, std::string_view name);
 
 // Puts each package after those that it depends on, and otherwise keeps the order.
 std::vector<Manifest> dependencies_first(std::vector<Manifest> packages);

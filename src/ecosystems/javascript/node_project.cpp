@@ -2,6 +2,7 @@
 
 #include "base/glob.hpp"
 #include "base/text.hpp"
+#include "ecosystems/javascript/inspection.hpp"
 #include "ecosystems/javascript/install_plan.hpp"
 #include "ecosystems/javascript/output_reader.hpp"
 #include "ecosystems/javascript/scripts.hpp"
@@ -15,31 +16,18 @@ namespace {
 
 class NodeProject final : public Project {
  public:
-  explicit NodeProject(const source::Tree& tree) : tree_(tree), declared_(read_declarations(tree)) {}
-
-  Inspection inspection() const override {
-    const Json& manifest = declared_.root.content;
-    auto node_version = base::string_member(base::member(manifest, "engines"), "node");
-    if (base::trim(node_version.value_or("")).empty()) {
-      node_version = declared_.node_pin ? std::optional(declared_.node_pin->second) : std::nullopt;
-    }
-    return {.package_manager = declared_.manager->name,
-            .lockfile = declared_.manager->lockfiles.back(),
-            .node_version = node_version,
-            .has_typescript = tree_.contains("tsconfig.json") ||
-                              base::member(manifest, "dependencies").contains("typescript") ||
-                              base::member(manifest, "devDependencies").contains("typescript"),
-            .build_script = declared_.root.script("build"),
-            .test_script = declared_.root.script("test"),
-            .workspaces = declared_.workspaces.size(),
-            .packages = declared_.lockfile.packages().size()};
+  NodeProject(source::Tree tree, const Commands& commands)
+      : tree_(std::move(tree)), declared_(read_declarations(tree_)) {
+    declared_.commands = commands;
   }
 
+  Inspection inspection() const override { return inspect(tree_, declared_); }
+
   TestGraft take_tests_from(const source::Tree& other) override {
-    TestGraft graft = plan_test_graft(tree_, other);
+    graft_ = plan_test_graft(tree_, other, declared_.commands);
     const auto take_scripts = [&](Manifest& package) {
-      const auto grafted = graft.manifests.find(path_below(package.folder, "package.json"));
-      if (grafted == graft.manifests.end()) {
+      const auto grafted = graft_.manifests.find(path_below(package.folder, "package.json"));
+      if (grafted == graft_.manifests.end()) {
         throw evidence::Inconclusive(evidence::Reason::no_supported_skill,
                                      "{} is a link or too large, so it cannot be given another commit's scripts.",
                                      path_below(package.folder, "package.json"));
@@ -48,7 +36,7 @@ class NodeProject final : public Project {
     };
     take_scripts(declared_.root);
     std::ranges::for_each(declared_.workspaces, take_scripts);
-    return graft;
+    return from_top(graft_, tree_.folder());
   }
 
   Runtime provide_runtime(const supply::Context& context) override {
@@ -61,21 +49,22 @@ class NodeProject final : public Project {
     layer_ = provide_layer(layer_recipe(tree_, declared_, *toolchain_), declared_.lockfile, *toolchain_, *context_);
     Installation installation{
         {.work = sandbox::WorkFolder::overlay, .work_source = layer_->files(), .secrets = context_->secrets},
-        checkout_changes(tree_, declared_, *toolchain_),
-        {declared_.lockfile_path, base::sha256_hex(declared_.lockfile_text)},
+        from_top(checkout_changes(tree_, declared_, *toolchain_), tree_.folder()),
+        evidence::Dependencies{path_below(tree_.folder(), declared_.lockfile_path),
+                               base::sha256_hex(declared_.lockfile_text)},
         fmt::format("{} packages from {}{}", declared_.lockfile.packages().size(), declared_.lockfile_path,
                     layer_->was_cached ? ", cached" : "")};
     for (const Package& package : declared_.lockfile.packages())
-      installation.dependencies.packages.insert(package.id());
+      installation.dependencies->packages.insert(package.id());
     toolchain_->add_to(installation.layout);
     return installation;
   }
 
   std::vector<Script> scripts(Phase phase) const override { return scripts_of(phase, declared_, *toolchain_, *layer_); }
 
-  void require_tools_of(const Script& script) const override {
+  void require_tools_of(const Script& script, int /*exit_code*/) const override {
     const auto compiles_here = [&](const Manifest& package) {
-      return package.has_binding_gyp && package.folder == script.job.folder;
+      return package.has_binding_gyp && path_below(tree_.folder(), package.folder) == script.job.folder;
     };
     if (!compiles_here(declared_.root) && std::ranges::none_of(declared_.workspaces, compiles_here) &&
         std::ranges::none_of(layer_->packages_with_scripts, compiles_here)) {
@@ -100,13 +89,15 @@ class NodeProject final : public Project {
 
   bool leads_to_test_runner(std::string_view path) const override { return javascript::leads_to_test_runner(path); }
   bool configures_tests(std::string_view path) const override { return is_test_configuration(path); }
-  bool is_stray_test_file(const std::string& path, const TestGraft& graft) const override {
-    return javascript::is_stray_test_file(path, graft);
+  bool is_stray_test_file(const std::string& path) const override {
+    return source::is_within(path, tree_.folder()) &&
+           javascript::is_stray_test_file(source::relative_to(path, tree_.folder()), graft_);
   }
 
  private:
-  const source::Tree& tree_;
+  source::Tree tree_;
   Declarations declared_;
+  TestGraft graft_;
   const supply::Context* context_ = nullptr;
   std::optional<Toolchain> toolchain_;
   std::optional<Layer> layer_;
@@ -114,6 +105,8 @@ class NodeProject final : public Project {
 
 }  // namespace
 
-std::unique_ptr<Project> read_node_project(const source::Tree& tree) { return std::make_unique<NodeProject>(tree); }
+std::unique_ptr<Project> read_node_project(source::Tree tree, const Commands& commands) {
+  return std::make_unique<NodeProject>(std::move(tree), commands);
+}
 
 }  // namespace proofgate::ecosystems::javascript

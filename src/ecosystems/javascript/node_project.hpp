@@ -4,6 +4,6 @@
 
 namespace proofgate::ecosystems::javascript {
 
-std::unique_ptr<Project> read_node_project(const source::Tree& tree);
+std::unique_ptr<Project> read_node_project(source::Tree tree, const Commands& commands);
 
 }  // namespace proofgate::ecosystems::javascript

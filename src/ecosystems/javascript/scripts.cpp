@@ -36,15 +36,8 @@ class ScriptList {
     for (const std::string& event : declared_.manager->lifecycle) add(declared_.root, event);
   }
 
-  // A root that only tests may well have workspaces that it does not mean to build.
-  void add_build() {
-    const bool root_decides = declared_.root.script("build") || declared_.root.script("test");
-    add_with_hooks(root_decides ? std::span(&declared_.root, 1) : declared_.workspaces, "build");
-  }
-
-  void add_test() {
-    add_with_hooks(declared_.root.script("test") ? std::span(&declared_.root, 1) : declared_.workspaces, "test");
-  }
+  void add_build() { add_stage(declared_.packages_that_build(), "build", declared_.commands.build); }
+  void add_test() { add_stage(declared_.packages_that_test(), "test", declared_.commands.test); }
 
  private:
   bool is_pnpm() const { return toolchain_.manager_name() == "pnpm"; }
@@ -72,7 +65,12 @@ class ScriptList {
     return (setting.is_boolean() ? setting == true : manager_major() >= 9) && !script.contains(hook);
   }
 
-  void add_with_hooks(std::span<const Manifest> packages, const std::string& event) {
+  void add_stage(std::span<const Manifest> packages, const std::string& event,
+                 const std::optional<std::string>& command) {
+    if (command) {
+      if (!base::trim(*command).empty()) add(declared_.root, event, *command);
+      return;
+    }
     for (const Manifest& package : packages) {
       const auto script = package.script(event);
       if (!script) continue;
@@ -87,19 +85,22 @@ class ScriptList {
   void add_program_permissions(const Manifest& workspace) {
     const auto files = workspace.program_files();
     if (files.empty() || !workspace.script("prepare")) return;
-    sandbox::Job job{{"/bin/sh", "-c", R"(chmod -f +x -- "$@"; true)", "chmod"}, {}, workspace.folder};
+    sandbox::Job job{{"/bin/sh", "-c", R"(chmod -f +x -- "$@"; true)", "chmod"}, {}, from_top(workspace.folder)};
     job.arguments.insert(job.arguments.end(), files.begin(), files.end());
     scripts_.push_back({workspace.name(), "", std::move(job)});
   }
 
-  static std::string search_path(const std::string& folder) {
+  std::string from_top(const std::string& path) const { return path_below(declared_.folder, path); }
+  std::string project_folder() const { return path_below(sandbox::k_work_folder, declared_.folder); }
+
+  std::string search_path(const std::string& folder) const {
     std::string path = Toolchain::k_programs_folder;
     for (fs::path above = folder; !above.empty(); above = above.parent_path()) {
       if (above.filename() != "node_modules")
-        path += fmt::format(":{}/{}/node_modules/.bin", sandbox::k_work_folder, above.string());
+        path += fmt::format(":{}/{}/node_modules/.bin", project_folder(), above.string());
     }
-    return fmt::format("{}:{}/node_modules/.bin:{}:{}", path, sandbox::k_work_folder,
-                       Toolchain::k_spare_programs_folder, sandbox::k_system_path);
+    return fmt::format("{}:{}/node_modules/.bin:{}:{}", path, project_folder(), Toolchain::k_spare_programs_folder,
+                       sandbox::k_system_path);
   }
 
   base::Environment environment_for(const Manifest& package, const std::string& event, const std::string& text) const {
@@ -108,7 +109,7 @@ class ScriptList {
     environment.insert({
         {"PATH", search_path(package.folder)},
         {"NODE", node},
-        {"INIT_CWD", sandbox::k_work_folder},
+        {"INIT_CWD", project_folder()},
         // Addons compile against these headers, of which conda-forge keeps libuv's one folder up.
         {"npm_config_nodedir", Toolchain::k_node_folder},
         {"npm_package_config_node_gyp_nodedir", Toolchain::k_node_folder},
@@ -121,7 +122,7 @@ class ScriptList {
         {"npm_command", "run-script"},
         {"npm_lifecycle_event", event},
         {"npm_lifecycle_script", text},
-        {"npm_package_json", path_below(sandbox::k_work_folder, path_below(package.folder, "package.json"))},
+        {"npm_package_json", path_below(project_folder(), path_below(package.folder, "package.json"))},
     });
     for (const char* name : {"name", "version"}) {
       if (const auto value = base::string_member(package.content, name))
@@ -132,21 +133,25 @@ class ScriptList {
       environment.emplace("npm_package_config_" + name,
                           value.is_string() ? value.get<std::string>() : base::dump_json(value));
     }
+    for (const auto& [name, value] : declared_.commands.environment) environment[name] = value;
     return environment;
   }
 
   void add(const Manifest& package, const std::string& event) {
-    const auto text = package.script(event);
-    if (!text) return;
+    if (const auto text = package.script(event)) add(package, event, *text);
+  }
+
+  void add(const Manifest& package, const std::string& event, const std::string& text) {
     const std::string title = package.folder.empty() ? event : fmt::format("{} {}", package.name(), event);
-    if (text->contains('\0') || text->size() > k_max_script_bytes) {
+    if (text.contains('\0') || text.size() > k_max_script_bytes) {
       throw evidence::Inconclusive(evidence::Reason::no_supported_skill,
                                    "The script \"{}\" holds a NUL or is longer than {} bytes; move it into a file.",
                                    title, k_max_script_bytes);
     }
-    scripts_.push_back({package.name(),
-                        fmt::format("{}: {}", title, *text),
-                        {{"/bin/sh", "-c", "--", *text}, environment_for(package, event, *text), package.folder}});
+    scripts_.push_back(
+        {package.name(),
+         fmt::format("{}: {}", title, text),
+         {{"/bin/sh", "-c", "--", text}, environment_for(package, event, text), from_top(package.folder)}});
   }
 
   const Declarations& declared_;

@@ -64,6 +64,11 @@ Package choose_release(const Declarations& declared, int commit_year) {
 
 }  // namespace
 
+std::optional<std::string> declared_node(const Declarations& declared) {
+  const auto text = declared.node_pin ? declared.node_pin->second : declared_engine(declared, "node");
+  return base::trim(text.value_or("")).empty() ? std::nullopt : text;
+}
+
 ToolchainRequest toolchain_request(const Declarations& declared, std::chrono::sys_seconds commit_time) {
   const auto day = std::chrono::floor<std::chrono::days>(
       std::min(commit_time, std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now())));

@@ -2,7 +2,9 @@
 
 #include "base/glob.hpp"
 #include "base/text.hpp"
+#include "base/yaml.hpp"
 #include "ecosystems/javascript/packages/lockfile.hpp"
+#include "ecosystems/javascript/settings.hpp"
 #include "evidence/reason.hpp"
 
 namespace proofgate::ecosystems::javascript {
@@ -48,6 +50,20 @@ std::vector<std::string> find_workspaces(const source::Tree& tree, const std::ve
   }
   std::erase_if(included, [&](const std::string& folder) { return excluded.contains(folder); });
   return included;
+}
+
+std::vector<std::string> listed_workspaces(const source::Tree& tree, const Json& manifest) {
+  try {
+    const bool is_pnpm =
+        tree.contains("pnpm-lock.yaml") || (tree.contains(k_pnpm_workspace) && !manifest.contains("workspaces"));
+    const Json listed =
+        is_pnpm ? base::parse_yaml(tree.read(k_pnpm_workspace).value_or("")) : base::member(manifest, "workspaces");
+    return find_workspaces(tree, base::strings_in(listed.is_array() ? listed : base::member(listed, "packages")));
+  } catch (const base::JsonError&) {
+    return {};
+  } catch (const evidence::Inconclusive&) {
+    return {};
+  }
 }
 
 }  // namespace proofgate::ecosystems::javascript

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/json.hpp"
 #include "source/tree.hpp"
 
 namespace proofgate::ecosystems::javascript {
@@ -8,5 +9,8 @@ namespace proofgate::ecosystems::javascript {
 // folders away. Throws evidence::Inconclusive for a pattern that it does not understand, since a workspace that is
 // overlooked would have its tests left out.
 std::vector<std::string> find_workspaces(const source::Tree& tree, const std::vector<std::string>& patterns);
+
+// The same for any tree and its root manifest: none where the list cannot be read.
+std::vector<std::string> listed_workspaces(const source::Tree& tree, const Json& manifest);
 
 }  // namespace proofgate::ecosystems::javascript

@@ -8,7 +8,7 @@
 
 namespace proofgate::gate {
 
-enum class TestOutcome { passed, failed, none_counted, not_reached };
+enum class TestOutcome { passed, failed, passed_in_part, none_counted, not_reached };
 
 // What one verified receipt says about a commit's tests.
 struct TestedCommit {

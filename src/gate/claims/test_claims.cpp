@@ -67,6 +67,8 @@ std::string gap_in_receipts(const TestClaim& claim, const std::vector<TestedComm
     return fmt::format("The tests of commit {} passed in one run and failed in another.", claim.commit);
   }
   if (any(TestOutcome::passed) || any(TestOutcome::failed)) return "";
+  if (any(TestOutcome::passed_in_part))
+    return fmt::format("Commit {} has projects whose tests were not run.", claim.commit);
   return fmt::format("The run {} of commit {} {}.", receipts.front().run_id, claim.commit,
                      receipts.front().outcome == TestOutcome::none_counted ? "passed, but counted no test"
                                                                            : "ended before its tests had a result");

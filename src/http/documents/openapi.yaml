@@ -1,10 +1,11 @@
 openapi: 3.1.0
 info:
   title: Proofgate
-  version: "1.0"
+  version: "1.1"
   description: >-
     Verifies exact git commits in an offline sandbox, signs receipts, and gates agents' actions.
-    A superset of ProofRunner's wire contract 1.0. String lengths count UTF-16 code units.
+    A superset of ProofRunner's wire contract 1.0. Version 1.1 adds `project` and other skills than node-typescript,
+    and an answer has it only where 1.0 cannot say the same. String lengths count UTF-16 code units.
 security: [{}, {bearer: []}]
 
 paths:
@@ -302,7 +303,7 @@ components:
   responses:
     Error: {description: The error envelope, content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}}
   schemas:
-    Version: {const: "1.0"}
+    Version: {enum: ["1.0", "1.1"]}
     Uuid: {type: string, pattern: "^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$"}
     Time: {type: string, pattern: '^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}(:[0-9]{2}(\.[0-9]+)?)?(Z|[+-][0-9]{2}:?[0-9]{2})$'}
     Sha256: {type: string, pattern: "^[0-9a-f]{64}$"}
@@ -323,7 +324,7 @@ components:
     Skill:
       type: object
       required: [name, version, hash]
-      properties: {name: {const: node-typescript}, version: {const: "1"}, hash: &sha256 {$ref: "#/components/schemas/Sha256"}}
+      properties: {name: {$ref: "#/components/schemas/Slug", description: "node-typescript, which alone is valid under 1.0, commands or projects"}, version: {const: "1"}, hash: &sha256 {$ref: "#/components/schemas/Sha256"}}
     Error:
       type: object
       required: [contractVersion, error]
@@ -348,6 +349,7 @@ components:
         contractVersion: *version
         repositoryUrl: &github-url {$ref: "#/components/schemas/GitHubUrl"}
         ref: &ref {$ref: "#/components/schemas/Ref"}
+        project: &project {type: string, minLength: 1, maxLength: 1000, description: "Under 1.1, the folder whose project is meant"}
     PastedSource:
       type: object
       required: [contractVersion, source]
@@ -355,10 +357,22 @@ components:
         contractVersion: *version
         source: {type: string, minLength: 1, maxLength: 2000, description: "OWNER/NAME or any address of it, with /tree/REF or /commit/SHA too"}
         ref: {type: string, minLength: 1, maxLength: 255, description: "A branch, tag or commit, in place of the address's"}
+        project: *project
+    Project:
+      type: object
+      required: [kind, path, outcome, note]
+      properties:
+        kind: *words
+        path: *words
+        outcome: {enum: [PENDING, SKIPPED], description: "Whether a run would take it. One that it would also has `scripts`"}
+        note: {type: string}
     InspectionResult:
       type: object
       required: [contractVersion, supported]
-      properties: {contractVersion: *version}
+      properties:
+        contractVersion: *version
+        projects: {type: array, items: {$ref: "#/components/schemas/Project"}, description: Absent for a lone project at the top}
+        laterContractVersion: {const: "1.1", description: The commit can be verified under this version}
       oneOf:
         - required: [inspection]
           properties: {supported: {const: true}, inspection: {$ref: "#/components/schemas/Inspection"}}
@@ -371,7 +385,9 @@ components:
                      UNSUPPORTED_HOST, UNSUPPORTED_PACKAGE_MANAGER, SUBMODULES_UNSUPPORTED, GIT_LFS_UNSUPPORTED, REPOSITORY_LIMIT_EXCEEDED]
     Inspection:
       type: object
-      required: [repositoryUrl, requestedRef, resolvedCommitSha, packageManager, lockfile, nodeVersion, hasTypeScript, scripts, selectedSkill, selectedSkillHash]
+      required: [repositoryUrl, requestedRef, resolvedCommitSha, selectedSkill, selectedSkillHash]
+      if: {properties: {selectedSkill: {const: node-typescript@1}}}
+      then: {required: [packageManager, lockfile, nodeVersion, hasTypeScript, scripts]}
       properties:
         repositoryUrl: *github-url
         requestedRef: *ref
@@ -381,7 +397,7 @@ components:
         nodeVersion: &words-or-null {type: [string, "null"], minLength: 1}
         hasTypeScript: *boolean
         scripts: {type: object, required: [build, test], properties: {build: *words-or-null, test: *words-or-null}}
-        selectedSkill: {const: node-typescript@1}
+        selectedSkill: *words
         selectedSkillHash: *sha256
     InspectOperation:
       type: object
@@ -464,6 +480,7 @@ components:
       properties:
         contractVersion: *version
         repositoryUrl: *github-url
+        project: *project
         public: {type: boolean, default: false, description: "Anyone with the id may read the run, and its bundle holds the log"}
         verificationContract: {$ref: "#/components/schemas/Contract"}
     Check:

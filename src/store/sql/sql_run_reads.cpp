@@ -64,7 +64,7 @@ std::string select_one_run(std::string_view more_columns) {
 std::string select_summaries(std::string_view commit_condition, std::string_view number) {
   return select_state_and(fmt::format(R"(request FROM runs WHERE {0}
 AND {1} < CASE WHEN CAST(?2 AS TEXT) IS NULL THEN 9223372036854775807 ELSE (SELECT number FROM runs WHERE id = ?2) END
-AND caller = coalesce(?3, caller) AND repository_url = coalesce(?4, repository_url)
+AND caller = coalesce(?3, caller) AND lower(repository_url) = lower(coalesce(?4, repository_url))
 AND status = coalesce(?5, status) AND verdict IS NOT DISTINCT FROM coalesce(?6, verdict) ORDER BY {1} DESC LIMIT ?7)",
                                       commit_condition, number));
 }
@@ -108,8 +108,9 @@ std::vector<RunSummary> SqlRuns::summarize(const RunFilter& filter) {
                             text_or_null(filter.repository_url), name_or_null(filter.status),
                             name_or_null(filter.verdict), static_cast<std::int64_t>(filter.limit)},
                            [](const Row& row) {
-                             return RunSummary{read_state(row),
-                                               read_column(row, k_state_columns, evidence::read_subject).value()};
+                             RunRequest request = read_request(row.text(k_state_columns), std::nullopt, {});
+                             return RunSummary{read_state(row), std::move(request.subject),
+                                               request.tests_from.has_value()};
                            });
 }
 

@@ -34,6 +34,7 @@ std::string layer_key(const LayerRecipe& recipe, const Toolchain& toolchain) {
               {"environment", recipe.environment},
               {"reserved", recipe.reserved_programs},
               {"owner", sandbox::job_identity().user}};
+  if (!recipe.folder.empty()) inputs["folder"] = recipe.folder;
   for (const auto& [path, content] : recipe.files) inputs["files"][base::sha256_hex(path)] = base::sha256_hex(content);
   return base::sha256_hex(base::dump_json(inputs));
 }
@@ -49,7 +50,8 @@ void link_into_npm_cache(const std::vector<StoredPackage>& stored, sandbox::Layo
 
 sandbox::Job install_job(const LayerRecipe& recipe, const Toolchain& toolchain, const std::vector<Package>& packages,
                          const std::vector<StoredPackage>& stored, sandbox::Layout& layout) {
-  sandbox::Job job{.arguments = toolchain.manager_command(), .environment = recipe.environment};
+  sandbox::Job job{
+      .arguments = toolchain.manager_command(), .environment = recipe.environment, .folder = recipe.folder};
   job.arguments.insert(job.arguments.end(), recipe.arguments.begin(), recipe.arguments.end());
   job.arguments.push_back(fmt::format("--registry={}", k_sandbox_registry));
   if (toolchain.manager_name() == "npm") {
@@ -88,7 +90,7 @@ void install(const fs::path& files, const LayerRecipe& recipe, Lockfile& lockfil
     }
   }
   for (const auto& [path, content] : recipe.files) {
-    base::write_file(files / path, path == recipe.lockfile_path ? lockfile.completed(stored) : content,
+    base::write_file(files / recipe.folder / path, path == recipe.lockfile_path ? lockfile.completed(stored) : content,
                      content.starts_with("#!") ? 0755 : 0644);
   }
   sandbox::give_to_job(files);
@@ -121,7 +123,8 @@ Layer provide_layer(const LayerRecipe& recipe, Lockfile& lockfile, Toolchain& to
     layer.was_cached = false;
     install(folder / "files", recipe, lockfile, toolchain, context);
     Json packages = Json::array();
-    for (const Manifest& package : packages_with_install_scripts(folder / "files", recipe.project_folders)) {
+    for (const Manifest& package :
+         packages_with_install_scripts(folder / path_below("files", recipe.folder), recipe.project_folders)) {
       packages.push_back({{"folder", package.folder}, {"manifest", package.content}, {"gyp", package.has_binding_gyp}});
     }
     base::write_file(folder / "scripts.json", base::dump_json(packages));

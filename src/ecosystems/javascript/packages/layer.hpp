@@ -8,7 +8,9 @@ namespace proofgate::ecosystems::javascript {
 
 // All that an install sees. The layer is cached under a hash of it, so a commit that changes none of it pays nothing.
 struct LayerRecipe {
-  // By path in the repository, the lockfile among them. They must hold no setting that makes a manager run code.
+  // The project's, from the commit's top. Installed packages remember their path, so they are installed there.
+  std::string folder;
+  // By path in the project, the lockfile among them. They must hold no setting that makes a manager run code.
   std::map<std::string, std::string> files;
   std::string lockfile_path;
   // The folders that get a node_modules.
@@ -25,7 +27,7 @@ struct LayerRecipe {
 // Installed dependencies, made without running any code of theirs or the repository's. It never changes.
 struct Layer {
   base::Cache::Entry entry;
-  // Their folders are relative to files().
+  // Their folders are relative to the project's.
   std::vector<Manifest> packages_with_scripts;
   bool was_cached;
 

@@ -4,6 +4,7 @@
 #include "ecosystems/javascript/packages/package_store.hpp"
 #include "evidence/reason.hpp"
 #include "supply/archive.hpp"
+#include "supply/system.hpp"
 
 namespace proofgate::ecosystems::javascript {
 namespace {
@@ -25,17 +26,6 @@ VersionRange node_range_of(const Json& manifest) {
 
 std::string launcher(const std::vector<std::string>& command) {
   return fmt::format("#!/bin/sh\nexec {} \"$@\"\n", fmt::join(command, " "));
-}
-
-// The release and, where dpkg keeps them, the versions of all packages: the sandbox sees the host's /usr.
-std::string system_identity(const base::Cache& cache) {
-  std::string identity;
-  for (const char* file : {"/etc/os-release", "/var/lib/dpkg/status"}) {
-    if (!fs::exists(file)) continue;
-    identity +=
-        cache.remember_of_file("sha256", file, [&] { return base::sha256_hex(base::read_file(file, base::k_gib)); });
-  }
-  return identity;
 }
 
 }  // namespace
@@ -120,9 +110,7 @@ std::string Toolchain::identity() const {
                      manager_ ? base::read_file(manager_->path / "identity") : manager_version_);
 }
 
-std::string Toolchain::digest() const {
-  return "sha256:" + base::sha256_hex(identity() + "system " + system_identity(context_.cache));
-}
+std::string Toolchain::digest() const { return supply::runtime_digest(identity(), context_.cache); }
 
 std::string Toolchain::manager_node_program() const {
   return fmt::format("{}/bin/node", manager_node_ ? k_manager_node_folder : k_node_folder);

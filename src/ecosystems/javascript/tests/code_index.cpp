@@ -94,12 +94,6 @@ void read_each(const source::Tree& tree, const Paths& paths,
   read_batch();
 }
 
-std::string folder_of(std::string_view path) {
-  return std::string(path.substr(0, path.contains('/') ? path.rfind('/') : 0));
-}
-
-std::string_view file_name_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
-
 std::string path_from(const std::string& folder, std::string_view name) {
   std::string path = (fs::path(folder) / fs::path(name).relative_path()).lexically_normal();
   if (path.ends_with('/')) path.pop_back();

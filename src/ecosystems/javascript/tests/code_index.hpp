@@ -8,6 +8,9 @@
 
 namespace proofgate::ecosystems::javascript {
 
+using source::file_name_of;
+using source::folder_of;
+
 using Paths = std::set<std::string>;
 
 constexpr std::array k_code_extensions{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"};
@@ -43,8 +46,6 @@ class CodeIndex {
 void read_each(const source::Tree& tree, const Paths& paths,
                const std::function<void(const std::string& path, std::string content)>& visit);
 
-std::string folder_of(std::string_view path);
-std::string_view file_name_of(std::string_view path);
 // Normal, and without a slash at its end.
 std::string path_from(const std::string& folder, std::string_view name);
 

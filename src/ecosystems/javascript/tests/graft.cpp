@@ -64,9 +64,9 @@ std::string_view stem_of(std::string_view path) { return base::cut(file_name_of(
 
 }  // namespace
 
-TestGraft plan_test_graft(const source::Tree& commit, const source::Tree& other) {
-  const TestLayout own_layout = find_test_layout(commit);
-  const TestLayout other_layout = find_test_layout(other);
+TestGraft plan_test_graft(const source::Tree& commit, const source::Tree& other, const Commands& commands) {
+  const TestLayout own_layout = find_test_layout(commit, commands);
+  const TestLayout other_layout = find_test_layout(other, commands);
   TestGraft graft;
   for (const Paths* paths : {&other_layout.tests, &other_layout.script_files, &other_layout.configuration}) {
     graft.taken.insert(paths->begin(), paths->end());

@@ -19,7 +19,8 @@ std::vector<std::string> strings_below(const Json& value) {
 
 class LayoutFinder {
  public:
-  explicit LayoutFinder(const source::Tree& tree) : tree_(tree), code_(tree), layout_{read_own_packages(tree, code_)} {}
+  LayoutFinder(const source::Tree& tree, const Commands& commands)
+      : tree_(tree), code_(tree), layout_{read_own_packages(tree, code_, commands)} {}
 
   TestLayout find() {
     for (const auto& [folder, package] : layout_.packages) note_entry_points(package.manifest);
@@ -247,6 +248,8 @@ class LayoutFinder {
 
 }  // namespace
 
-TestLayout find_test_layout(const source::Tree& tree) { return LayoutFinder(tree).find(); }
+TestLayout find_test_layout(const source::Tree& tree, const Commands& commands) {
+  return LayoutFinder(tree, commands).find();
+}
 
 }  // namespace proofgate::ecosystems::javascript

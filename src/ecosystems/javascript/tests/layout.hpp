@@ -16,6 +16,6 @@ struct TestLayout {
   Paths configuration;
 };
 
-TestLayout find_test_layout(const source::Tree& tree);
+TestLayout find_test_layout(const source::Tree& tree, const Commands& commands);
 
 }  // namespace proofgate::ecosystems::javascript

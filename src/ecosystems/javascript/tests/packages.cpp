@@ -2,31 +2,14 @@
 
 #include "base/glob.hpp"
 #include "base/text.hpp"
-#include "base/yaml.hpp"
-#include "ecosystems/javascript/settings.hpp"
 #include "ecosystems/javascript/skill.hpp"
 #include "ecosystems/javascript/tests/conventions.hpp"
 #include "ecosystems/javascript/workspaces.hpp"
-#include "evidence/reason.hpp"
 
 namespace proofgate::ecosystems::javascript {
 namespace {
 
 using ScriptNames = std::set<std::string> OwnPackage::*;
-
-std::vector<std::string> listed_workspaces(const source::Tree& tree, const OwnPackages& packages,
-                                           const std::string& pnpm_workspace) {
-  if (!packages.contains("")) return {};
-  try {
-    const Json listed = tree.contains("pnpm-lock.yaml") ? base::parse_yaml(pnpm_workspace)
-                                                        : base::member(packages.at("").manifest.content, "workspaces");
-    return find_workspaces(tree, base::strings_in(listed.is_array() ? listed : base::member(listed, "packages")));
-  } catch (const base::JsonError&) {
-    return {};
-  } catch (const evidence::Inconclusive&) {
-    return {};
-  }
-}
 
 // A caller may name scripts as `test:*`, as `npm:test:*` or, for pnpm, as `/^test:/`.
 std::set<std::string> scripts_named(const std::string& command, const Manifest& package) {
@@ -96,9 +79,22 @@ class ScriptWalk {
   std::vector<std::pair<OwnPackage*, std::string>> waiting_;
 };
 
-void find_scripts(OwnPackages& packages, const source::Tree& tree, const CodeIndex& code) {
+void add_recipe_command(const std::optional<std::string>& command, const char* name, OwnPackage& root,
+                        ScriptWalk& walk) {
+  if (!command) return;
+  Json& scripts = root.manifest.content["scripts"];
+  if (!scripts.is_object()) scripts = Json::object();
+  scripts[name] = *command;
+  walk.add(root, name);
+}
+
+void find_scripts(OwnPackages& packages, const source::Tree& tree, const CodeIndex& code, const Commands& commands) {
   ScriptWalk tests(packages, &OwnPackage::test_scripts, tree, code);
   ScriptWalk builds(packages, &OwnPackage::build_scripts, tree, code);
+  if (packages.contains("")) {
+    add_recipe_command(commands.test, "(the recipe's test)", packages.at(""), tests);
+    add_recipe_command(commands.build, "(the recipe's build)", packages.at(""), builds);
+  }
   for (auto& [folder, package] : packages) {
     if (!package.is_workspace) continue;
     tests.add(package, "test");
@@ -119,25 +115,23 @@ void find_scripts(OwnPackages& packages, const source::Tree& tree, const CodeInd
 
 }  // namespace
 
-OwnPackages read_own_packages(const source::Tree& tree, const CodeIndex& code) {
-  Paths paths{k_pnpm_workspace};
+OwnPackages read_own_packages(const source::Tree& tree, const CodeIndex& code, const Commands& commands) {
+  Paths paths;
   for (const auto& [path, entry] : tree.entries()) {
     if (file_name_of(path) == "package.json" && !path.contains("node_modules/")) paths.insert(path);
   }
   OwnPackages packages;
-  std::string pnpm_workspace;
-  read_each(tree, paths, [&](const std::string& path, std::string text) {
+  read_each(tree, paths, [&](const std::string& path, const std::string& text) {
     try {
-      if (path == k_pnpm_workspace) {
-        pnpm_workspace = std::move(text);
-      } else if (Json content = base::parse_json(text, base::RepeatedNames::last_wins); content.is_object()) {
+      if (Json content = base::parse_json(text, base::RepeatedNames::last_wins); content.is_object()) {
         packages[folder_of(path)] = {{folder_of(path), std::move(content)}, !path.contains('/')};
       }
     } catch (const base::JsonError&) {
       return;
     }
   });
-  for (const std::string& folder : listed_workspaces(tree, packages, pnpm_workspace)) {
+  for (const std::string& folder :
+       listed_workspaces(tree, packages.contains("") ? packages.at("").manifest.content : Json())) {
     if (packages.contains(folder)) packages.at(folder).is_workspace = true;
   }
   std::erase_if(packages, [](const auto& item) {
@@ -145,7 +139,7 @@ OwnPackages read_own_packages(const source::Tree& tree, const CodeIndex& code) {
     return !item.second.is_workspace &&
            (conventions().test_folder.occurs_in(path) || conventions().certain_test.occurs_in(path));
   });
-  find_scripts(packages, tree, code);
+  find_scripts(packages, tree, code, commands);
   return packages;
 }
 

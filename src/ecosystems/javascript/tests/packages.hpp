@@ -2,6 +2,7 @@
 
 #include "ecosystems/javascript/manifest.hpp"
 #include "ecosystems/javascript/tests/code_index.hpp"
+#include "ecosystems/project.hpp"
 
 namespace proofgate::ecosystems::javascript {
 
@@ -19,8 +20,8 @@ struct OwnPackage {
 };
 using OwnPackages = std::map<std::string, OwnPackage>;
 
-// Leaves out fixtures, and manifests that cannot be read.
-OwnPackages read_own_packages(const source::Tree& tree, const CodeIndex& code);
+// Leaves out fixtures, and manifests that cannot be read. A recipe's commands count as scripts of the root.
+OwnPackages read_own_packages(const source::Tree& tree, const CodeIndex& code, const Commands& commands);
 
 // The words of a shell command, without their quotes.
 std::vector<std::string> command_words(std::string_view command);

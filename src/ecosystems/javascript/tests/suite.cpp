@@ -119,8 +119,8 @@ void add_runners(const source::Tree& tree, const OwnPackages& packages, TestSuit
 
 }  // namespace
 
-TestSuite read_node_test_suite(const source::Tree& tree) {
-  const TestLayout layout = find_test_layout(tree);
+TestSuite read_node_test_suite(const source::Tree& tree, const Commands& commands) {
+  const TestLayout layout = find_test_layout(tree, commands);
   TestSuite suite;
   add_test_files(tree, layout.tests, suite);
   for (const std::string& path : layout.script_files) suite.scripts[path] = tree.entries().at(path).object;

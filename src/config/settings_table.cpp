@@ -1,12 +1,14 @@
-#include "app/settings/settings_table.hpp"
+#include "config/settings_table.hpp"
 
 #include <fmt/ranges.h>
 #include <toml++/toml.h>
 
+#include <sstream>
+
 #include "base/error.hpp"
 #include "base/text.hpp"
 
-namespace proofgate::app {
+namespace proofgate::config {
 
 struct SettingsTable::Place {
   fs::path file;
@@ -29,12 +31,14 @@ struct SettingsTable::Place {
 };
 
 SettingsTable SettingsTable::read(const fs::path& file) {
+  return parse(base::read_file_if_present(file, base::k_mib).value_or(""), file);
+}
+
+SettingsTable SettingsTable::parse(std::string_view text, const fs::path& file) {
   auto place = std::make_shared<Place>();
   place->file = file;
-  const auto text = base::read_file_if_present(file, base::k_mib);
-  if (!text) return SettingsTable(place);
   try {
-    place->table = toml::parse(*text);
+    place->table = toml::parse(text);
   } catch (const toml::parse_error& error) {
     throw base::UsageError(fmt::format("{}, line {}: {}. The file must be TOML in UTF-8.", file.string(),
                                        error.source().begin.line, error.description()));
@@ -58,6 +62,12 @@ const SettingsTable& SettingsTable::allow_only(std::initializer_list<std::string
 }
 
 bool SettingsTable::has(std::string_view key) const { return place_->view->contains(key); }
+
+std::vector<std::string> SettingsTable::keys() const {
+  std::vector<std::string> names;
+  for (const auto& [key, value] : *place_->view) names.emplace_back(key.str());
+  return names;
+}
 
 SettingsTable SettingsTable::table(std::string_view key) const {
   const toml::table* inner = place_->view->get_as<toml::table>(key);
@@ -117,4 +127,10 @@ std::vector<std::string> SettingsTable::texts(std::string_view key) const {
   return found;
 }
 
-}  // namespace proofgate::app
+std::string quoted(std::string_view text) {
+  std::ostringstream written;
+  written << toml::toml_formatter(toml::value<std::string>(text), toml::format_flags::allow_unicode_strings);
+  return written.str();
+}
+
+}  // namespace proofgate::config

@@ -6,14 +6,17 @@
 
 #include "base/files.hpp"
 
-namespace proofgate::app {
+namespace proofgate::config {
 
 // A table of a TOML file. Every mistake is a base::UsageError that names the file and the line.
 class SettingsTable {
  public:
   // A missing file is an empty table.
   static SettingsTable read(const fs::path& file);
+  // `file` is what messages call it.
+  static SettingsTable parse(std::string_view text, const fs::path& file);
 
+  std::vector<std::string> keys() const;
   bool has(std::string_view key) const;
   // Empty when there is no such key.
   SettingsTable table(std::string_view key) const;
@@ -37,4 +40,7 @@ class SettingsTable {
   std::shared_ptr<const Place> place_;
 };
 
-}  // namespace proofgate::app
+// As a TOML string.
+std::string quoted(std::string_view text);
+
+}  // namespace proofgate::config

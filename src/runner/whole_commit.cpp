@@ -1,9 +1,6 @@
-#include "runner/project.hpp"
+#include "runner/whole_commit.hpp"
 
 #include "base/text.hpp"
-#include "ecosystems/javascript/node_project.hpp"
-#include "ecosystems/javascript/skill.hpp"
-#include "ecosystems/javascript/tests/suite.hpp"
 #include "evidence/reason.hpp"
 
 namespace proofgate::runner {
@@ -41,18 +38,9 @@ void refuse_lfs_pointers(const source::Tree& tree) {
 
 }  // namespace
 
-std::unique_ptr<Project> detect_project(const source::Tree& tree) {
+void require_whole_commit(const source::Tree& tree) {
   refuse_submodules(tree);
   refuse_lfs_pointers(tree);
-  return ecosystems::javascript::read_node_project(tree);
 }
-
-evidence::TestSuite find_test_suite(const source::Tree& tree) {
-  return ecosystems::javascript::read_node_test_suite(tree);
-}
-
-const std::string& skill_hash() { return ecosystems::javascript::skill().hash; }
-
-const std::string& tests_from_skill_hash() { return ecosystems::javascript::skill().tests_from_hash; }
 
 }  // namespace proofgate::runner

@@ -1,0 +1,1 @@
+proofgate_module(config USES base PACKAGES tomlplusplus)

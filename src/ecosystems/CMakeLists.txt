@@ -1,0 +1,1 @@
+proofgate_module(ecosystems FLAT USES supply source)

@@ -1,0 +1,146 @@
+#include "runner/project_run.hpp"
+
+#include "base/hash.hpp"
+#include "base/text.hpp"
+#include "runner/checkout.hpp"
+#include "runner/meddling.hpp"
+#include "runner/plan.hpp"
+#include "runner/verification.hpp"
+#include "signing/canonical_json.hpp"
+
+namespace proofgate::runner {
+namespace {
+
+using ecosystems::Phase;
+using ecosystems::Script;
+using evidence::Control;
+using evidence::FindingCode;
+using evidence::Outcome;
+
+constexpr const char* k_build_output = "build-output";
+
+void add_dependencies(evidence::Dependencies added, evidence::Conditions& conditions) {
+  if (auto& earlier = conditions.dependencies) {
+    added.lockfile = fmt::format("{}, {}", earlier->lockfile, added.lockfile);
+    added.lockfile_sha256 = base::sha256_hex(earlier->lockfile_sha256 + added.lockfile_sha256);
+    added.packages.merge(earlier->packages);
+  }
+  conditions.dependencies = std::move(added);
+}
+
+}  // namespace
+
+Outcome ProjectRun::PhaseResult::outcome() const {
+  if (!exit_code) return Outcome::skipped;
+  return failed() ? Outcome::failed : Outcome::passed;
+}
+
+ProjectRun::~ProjectRun() {
+  if (!sandbox_) return;
+  for (const std::string& name : sandbox_->names_looked_up())
+    record_.observations.note(FindingCode::network_attempted, name);
+}
+
+bool ProjectRun::install() {
+  record_.checks.start(CheckId::install);
+  ecosystems::Installation installation = project_.provide_dependencies();
+  if (installation.dependencies)
+    add_dependencies(std::move(*installation.dependencies), record_.observations.conditions);
+  if (borrowed_ != nullptr) add_graft_files(borrowed_->graft, installation.checkout, installation.layout);
+  add_checkout_files(installation.checkout, installation.layout);
+  sandbox_.emplace(installation.layout, context_.limits);
+  check_out(tree_, *sandbox_, context_.deadline);
+  if (borrowed_ != nullptr) graft_tests(borrowed_->tree, borrowed_->graft.removed, *sandbox_, context_.deadline);
+  build_output_.emplace(sandbox_->work_folder(), project_);
+
+  run_dependency_scripts();
+  const PhaseResult lifecycle = run_phase(Phase::lifecycle);
+  record_.checks.end(lifecycle.failed() ? Outcome::failed : Outcome::passed,
+                     lifecycle.failed() ? lifecycle.summary : installation.description,
+                     lifecycle.exit_code.value_or(0));
+  return !lifecycle.failed();
+}
+
+bool ProjectRun::build() {
+  record_.checks.start(CheckId::build);
+  const PhaseResult build = run_phase(Phase::build);
+  if (build.exit_code) note_control(Control::build_network_disabled, "build");
+  if (!build.failed()) changes_ = build_output_->changes(context_.deadline);
+  for (const auto& [path, hash] : changes_.written) record_.observations.build_output[base::printable(path)] = hash;
+  if (build.exit_code == 0 || !record_.observations.build_output.empty()) {
+    std::erase_if(record_.report.artifacts,
+                  [](const evidence::Artifact& artifact) { return artifact.id == k_build_output; });
+    record_.report.artifacts.push_back({k_build_output, signing::canonical_hash(record_.observations.build_output)});
+  }
+  record_.checks.end(build.outcome(), build.exit_code ? build.summary : "The project has no build script.",
+                     build.exit_code);
+  has_built_ = build.exit_code.has_value();
+  return !build.failed();
+}
+
+bool ProjectRun::test() {
+  record_.checks.start(CheckId::test);
+  if (borrowed_ != nullptr) {
+    graft_tests(borrowed_->tree, files_to_undo(changes_, project_, tree_, borrowed_->graft), *sandbox_,
+                context_.deadline);
+  } else {
+    note_meddling(changes_, project_, tree_, record_.observations);
+  }
+  const PhaseResult test = run_phase(Phase::test);
+  if (!test.exit_code && !has_built_) throw_no_scripts();
+  if (test.exit_code) note_control(Control::test_network_disabled, "test");
+  record_.checks.end(test.outcome(), test.exit_code ? test.summary : "The project has no test script.", test.exit_code);
+
+  record_.checks.start(CheckId::tests_counted);
+  const auto& counts = record_.observations.tests;
+  const bool any_passed = counts && counts->passed > 0;
+  record_.checks.end(any_passed ? Outcome::passed : Outcome::skipped,
+                     counts ? counts->text() : "No test could be counted.");
+  return !test.failed();
+}
+
+void ProjectRun::run_dependency_scripts() {
+  std::optional<std::string> failed_folder;
+  for (const Script& script : project_.scripts(Phase::dependency_scripts)) {
+    if (script.job.folder == failed_folder || run_script(script, Phase::dependency_scripts) == 0) continue;
+    failed_folder = script.job.folder;
+    record_.observations.note(FindingCode::dependency_script_failed, script.package);
+  }
+}
+
+ProjectRun::PhaseResult ProjectRun::run_phase(Phase phase) {
+  PhaseResult result;
+  for (const Script& script : project_.scripts(phase)) {
+    result.exit_code = run_script(script, phase);
+    if (result.failed()) result.summary.clear();
+    if (!script.title.empty()) result.summary += fmt::format("> {}\n", base::head(script.title, 300));
+    if (result.failed()) break;
+  }
+  result.summary = std::string(base::head(result.summary, 600));
+  result.summary += record_.transcript.tail(evidence::k_max_summary_units - base::utf16_length(result.summary));
+  return result;
+}
+
+int ProjectRun::run_script(const Script& script, Phase phase) {
+  if (!script.title.empty()) record_.transcript.note("> " + script.title);
+  const auto failed_before = record_.observations.failed_tests;
+  const auto reader = project_.output_reader(record_.observations);
+  const int exit_code = record_.transcript.record(*sandbox_, script.job, *reader, context_.deadline);
+  if (is_killed_exit(exit_code)) context_.deadline.sleep(std::chrono::seconds(1));
+  if (exit_code == 0 || phase != Phase::test) record_.observations.failed_tests = failed_before;
+  if (exit_code != 0) project_.require_tools_of(script, exit_code);
+  if (const auto counts = reader->test_counts(); counts && phase == Phase::test) {
+    const auto sum = record_.observations.tests.value_or(evidence::TestCounts{});
+    record_.observations.tests = {sum.passed + counts->passed, sum.failed + counts->failed,
+                                  sum.skipped + counts->skipped};
+  }
+  return exit_code;
+}
+
+void ProjectRun::note_control(Control control, const char* check_id) {
+  auto& controls = record_.report.controls;
+  if (std::ranges::count(controls, control, &evidence::PlatformControl::control) == 0)
+    controls.push_back({control, evidence::ControlStatus::enforced, check_id});
+}
+
+}  // namespace proofgate::runner

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "runner/build_output.hpp"
+#include "runner/checklist.hpp"
+#include "runner/transcript.hpp"
+
+namespace proofgate::runner {
+
+// What the projects of one run share. Counts, findings and build output add up in `observations`.
+struct RunRecord {
+  Checklist& checks;
+  Transcript& transcript;
+  evidence::Report& report;
+  evidence::Observations& observations;
+};
+
+struct BorrowedTests {
+  const source::Tree& tree;
+  ecosystems::TestGraft graft;
+};
+
+// Installs, builds and tests one project, in a sandbox of its own that holds the whole commit.
+class ProjectRun {
+ public:
+  ProjectRun(ecosystems::Project& project, const source::Tree& tree, const BorrowedTests* borrowed,
+             const supply::Context& context, RunRecord record)
+      : project_(project), tree_(tree), borrowed_(borrowed), context_(context), record_(record) {}
+  ProjectRun(const ProjectRun&) = delete;
+  ProjectRun& operator=(const ProjectRun&) = delete;
+  ~ProjectRun();
+
+  // False when a script failed. Throws evidence::Inconclusive.
+  bool execute() { return install() && build() && test(); }
+
+ private:
+  // How the scripts of one phase ended.
+  struct PhaseResult {
+    // Absent when the phase has no script.
+    std::optional<int> exit_code;
+    // The scripts that ran, and the end of the last one's output.
+    std::string summary;
+
+    bool failed() const { return exit_code.value_or(0) != 0; }
+    evidence::Outcome outcome() const;
+  };
+
+  bool install();
+  bool build();
+  bool test();
+  void run_dependency_scripts();
+  // Stops at the first script that fails.
+  PhaseResult run_phase(ecosystems::Phase phase);
+  int run_script(const ecosystems::Script& script, ecosystems::Phase phase);
+  void note_control(evidence::Control control, const char* check_id);
+
+  ecosystems::Project& project_;
+  const source::Tree& tree_;
+  const BorrowedTests* borrowed_;
+  const supply::Context& context_;
+  RunRecord record_;
+  std::optional<sandbox::Sandbox> sandbox_;
+  std::optional<BuildOutputWatch> build_output_;
+  WorkChanges changes_;
+  bool has_built_ = false;
+};
+
+}  // namespace proofgate::runner

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "source/tree.hpp"
+
+namespace proofgate::runner {
+
+// Throws evidence::Inconclusive for a commit whose content is partly elsewhere: in a submodule, or in Git LFS.
+void require_whole_commit(const source::Tree& tree);
+
+}  // namespace proofgate::runner
