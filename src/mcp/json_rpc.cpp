@@ -3,6 +3,7 @@
 #include "base/fd.hpp"
 #include "base/text.hpp"
 #include "mcp/line_reader.hpp"
+#include "mcp/revision.hpp"
 
 namespace proofgate::mcp {
 
@@ -22,6 +23,17 @@ void Output::send_line(std::string line) noexcept {
   }
 }
 
+Json Output::error_without_id(RpcCode code, std::string_view message) const {
+  Json error = rpc_error(nullptr, code, message);
+  if (!sends_null_id_) error.erase("id");
+  return error;
+}
+
+void Output::follow_handshake(const Json& message) {
+  if (base::member(message, "method") == "initialize")
+    sends_null_id_ = negotiate(base::member(message, "params")) < Revision::r2025_11_25;
+}
+
 void read_messages(int input, std::size_t max_bytes, Output& output,
                    const std::function<void(const Json&, std::string_view)>& on_message, int stop_descriptor) {
   const auto take_line = [&](std::string_view line) {
@@ -29,14 +41,15 @@ void read_messages(int input, std::size_t max_bytes, Output& output,
     try {
       message = base::parse_json(line);
     } catch (const base::JsonError& error) {
-      output.send(rpc_error(nullptr, RpcCode::parse_error, error.what()));
+      output.send(output.error_without_id(RpcCode::parse_error, error.what()));
       return;
     }
+    output.follow_handshake(message);
     on_message(message, line);
   };
   const auto refuse_size = [&] {
-    output.send(rpc_error(nullptr, RpcCode::invalid_request,
-                          "The message is larger than the limit of " + base::format_bytes(max_bytes)));
+    output.send(output.error_without_id(RpcCode::invalid_request,
+                                        "The message is larger than the limit of " + base::format_bytes(max_bytes)));
   };
   read_lines(input, max_bytes, take_line, refuse_size, stop_descriptor);
 }

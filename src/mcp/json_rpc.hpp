@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <mutex>
@@ -40,8 +41,14 @@ class Output {
   void send(const Json& message) noexcept { send_line(base::dump_json(message)); }
   void send_line(std::string line) noexcept;
 
+  // The error for a message whose id cannot be told. Its id is null, until revision 2025-11-25 leaves it out.
+  Json error_without_id(RpcCode code, std::string_view message) const;
+  // Learns the revision from the client's `initialize`.
+  void follow_handshake(const Json& message);
+
  private:
   int descriptor_;
+  std::atomic<bool> sends_null_id_ = false;
   std::mutex mutex_;
   bool broken_ = false;
 };

@@ -68,8 +68,10 @@ class Session {
     // We send no requests, so a response is stray.
     if (!method && (message.contains("result") || message.contains("error"))) return;
     if (!method || base::member(message, "jsonrpc") != "2.0" || (message.contains("id") && !is_rpc_id(id))) {
-      answer(rpc_error(is_rpc_id(id) ? id : Json(), RpcCode::invalid_request,
-                       R"(Expected one object with "jsonrpc": "2.0", a "method", and a string or number as "id")"));
+      constexpr std::string_view k_expected =
+          R"(Expected one object with "jsonrpc": "2.0", a "method", and a string or number as "id")";
+      answer(is_rpc_id(id) ? rpc_error(id, RpcCode::invalid_request, k_expected)
+                           : output_.error_without_id(RpcCode::invalid_request, k_expected));
     } else if (id.is_null()) {
       if (method == "notifications/cancelled") calls_.cancel(base::dump_json(base::member(params, "requestId")));
     } else {

@@ -70,6 +70,16 @@ test("a malformed or oversized line gets an error, and the server lives on", asy
   assert.deepEqual(session.messages.slice(0, -1).map((message) => message.error.code), lines.map(([, code]) => code));
 });
 
+test("an error for a message without an id has none from 2025-11-25 on, and null before", async (t) => {
+  for (const [protocolVersion, id] of [["2025-06-18", null], ["2025-11-25", undefined]]) {
+    const session = open(t);
+    await session.request("initialize", { protocolVersion });
+    for (const line of ["{not json", "42"]) session.write(line);
+    await session.request("ping");
+    assert.deepEqual(session.messages.filter((message) => message.error).map((message) => message.id), [id, id]);
+  }
+});
+
 test("the revision that has batches gets one answer for a batch", async (t) => {
   const session = open(t);
   await session.request("initialize", { protocolVersion: "2025-03-26" });

@@ -62,8 +62,8 @@ void relay_to_server(ProxyGuard& guard, int input, Output& host, base::Fd server
 
 void relay_to_host(int server_output, Output& host, int stop) {
   const auto report_size = [&] {
-    host.send(rpc_error(nullptr, RpcCode::internal_error,
-                        "The server's message is larger than the limit of " + base::format_bytes(k_max_relayed_bytes)));
+    host.send(host.error_without_id(RpcCode::internal_error, "The server's message is larger than the limit of " +
+                                                                 base::format_bytes(k_max_relayed_bytes)));
   };
   read_lines(
       server_output, k_max_relayed_bytes, [&](std::string_view line) { host.send_line(std::string(line)); },
