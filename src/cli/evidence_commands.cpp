@@ -1,5 +1,6 @@
 #include "app/evidence_lookup.hpp"
 #include "app/gating/decisions.hpp"
+#include "app/keys/accepted_keys.hpp"
 #include "app/runs/run_json.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
@@ -76,8 +77,7 @@ ExitCode check_file(const Arguments& arguments) {
                             .tests_from = arguments.value("--tests-from"),
                             .project = arguments.value("--project")};
   for (const std::string& key : arguments.values("--key")) request.keys.push_back(read_key_argument(key));
-  const app::EvidenceCheck check = app::check_evidence(
-      request, [](const std::string& id) { return signing::KeyRing(app::Home::from_environment().keys()).find(id); });
+  const app::EvidenceCheck check = app::check_evidence(request, app::accepted_key);
 
   const ExitCode code = check.is_valid() ? exit_code_for_ruling(check.verdict.value(), check.execute.value_or(true))
                                          : ExitCode::invalid_evidence;

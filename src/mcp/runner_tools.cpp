@@ -1,5 +1,6 @@
 #include "app/evidence_check.hpp"
 #include "app/evidence_lookup.hpp"
+#include "app/keys/accepted_keys.hpp"
 #include "app/runs/inspection.hpp"
 #include "app/runs/run_json.hpp"
 #include "app/runs/run_lookup.hpp"
@@ -130,7 +131,7 @@ class RunnerTools {
                               .tests_from = arguments.tests_from,
                               .project = arguments.project};
     if (arguments.public_key) request.keys.push_back({.key = signing::PublicKey::from_pem(*arguments.public_key)});
-    const auto check = app::check_evidence(request, application_.keys().lookup());
+    const auto check = app::check_evidence(request, app::accepted_keys(application_));
     return json_result(app::explained_check_json(check));
   }
 

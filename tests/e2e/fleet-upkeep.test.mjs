@@ -3,6 +3,7 @@ import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Fleet, checkedReceipt } from "./support/fleet.mjs";
+import { Session } from "./support/gate.mjs";
 import { Postgres, output } from "./support/postgres.mjs";
 import { Proofgate, eventually } from "./support/proofgate.mjs";
 import { testedProject } from "./support/repository.mjs";
@@ -112,11 +113,20 @@ test("all replicas follow a rotation, a withdrawal and the loss of a key", async
   assert.ok(await isValid(third, last));
 });
 
-test("the gate ships nothing on a receipt whose key was withdrawn", async (context) => {
+test("a receipt whose key was withdrawn ships nothing, and is not valid on the replica's machine", async (context) => {
   const fleet = await Fleet.during(context, postgres);
   const [replica] = await Promise.all([fleet.replica(fleet.operator), fleet.worker()]);
   const request = await replica.requestFor(fleet.publish("widget", testedProject()));
-  const { keyId } = await checkedReceipt(replica, (await replica.ended((await replica.submit(request, "key")).body.run.id)).id);
+  const { id } = await replica.ended((await replica.submit(request, "key")).body.run.id);
+  const { keyId } = await checkedReceipt(replica, id);
+  const input = (await fleet.operator.run(["receipt", id])).stdout;
+  const faults = async () => {
+    const session = new Session(fleet.operator);
+    const { result } = await session.request("tools/call", { name: "verify_receipt", arguments: { id } });
+    await session.close();
+    return [(await fleet.operator.json(["check", "-"], { input })).json.reason, result.structuredContent.reason];
+  };
+  assert.deepEqual(await faults(), [null, null]);
   const deployment = `Deploy commit ${request.resolvedCommitSha} to staging`;
   const decide = async () => (await replica.post("/api/decisions", { ...question, mandate: deployment, proposed_action: deployment })).body;
   assert.equal((await decide()).execute, true);
@@ -126,4 +136,5 @@ test("the gate ships nothing on a receipt whose key was withdrawn", async (conte
   const refused = await decide();
   assert.equal(refused.execute, false);
   assert.match(refused.objections[0], /no PASS receipt from a trusted key/);
+  assert.deepEqual(await faults(), ["UNKNOWN_KEY", "UNKNOWN_KEY"]);
 });

@@ -1,7 +1,6 @@
 #include "app/runs/tested_commits.hpp"
 
-#include "app/keys/fleet_keys.hpp"
-#include "base/text.hpp"
+#include "app/keys/accepted_keys.hpp"
 
 namespace proofgate::app {
 namespace {
@@ -26,12 +25,8 @@ gate::TestOutcome test_outcome_of(const evidence::Report& report) {
 std::vector<evidence::Report> signed_reports(Application& application, const std::string& prefix,
                                              const std::function<bool(const std::string&)>& trusts_key) {
   store::RunStore& runs = application.store().runs();
-  // A withdrawn key stays in the ring, as every retired one does.
-  store::Fleet* fleet = application.store().fleet();
-  const auto withdrawn = fleet != nullptr ? withdrawn_key_ids(*fleet) : std::vector<std::string>();
-  const auto find_key = [&](const std::string& id) {
-    return trusts_key(id) && !base::contains(withdrawn, id) ? application.keys().find(id) : std::nullopt;
-  };
+  const signing::KeyLookup accepted = accepted_keys(application);
+  const auto find_key = [&](const std::string& id) { return trusts_key(id) ? accepted(id) : std::nullopt; };
   std::vector<evidence::Report> reports;
   for (const store::RunSummary& run : runs.summarize({.commit = prefix, .limit = k_max_runs_of_a_commit})) {
     const auto receipt = runs.find_receipt(run.id);

@@ -1,5 +1,6 @@
 #include "app/service/remote_server.hpp"
 
+#include "app/keys/accepted_keys.hpp"
 #include "app/service/remote_call.hpp"
 #include "base/random.hpp"
 #include "base/text.hpp"
@@ -175,7 +176,7 @@ void RemoteServer::cancel(const std::string& id) const {
 void RemoteServer::attach_receipt(store::Run& run, const std::optional<evidence::Subject>& expected,
                                   const base::Deadline& deadline) const {
   const std::string text = call_server({fmt::format("{}/api/receipts/{}", url_, run.id)}, deadline).value_or("");
-  const EvidenceCheck check = check_evidence({text, keys_}, application_.keys().lookup());
+  const EvidenceCheck check = check_evidence({text, keys_}, accepted_keys(application_));
   if (check.reason == "UNKNOWN_KEY") {
     throw UntrustedEvidence(
         *check.reason,
