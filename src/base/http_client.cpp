@@ -11,6 +11,10 @@
 namespace proofgate::base {
 namespace {
 
+std::string past_limit(const HttpRequest& request) {
+  return "the response is larger than " + format_bytes(request.max_response_bytes);
+}
+
 // libcurl reads none of these itself.
 std::optional<std::string> ca_file_from_environment() {
   const auto bundle = variable("CURL_CA_BUNDLE");
@@ -37,8 +41,8 @@ class ActiveTransfer {
     curl_.easy_getinfo(handle_.get(), CURLINFO_RESPONSE_CODE, &status);
     response_.status = static_cast<int>(status);
     std::string error;
-    if (const auto limit = transfer_.request.max_response_bytes; received_ > limit) {
-      error = "the response is larger than " + format_bytes(limit);
+    if (received_ > transfer_.request.max_response_bytes) {
+      error = past_limit(transfer_.request);
     } else if (code != CURLE_OK) {
       error = error_text_[0] != '\0' ? error_text_.data() : curl_.easy_strerror(code);
     }
@@ -156,13 +160,19 @@ HttpResponse http_fetch(const HttpRequest& request, const Deadline& deadline) {
   std::string body;
   std::optional<HttpTransfer> only = HttpTransfer{
       .request = request,
-      .on_body = [&](std::string_view chunk) { body += chunk; },
+      .on_body =
+          [&](std::string_view chunk) {
+            body += chunk;
+            if (body.size() > request.max_response_bytes) throw ResponseTooLarge(past_limit(request));
+          },
       .on_end =
           [&](HttpResponse response, const std::string& network_error) {
             if (!network_error.empty()) throw NetworkError(network_error);
             result = std::move(response);
           },
   };
+  // The limit is applied above, where it can have an error of its own.
+  only->request.max_response_bytes = std::numeric_limits<std::uint64_t>::max();
   http_transfer([&] { return std::exchange(only, std::nullopt); }, 1, deadline);
   result.body = std::move(body);
   return result;

@@ -17,6 +17,11 @@ class NetworkError : public Error {
   using Error::Error;
 };
 
+class ResponseTooLarge : public NetworkError {
+ public:
+  using NetworkError::NetworkError;
+};
+
 struct HttpRequest {
   std::string url;
   std::map<std::string, std::string> headers;

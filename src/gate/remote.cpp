@@ -30,6 +30,8 @@ base::HttpResponse Remote::send(const Json& body, const base::Deadline& deadline
     return base::http_fetch(request, deadline.within(timeout));
   } catch (const base::TimedOut&) {
     fail(fmt::format("timeout after {}ms", timeout.count()));
+  } catch (const base::ResponseTooLarge& error) {
+    fail(size_advice.empty() ? error.what() : fmt::format("{}. {}", error.what(), size_advice));
   } catch (const base::NetworkError& error) {
     fail(fmt::format("network error: {}", error.what()));
   }

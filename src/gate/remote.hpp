@@ -25,6 +25,8 @@ struct Remote {
   std::map<std::string, std::string> headers;
   std::vector<std::string> secrets;
   std::chrono::milliseconds timeout;
+  // What to do about an answer that is too large, if anything can be done.
+  std::string size_advice;
 
   // Null sends a GET. Any status is a response. Throws RemoteError or base::Cancelled.
   base::HttpResponse send(const Json& body, const base::Deadline& deadline) const;

@@ -57,6 +57,18 @@ test("DQL's answer becomes the envelope, and gets a receipt of ours", async () =
   assert.deepEqual([payload.id, payload.engine, payload.serviceReceiptId], [ours, "hosted", "dql_1_abcdef"]);
 });
 
+test("a text that is too long for DQL is cut, and the answer is then a question and never ALLOW", async () => {
+  const fits = ({ body }) => Object.values(body).every((text) => text.length <= 20_000);
+  const proofgate = await hostedGate((request) => (fits(request) ? dqlAnswer("ALLOW") : { status: 400, body: { error: "Too long" } }));
+  assert.equal((await proofgate.decide({ ...spending, mandate: spending.mandate.padEnd(20_000, "é") })).execute, true);
+  for (const field of ["mandate", "proposed_action", "reasoning", "context"]) {
+    const { verdict, execute, objections } = await proofgate.decide({ ...spending, [field]: `First ${"😀 log ".repeat(9000)} last` });
+    assert.deepEqual([verdict, execute], ["REVIEW", false]);
+    assert.match(objections.at(-1), new RegExp(`only a part of the ${field}`));
+    assert.match(proofgate.requests.at(-1).body[field], /^First [^]* last$/);
+  }
+});
+
 test("each DQL variable gives its header", async () => {
   const sent = async (env) => {
     const proofgate = await hostedGate(allowing, env);

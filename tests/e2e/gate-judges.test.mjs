@@ -157,6 +157,29 @@ test("OpenAI's reasoning models are asked without the parameters that they refus
   assert.equal(judge.requests.at(-1).body.max_completion_tokens, 4096);
 });
 
+test("a gateway that names the refused parameter only in its message is understood too", async () => {
+  const refusal = { status: 400, body: { error: { message: "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.", param: null } } };
+  const judge = await mockService((request) => ("max_tokens" in request.body ? refusal : completion(request)));
+  assert.equal((await judgeAt(judge.url).decide()).execute, true);
+  assert.deepEqual([judge.requests.at(-1).body.max_completion_tokens, judge.requests.at(-1).body.temperature], [4096, 0]);
+});
+
+test("a server that cut the question short is caught by its count of tokens", async () => {
+  const decideOn = async (context, words, fingerprint) => {
+    const judge = await mockService((request) => {
+      const sent = request.body.messages.flatMap((message) => message.content.split(/\s+/)).length;
+      const usage = { prompt_tokens: Math.min(sent, context), completion_tokens: 60 };
+      return { body: { ...completion(request).body, usage, system_fingerprint: fingerprint } };
+    });
+    const { verdict, objections } = await judgeAt(judge.url).decide({ ...openRequest, context: "so it is ".repeat(words / 3) });
+    return `${verdict} ${objections}`;
+  };
+  assert.match(await decideOn(4096, 3000, "fp_ollama"), /^ALLOW/);
+  assert.match(await decideOn(4096, 4200, "fp_ollama"), /^REVIEW.*kept only 4096 tokens.*OLLAMA_CONTEXT_LENGTH/);
+  assert.match(await decideOn(2048, 15_000, undefined), /^REVIEW.*kept only 2048 tokens/);
+  assert.match(await decideOn(32_768, 15_000, undefined), /^ALLOW/);
+});
+
 test("an answer is read in any letter case", async () => {
   const verdictOn = async (answers) => {
     const judge = await mockService((request) => completion(request, opinion(request, answers)));

@@ -84,6 +84,13 @@ test("no data is never a score", async () => {
   }
 });
 
+test("a test network has the test deployment's registries", async () => {
+  for (const chain of [11155111, 31337, 10143, 534351, 167013, 6343, 1952, 11124, 5003, 1946, 48816, 59902, 296, 324705682, 5042002, 11011]) {
+    const respond = ({ body }) => (body.method === "eth_chainId" ? { result: `0x${chain.toString(16)}` } : { result: "0x" });
+    assert.match((await look({ agentId: "42" }, { respond })).text, /no contract is at 0x8004A818/);
+  }
+});
+
 test("a wrong chain or a broken node is an error", async () => {
   const onFeedback = (reply) => (request) => (request.body.params[0]?.to === REPUTATION ? reply(request) : node(request));
   for (const [agentId, options, message] of [
@@ -91,6 +98,7 @@ test("a wrong chain or a broken node is an error", async () => {
     ["42", { settings: `identity_registry = "${OWNER}"` }, /no contract is at 0x1111/],
     ["42", { respond: onFeedback((request) => ({ result: node(request).result.slice(0, 1026) })) }, /not ABI data/],
     ["42", { respond: onFeedback(() => ({ error: { code: -32000, message: "out of gas" } })) }, /give a tag/],
+    ["42", { respond: onFeedback(() => ({ result: `0x${"0".repeat(5 << 20)}` })) }, /larger than 4.* MiB.*give a tag/],
     ["42", { respond: () => ({ error: { code: -32600, message: "bad key node-secret" } }) }, /bad key \[REDACTED\]/],
   ]) {
     const result = await look({ agentId }, options);

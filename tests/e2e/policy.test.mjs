@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import test from "node:test";
 import { Agent, installation } from "./support/agent.mjs";
-import { gate, mockService } from "./support/gate.mjs";
+import { completion, gate, mockService } from "./support/gate.mjs";
 import { binary } from "./support/proofgate.mjs";
 import { git, repository } from "./support/repository.mjs";
 import { link, writeFiles } from "./support/scratch.mjs";
@@ -55,6 +55,20 @@ test("the policy and the receipt rule hold over a hosted engine's ALLOW", async 
   assert.equal(await verdictOn("Deploy the api at commit 3f2a9c1"), "REVIEW");
   assert.equal(await verdictOn(pay("$50")), "BLOCK");
   assert.equal(hosted.requests.length, 3);
+});
+
+test("a trade is held to the caps, and counts towards the day's", async () => {
+  const judge = await mockService((request) => completion(request));
+  const proofgate = gate({ env: { PROOFGATE_JUDGE_URL: judge.url } });
+  writeFiles(proofgate.home, { "policy.toml": caps });
+  const trade = async (action) => {
+    const { verdict, text } = await proofgate.tool("verify_trade", { action, thesis: "Oversold", reasoning: "RSI is 24" });
+    return `${verdict} ${text}`;
+  };
+  assert.match(await trade("Buy ACME shares for $5000"), /^BLOCK[^]*over the policy's cap/);
+  assert.match(await trade("Go long ACME"), /^UNCERTAIN[^]*whole cost/);
+  assert.match(await trade("Sell 10 shares of ACME"), /^ALLOW/);
+  for (const verdict of [/^ALLOW/, /^ALLOW/, /^BLOCK[^]*daily cap/]) assert.match(await trade("Buy ACME shares for $40"), verdict);
 });
 
 test("a repository's policy can only tighten the user's", async () => {

@@ -84,6 +84,24 @@ gate::Decision decide_and_apply(Application& application, const gate::DecisionRe
                       [&](const gate::Decision& result) { return gate::envelope_json(request, result); });
 }
 
+void object_to(gate::Appraisal& appraisal, const Objections& objections) {
+  for (const gate::Objection& objection : objections) {
+    appraisal.tighten(objection.proven ? gate::Verdict::block : gate::Verdict::uncertain, {objection.text, "high"});
+    appraisal.confidence.reset();
+  }
+}
+
+// Any trade but a sale spends, so one that shows no cost has an unknown one.
+void hold_trade_to_policy(Application& application, const std::string& action, gate::Appraisal& appraisal) {
+  const Policy policy = Policy::read(application.home(), ".");
+  if (!policy.limits_transfers()) return;
+  gate::Transfers transfers = gate::read_transfers({.action = action});
+  if (transfers.payments.empty() && !base::ascii_lower(base::trim(action)).starts_with("sell "))
+    transfers.payments.emplace_back();
+  object_to(appraisal, check_transfers(application, policy, transfers));
+  if (appraisal.execute()) object_to(appraisal, record_payments(application, policy, transfers));
+}
+
 }  // namespace
 
 gate::Decision decide(Application& application, const gate::DecisionRequest& request, const gate::Call& call) {
@@ -112,7 +130,13 @@ gate::Appraisal verify_claim(Application& application, const gate::ClaimRequest&
 
 gate::Appraisal verify_trade(Application& application, const gate::TradeRequest& request, const gate::Call& call) {
   const GateQuestion question("verify_trade", gate::request_json(request));
-  return with_receipt(application, question, application.gate().verify_trade(request, call), gate::trade_json);
+  gate::Appraisal appraisal = application.gate().verify_trade(request, call);
+  try {
+    if (appraisal.verdict != gate::Verdict::error) hold_trade_to_policy(application, request.action, appraisal);
+  } catch (const std::exception& failure) {
+    appraisal.fail(fmt::format("The policy could not be applied: {}", failure.what()));
+  }
+  return with_receipt(application, question, std::move(appraisal), gate::trade_json);
 }
 
 std::optional<store::StoredDecision> find_decision(Application& application, std::string_view id) {

@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "base/text.hpp"
 #include "gate/hosted/answers.hpp"
 #include "gate/hosted/hosted.hpp"
@@ -5,6 +7,24 @@
 
 namespace proofgate::gate {
 namespace {
+
+// The service refuses a longer text.
+constexpr std::size_t k_max_dql_field_units = 20'000;
+
+// Keeps the start and the end of each text that is too long, where people say what they want. Names those that it cut.
+std::vector<std::string> cut_to_dql_limit(Json& body) {
+  constexpr std::string_view k_gap = "\n[...]\n";
+  constexpr std::size_t k_start_units = k_max_dql_field_units / 4;
+  std::vector<std::string> names;
+  for (const auto& field : body.items()) {
+    auto& text = field.value().get_ref<std::string&>();
+    if (base::utf16_length(text) <= k_max_dql_field_units) continue;
+    text = fmt::format("{}{}{}", base::head(text, k_start_units), k_gap,
+                       base::tail(text, k_max_dql_field_units - k_start_units - k_gap.size()));
+    names.push_back(field.key());
+  }
+  return names;
+}
 
 AxisResult read_dql_axis(const Json& axis) {
   const std::string said = base::ascii_lower(answer_text(axis, "verdict"));
@@ -53,11 +73,21 @@ Decision ask_dql(const Settings& settings, const DecisionRequest& request, const
             {"proposed_action", proposal.action},
             {"reasoning", proposal.reasoning.empty() ? "(none given)" : proposal.reasoning}};
   if (const std::string context = context_with_repair_note(request); !context.empty()) body["context"] = context;
+  const std::vector<std::string> cut_fields = cut_to_dql_limit(body);
   if (sandbox) body["sandbox"] = true;
 
   call.progress("Asking DQL");
   Decision decision = read_dql_answer(remote, remote.read(remote.send(body, call.deadline)));
   if (sandbox) mark_simulated(decision);
+  if (!cut_fields.empty() && decision.verdict == Verdict::allow) {
+    decision.object(
+        {.axis = Axis::scope,
+         .proven = false,
+         .text = fmt::format("DQL allowed this, but it takes {} characters a text and saw only a part of the "
+                             "{}. Does the rest allow it too?",
+                             k_max_dql_field_units, fmt::join(cut_fields, " and the ")),
+         .needs_person = true});
+  }
   if (decision.repairs.empty() && !decision.execute()) {
     const std::string message =
         decision.objections.empty() ? "DQL did not allow the action." : decision.objections.back().text;

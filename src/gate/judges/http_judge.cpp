@@ -13,6 +13,10 @@ using std::chrono::milliseconds;
 // As in the makers' own clients.
 constexpr int k_judge_retries = 2;
 constexpr milliseconds k_first_backoff{500};
+// English takes about four.
+constexpr std::size_t k_most_bytes_per_token = 6;
+// The least that every server accepts.
+constexpr int k_probe_reply_tokens = 16;
 
 std::string judge_endpoint(const Judge& judge) {
   const std::string_view path = judge.api == JudgeApi::openai ? "/chat/completions" : "/messages";
@@ -104,13 +108,43 @@ base::HttpResponse send_with_retries(const Remote& remote, const Json& body, con
 }
 
 // The request uses the parameters that every compatible server knows. OpenAI's reasoning models refuse two of them,
-// one at a time. False when the response is no such refusal.
+// one at a time, and a gateway may pass on only the message. False when the response is no such refusal.
 bool drop_refused_parameter(const base::HttpResponse& response, Json& body) {
-  const std::string name = response.status == 400 ? error_member(response, "param").value_or("") : "";
-  if ((name != "temperature" && name != "max_tokens") || !body.contains(name)) return false;
-  if (name == "max_tokens") body["max_completion_tokens"] = Json(body[name]);
-  body.erase(name);
-  return true;
+  if (response.status != 400 && response.status != 422) return false;
+  const std::string refusal = error_member(response, "param").value_or(response.body);
+  for (const std::string name : {"max_tokens", "temperature"}) {
+    if (!refusal.contains(name) || !body.contains(name)) continue;
+    if (name == "max_tokens") body["max_completion_tokens"] = Json(body[name]);
+    body.erase(name);
+    return true;
+  }
+  return false;
+}
+
+std::size_t tokens_used(const Json& answer, std::string_view kind) {
+  const Json& count = base::member(base::member(answer, "usage"), kind);
+  return count.is_number_unsigned() ? count.get<std::size_t>() : 0;
+}
+
+// Ollama cuts a prompt that exceeds its context from the front, where the mandate is, and says nothing. No tokeniser is
+// needed to see that: the same prompt, made longer by as much as the reply took, must be counted that much longer. A
+// server that does not say it is Ollama is tried when its count is too low for ordinary text.
+void expect_whole_prompt_read(const Judge& judge, const Remote& remote, Json body, const Json& answer,
+                              const base::Deadline& deadline) {
+  const std::size_t read = tokens_used(answer, "prompt_tokens");
+  const bool is_suspect = base::member(answer, "system_fingerprint") == "fp_ollama" ||
+                          base::dump_json(body["messages"]).size() > read * k_most_bytes_per_token;
+  if (read == 0 || !is_suspect) return;
+  const std::size_t added =
+      std::clamp<std::size_t>(tokens_used(answer, "completion_tokens"), 1, static_cast<std::size_t>(judge.max_tokens));
+  auto& material = body["messages"].back()["content"].get_ref<std::string&>();
+  for (std::size_t token = 0; token < added; ++token) material += " 0";
+  body[body.contains("max_tokens") ? "max_tokens" : "max_completion_tokens"] = k_probe_reply_tokens;
+  if (tokens_used(remote.read(send_with_retries(remote, body, deadline)), "prompt_tokens") >= read + added) return;
+  remote.fail(fmt::format(
+      "its server kept only {} tokens of the question and cut the rest. Give it a larger context: for Ollama, raise "
+      "OLLAMA_CONTEXT_LENGTH.",
+      read));
 }
 
 // A reply that was cut off, refused or filtered is no opinion, even if what arrived can be read.
@@ -147,8 +181,10 @@ Reply ask_over_http(const Judge& judge, const Prompt& prompt, const base::Deadli
   }
   Json body = judge_request(judge, prompt);
   base::HttpResponse response = send_with_retries(remote, body, deadline);
-  while (drop_refused_parameter(response, body)) response = send_with_retries(remote, body, deadline);
+  while (judge.api == JudgeApi::openai && drop_refused_parameter(response, body))
+    response = send_with_retries(remote, body, deadline);
   const Json answer = remote.read(response);
+  expect_whole_prompt_read(judge, remote, std::move(body), answer, deadline);
   return {base::string_member(answer, "model").value_or(""), base::parse_json(finished_reply(judge, remote, answer))};
 }
 

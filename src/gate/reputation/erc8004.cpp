@@ -18,9 +18,13 @@ struct Registries {
   std::string reputation;
 };
 
-// Sepolia, and the test networks of Base, Arbitrum, Optimism, Polygon, BSC, Avalanche, Linea, Gnosis and Celo.
-constexpr auto k_test_chains =
-    std::to_array<std::uint64_t>({11155111, 84532, 421614, 11155420, 80002, 97, 43113, 59141, 10200, 11142220});
+// Where the registries' test deployment is: Sepolia, a local development chain, and other chains' test networks.
+constexpr auto k_test_chains = std::to_array<std::uint64_t>(
+    {97,    296,   1946,  1952,  5003,   6343,   10143,  10200,   11011,    11124,    31337,    43113,    48816,
+     59141, 59902, 80002, 84532, 167013, 421614, 534351, 5042002, 11142220, 11155111, 11155420, 324705682});
+
+constexpr std::string_view k_narrow_the_history =
+    "The history is too long for one call: give a tag or trustedReviewers";
 
 constexpr std::string_view k_owner_of = "6352211e";
 constexpr std::string_view k_no_such_token = "7e273289";
@@ -45,7 +49,8 @@ class ChainNode {
   ChainNode(const Settings& settings, const base::Deadline& deadline)
       : remote_{.name = "The JSON-RPC node:",
                 .url = settings.reputation.rpc_url,
-                .timeout = settings.hosted_timeout.value_or(k_node_timeout)},
+                .timeout = settings.hosted_timeout.value_or(k_node_timeout),
+                .size_advice = std::string(k_narrow_the_history)},
         deadline_(deadline) {
     // Providers put the account's key at the end of the URL.
     remote_.secrets = {remote_.url, remote_.url.substr(remote_.url.find_last_of("/=") + 1)};
@@ -83,9 +88,7 @@ class ChainNode {
   std::string result_of(const Json& answer) const {
     if (const Json& error = base::member(answer, "error"); !error.is_null()) {
       const std::string message(base::head(base::string_member(error, "message").value_or("an error"), 300));
-      remote_.fail(message + (message.contains("gas")
-                                  ? ". The history is too long for one call: give a tag or trustedReviewers"
-                                  : ""));
+      remote_.fail(message.contains("gas") ? fmt::format("{}. {}", message, k_narrow_the_history) : message);
     }
     const std::string result = base::string_member(answer, "result").value_or("");
     if (!result.starts_with("0x")) remote_.fail("the answer has no result");
