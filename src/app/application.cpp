@@ -21,7 +21,9 @@ Application::Application(Home home)
             {home_.configuration_file.parent_path(), home_.data, home_.cache, base::variable("HOME").value_or("/"),
              "/usr/etc", "/usr/local/etc"},
             all_ecosystems()},
-      keys_(home_.keys()) {}
+      keys_(home_.keys()) {
+  for (gate::Judge& judge : configuration_.gate.judges) judge.cache = home_.cache;
+}
 
 std::optional<store::PostgresSettings> Application::postgres() const {
   const auto url = base::variable("PROOFGATE_DATABASE");

@@ -1,6 +1,9 @@
 #include "app/doctor.hpp"
 
+#include <future>
+
 #include "base/text.hpp"
+#include "gate/judges/judge_client.hpp"
 #include "sandbox/diagnosis.hpp"
 
 namespace proofgate::app {
@@ -17,10 +20,42 @@ Diagnosis diagnose_isolation(const runner::Host& host, const base::Deadline& dea
           "Start Proofgate in a cgroup of its own: systemd-run --user --scope -p Delegate=yes proofgate ..."};
 }
 
+// A judge's fault makes decisions REVIEW and stops no run, so it is a warning.
+Diagnosis diagnose_judge(const gate::Judge& judge) {
+  const gate::Prompt trial{R"(Reply with one JSON object. In "sum", give the result of the addition in the material.)",
+                           {{"addition", "2 + 3"}},
+                           gate::closed_object_schema({{"sum", {{"type", "integer"}}}})};
+  const base::Time start = base::now();
+  try {
+    const gate::Reply reply = gate::ask_model(judge, trial, base::Deadline(judge.timeout));
+    return {"judge", Health::ok,
+            fmt::format("{} ({}) answered in {}", base::name_of(judge.api), reply.model,
+                        base::format_duration(base::now() - start))};
+  } catch (const gate::RemoteError& fault) {
+    return {"judge", Health::warning, fault.what(), "Until it answers, whatever needs a judge is REVIEW."};
+  }
+}
+
+std::vector<Diagnosis> diagnose_judges(const Application& application) {
+  gate::Settings settings;
+  try {
+    settings = gate::with_environment(application.configuration().gate, base::current_environment());
+  } catch (const base::UsageError& mistake) {
+    return {{"judge", Health::warning, "the gate cannot start", mistake.what()}};
+  }
+  if (settings.judges.empty()) return {{"judge", Health::ok, "none; `proofgate setup HOST --judge ...` adds one"}};
+  std::vector<std::future<Diagnosis>> pending;
+  pending.reserve(settings.judges.size());
+  for (const gate::Judge& judge : settings.judges)
+    pending.push_back(std::async(std::launch::async, diagnose_judge, judge));
+  std::vector<Diagnosis> found(pending.size());
+  std::ranges::transform(pending, found.begin(), [](auto& diagnosis) { return diagnosis.get(); });
+  return found;
+}
+
 }  // namespace
 
 std::vector<Diagnosis> diagnose(Application& application) {
-  const base::Deadline deadline(std::chrono::minutes(1));
   std::vector<Diagnosis> found;
   const auto examine = [&](const char* name, const std::string& remedy, const std::function<Diagnosis()>& attempt) {
     try {
@@ -38,6 +73,8 @@ std::vector<Diagnosis> diagnose(Application& application) {
       application.postgres() ? "Set PROOFGATE_DATABASE to the URL of the role that owns the database." : home_remedy,
       [&] { return Diagnosis{"", Health::ok, application.store().location()}; });
   examine("signing key", home_remedy, [&] { return Diagnosis{"", Health::ok, application.keys().active().key_id}; });
+  std::ranges::move(diagnose_judges(application), std::back_inserter(found));
+  const base::Deadline deadline(std::chrono::minutes(1));
   const runner::Host& host = application.host();
   if (!examine("sandbox", sandbox::isolation_remedy(), [&] { return diagnose_isolation(host, deadline); }))
     return found;

@@ -1,5 +1,12 @@
+#include <unistd.h>
+
+#include <iostream>
+
+#include "app/settings/configuration.hpp"
+#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "hooks/setup/judge_entry.hpp"
 #include "hooks/setup/setup_plan.hpp"
 
 namespace proofgate::cli {
@@ -37,12 +44,34 @@ void print_plan(const hooks::SetupPlan& plan, bool is_written) {
   text.print();
 }
 
+// Only a person's yes makes the host a judge, since that sends their words to a model at their cost.
+std::optional<std::string> offer_judge(const Arguments& arguments, const app::Home& home) {
+  const auto is_given = [&](const char* name) { return arguments.has(name); };
+  if (isatty(STDIN_FILENO) == 0 || isatty(STDERR_FILENO) == 0 ||
+      std::ranges::any_of(std::array{"--json", "--dry-run", "--remove"}, is_given))
+    return std::nullopt;
+  const auto judge = hooks::judge_on_offer(*arguments.value("HOST"));
+  if (!judge || !app::Configuration::read(home.configuration_file).gate.judges.empty()) return std::nullopt;
+  Text(stderr)
+      .line("Without a judge, you are asked about every grave step that code cannot settle.")
+      .line(hooks::judge_terms(*judge))
+      .add("Use it as the judge? [y/N] ")
+      .print();
+  std::string line;
+  std::getline(std::cin, line);
+  const std::string answer = base::ascii_lower(base::trim(line));
+  return answer == "y" || answer == "yes" ? arguments.value("HOST") : std::nullopt;
+}
+
 ExitCode set_up_host(const Arguments& arguments) {
-  const hooks::SetupPlan plan({.host = *arguments.value("HOST"),
-                               .remove = arguments.has("--remove"),
-                               .ssh_destination = arguments.value("--ssh"),
-                               .through_wsl = arguments.has("--wsl")},
-                              app::Home::from_environment());
+  const app::Home home = app::Home::from_environment();
+  const hooks::SetupPlan plan(
+      {.host = *arguments.value("HOST"),
+       .remove = arguments.has("--remove"),
+       .ssh_destination = arguments.value("--ssh"),
+       .through_wsl = arguments.has("--wsl"),
+       .judge = arguments.has("--judge") ? arguments.value("--judge") : offer_judge(arguments, home)},
+      home);
   const bool is_written = !arguments.has("--dry-run");
   if (is_written) plan.carry_out();
   if (arguments.wants_json()) {
@@ -61,6 +90,8 @@ std::vector<Command> setup_commands() {
            "Add the hook and the MCP server to an agent host's settings",
            {{"HOST", fmt::format("One of {}", fmt::join(hooks::setup_hosts(), ", ")), Takes::required_value, "",
              hooks::setup_hosts()},
+            {"--judge", fmt::format("The agent whose model judges: {}", fmt::join(hooks::judge_choices(), ", ")),
+             Takes::value, "AGENT", hooks::judge_choices()},
             {"--dry-run", "Show the change and write nothing", Takes::nothing},
             {"--remove", "Take the entries out again", Takes::nothing},
             {"--ssh", "Print an MCP entry for a host on another machine", Takes::value, "USER@MACHINE"},

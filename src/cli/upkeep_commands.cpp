@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "hooks/host_health.hpp"
 
 namespace proofgate::cli {
 namespace {
@@ -12,7 +13,9 @@ ExitCode run_doctor(const Arguments& arguments) {
   bool is_ready = true;
   Json checks = Json::array();
   Text text;
-  for (const app::Diagnosis& found : app::diagnose(application)) {
+  std::vector<app::Diagnosis> diagnoses = app::diagnose(application);
+  std::ranges::move(hooks::diagnose_hosts(application), std::back_inserter(diagnoses));
+  for (const app::Diagnosis& found : diagnoses) {
     is_ready = is_ready && found.health != app::Health::broken;
     checks.push_back({{"name", found.name},
                       {"status", base::name_of(found.health)},
@@ -43,7 +46,7 @@ ExitCode collect_garbage(const Arguments& arguments) {
 }  // namespace
 
 std::vector<Command> upkeep_commands() {
-  return {{"doctor", "Check that this machine can verify, and say what to fix", {}, run_doctor},
+  return {{"doctor", "Check the machine, the judges and the hooks, and say what to fix", {}, run_doctor},
           {"gc",
            "Shrink the caches, least recently used first, and remove expired logs",
            {{.name = "--max-mib", .help = "The size to shrink to (default: storage.cache_mib)", .value_name = "N"}},

@@ -1,2 +1,2 @@
-proofgate_module(gate USES signing)
+proofgate_module(gate USES signing PACKAGES tomlplusplus)
 include(rules/embedded.cmake OPTIONAL)

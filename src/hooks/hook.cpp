@@ -5,14 +5,16 @@
 #include <csignal>
 
 #include "base/text.hpp"
+#include "gate/judges/agents/agent_judge.hpp"
+#include "hooks/last_fired.hpp"
 #include "hooks/setup/host_layout.hpp"
 
 namespace proofgate::hooks {
 namespace {
 
-// `setup` gives the host 30 s.
-constexpr std::chrono::seconds k_hook_budget{18};
-constexpr unsigned k_last_resort_seconds = 20;
+// How long before the host's time-out the hook gives up, and how long before it the hook ends whatever it is stuck in.
+constexpr std::chrono::seconds k_budget_margin{12};
+constexpr std::chrono::seconds k_last_resort_margin{10};
 constexpr std::size_t k_max_payload_bytes = 32 * base::k_mib;
 
 void deny_and_exit(int signal) {
@@ -23,7 +25,7 @@ void deny_and_exit(int signal) {
   _exit(2);
 }
 
-void deny_on_crash_or_hang() {
+void deny_on_crash_or_hang(std::chrono::seconds last_resort) {
   // The handler must run when the stack has overflowed, too.
   static std::array<char, 64 * 1024> spare_stack;
   const stack_t stack{.ss_sp = spare_stack.data(), .ss_size = spare_stack.size()};
@@ -34,7 +36,7 @@ void deny_on_crash_or_hang() {
   for (const int signal :
        {SIGALRM, SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGTERM, SIGINT, SIGHUP, SIGXFSZ, SIGXCPU})
     sigaction(signal, &action, nullptr);
-  alarm(k_last_resort_seconds);
+  alarm(static_cast<unsigned>(last_resort.count()));
 }
 
 // No reply ever says "allow": that would skip the host's own permission rules.
@@ -70,13 +72,23 @@ HookReply reply_to(Host host, HostEvent event, const base::Deadline& deadline) {
   return tool_reply(host, app::guard(application, conversation, event.request, deadline));
 }
 
+// Hooks that an administrator manages run in a judge's program too. Its prompt is no mandate, and to judge its calls
+// would start another judge. The one call that it needs is that which carries Claude Code's answer.
+HookReply reply_to_judge(const Json& payload) {
+  if (base::string_member(payload, "tool_name").value_or("StructuredOutput") == "StructuredOutput") return {};
+  return {.refusal = "Proofgate started this program as a judge, which may use no tool."};
+}
+
 }  // namespace
 
-HookReply run_hook(Host host) {
-  deny_on_crash_or_hang();
-  const base::Deadline deadline(k_hook_budget);
+HookReply run_hook(Host host, std::chrono::seconds host_timeout) {
+  deny_on_crash_or_hang(host_timeout - k_last_resort_margin);
+  const base::Deadline deadline(host_timeout - k_budget_margin);
   try {
     const Json payload = base::parse_json(base::read_all(STDIN_FILENO, k_max_payload_bytes, "The hook's input"));
+    const auto as_judge = base::enum_named<gate::JudgeApi>(base::name_of(host));
+    if (as_judge && base::variable(gate::k_judging_variable)) return reply_to_judge(payload);
+    note_fired(app::Home::from_environment(), base::name_of(host));
     return reply_to(host, read_host_event(host, payload), deadline);
   } catch (const std::exception& fault) {
     return {.refusal =

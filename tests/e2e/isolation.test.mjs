@@ -193,8 +193,8 @@ test("where namespaces are forbidden nothing runs, and doctor says what to do", 
   const proofgate = new Proofgate({ command: confined });
   const folder = repository(project({ test: "true" }));
   assert.equal((await proofgate.verify(folder, "INCONCLUSIVE")).report.reasonCode, "SANDBOX_UNAVAILABLE");
-  const doctor = await proofgate.run(["doctor"]);
+  const doctor = await proofgate.run(["doctor"], { env: { HOME: scratchFolder() } });
   assert.equal(doctor.code, 3);
   assert.match(doctor.stdout, /broken +sandbox[^]*Fix .*namespaces/);
-  assert.equal((await new Proofgate().run(["doctor"])).code, 0);
+  assert.equal((await new Proofgate({ env: { HOME: scratchFolder() } }).run(["doctor"])).code, 0);
 });

@@ -24,36 +24,72 @@ function user(files = {}, { env, command } = {}) {
 
 const policy = ".config/proofgate/policy.toml";
 const server = { command: binary, args: ["mcp"] };
-const each = (events, entry) => Object.fromEntries(events.map((event) => [event, [entry]]));
-const grouped = (promptEvent, toolEvent, matcher, hook) => ({
-  [promptEvent]: [{ hooks: [{ type: "command", ...hook }] }],
-  [toolEvent]: [{ matcher, hooks: [{ type: "command", ...hook }] }],
-});
+/** Entries for the events at which the hook guards, which also have `guarding`, and for those that it only observes. */
+const entries = (guarded, observed, hook, guarding) =>
+  Object.fromEntries([...guarded.map((event) => [event, [{ ...hook, ...guarding }]]), ...observed.map((event) => [event, [hook]])]);
+const grouped = (matcher, events) =>
+  Object.fromEntries(
+    Object.entries(events).map(([event, [hook]]) => [event, [{ ...(event.includes("Tool") && { matcher }), hooks: [{ type: "command", ...hook }] }]]),
+  );
+const timed = (command, timeout = 120) => ({ command: `${command} --timeout 120`, timeout });
 
 const hosts = {
   "claude-code": (command) => ({
-    ".claude/settings.json": { hooks: grouped("UserPromptSubmit", "PreToolUse", "*", { command, timeout: 30, onFailure: "block" }) },
+    ".claude/settings.json": {
+      hooks: grouped("*", entries(
+        ["UserPromptSubmit", "PreToolUse"], ["SessionStart", "UserPromptExpansion", "PostToolUse", "PostToolUseFailure", "Stop"],
+        timed(command), { onFailure: "block" },
+      )),
+    },
     ".claude.json": { mcpServers: { proofgate: server } },
   }),
   cursor: (command) => ({
     ".cursor/hooks.json": {
       version: 1,
-      hooks: each(["beforeSubmitPrompt", "preToolUse", "beforeShellExecution", "beforeMCPExecution"], { command, timeout: 30, failClosed: true }),
+      hooks: entries(
+        ["beforeSubmitPrompt", "preToolUse", "beforeShellExecution", "beforeMCPExecution"],
+        ["postToolUse", "postToolUseFailure", "afterShellExecution", "afterMCPExecution", "afterFileEdit", "afterAgentResponse", "stop"],
+        timed(command), { failClosed: true },
+      ),
     },
     ".cursor/mcp.json": { mcpServers: { proofgate: server } },
   }),
-  codex: (command) => ({ ".codex/hooks.json": { hooks: grouped("UserPromptSubmit", "PreToolUse", "*", { command, timeout: 30 }) } }),
+  codex: (command) => ({
+    ".codex/hooks.json": { hooks: grouped("*", entries(["UserPromptSubmit", "PreToolUse"], ["SessionStart", "PostToolUse", "Stop"], timed(command))) },
+  }),
   gemini: (command) => ({
-    ".gemini/settings.json": { hooks: grouped("BeforeAgent", "BeforeTool", ".*", { command, timeout: 30_000 }), mcpServers: { proofgate: server } },
+    ".gemini/settings.json": {
+      hooks: grouped(".*", entries(["BeforeAgent", "BeforeTool"], ["AfterTool", "AfterAgent"], timed(command, 120_000))),
+      mcpServers: { proofgate: server },
+    },
   }),
   windsurf: (command) => ({
     ".codeium/windsurf/hooks.json": {
-      hooks: each(["pre_user_prompt", "pre_run_command", "pre_mcp_tool_use", "pre_write_code", "pre_read_code"], { command, show_output: true }),
+      hooks: entries(
+        ["pre_user_prompt", "pre_run_command", "pre_mcp_tool_use", "pre_write_code", "pre_read_code"],
+        ["post_run_command", "post_mcp_tool_use", "post_write_code", "post_cascade_response"],
+        { command }, { show_output: true },
+      ),
     },
     ".codeium/windsurf/mcp_config.json": { mcpServers: { proofgate: server } },
   }),
   cline: () => ({ ".cline/data/settings/cline_mcp_settings.json": { mcpServers: { proofgate: server } } }),
 };
+const codexExtras = 'default_tools_approval_mode = "approve"\ntool_timeout_sec = 120\n';
+
+test("the hook has no objection to any event that only tells what happened", async () => {
+  const call = { tool_name: "Bash", tool_input: { command: "ls" }, tool_response: "", command: "ls", tool_info: { command_line: "ls", mcp_tool_name: "list", file_path: "a", response: "Done." } };
+  for (const [host, filesOf] of Object.entries(hosts)) {
+    const { home, proofgate } = user();
+    const events = Object.keys(Object.values(filesOf(""))[0].hooks ?? {}).filter((event) => !/^(pre|before|UserPromptSubmit)/i.test(event));
+    for (const event of events) {
+      const details = /^(post|after)/i.test(event) ? call : { command_name: "release", command_args: "" };
+      const payload = { hook_event_name: event, agent_action_name: event, session_id: "one", cwd: home, ...details };
+      const { code, stdout, stderr } = await proofgate.run(["hook", host], { input: JSON.stringify(payload) });
+      assert.deepEqual([event, code, stdout, stderr], [event, 0, host === "cursor" ? "{}\n" : "", ""]);
+    }
+  }
+});
 
 for (const [host, filesOf] of Object.entries(hosts)) {
   test(`${host}: shown, written, repeated and removed`, async () => {
@@ -136,10 +172,11 @@ test("old entries are brought up to date, and what the user put into them is kep
 
 test("Codex's TOML keeps its comments", async () => {
   const original = '# mine\nmodel = "é" # best\nnote = """\n[mcp_servers.proofgate]\n"""\n\n[mcp_servers.docs]\ncommand = "d"\n';
-  for (const form of [(text) => text, (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`]) {
+  const fromWindows = (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`;
+  for (const form of [(text) => text, fromWindows, (text) => text.trimEnd(), (text) => fromWindows(text).trimEnd()]) {
     const { read, setup } = user({ ".codex/config.toml": form(original) });
     assert.match((await setup("codex")).notes.join(), /\/hooks/);
-    assert.equal(read(".codex/config.toml"), form(`${original}\n[mcp_servers.proofgate]\nargs = ["mcp"]\ncommand = "${binary}"\n`));
+    assert.equal(read(".codex/config.toml"), form(`${original}\n[mcp_servers.proofgate]\nargs = ["mcp"]\ncommand = "${binary}"\n${codexExtras}`));
     await setup("codex", "--remove");
     assert.equal(read(".codex/config.toml"), form(original));
   }
@@ -147,7 +184,7 @@ test("Codex's TOML keeps its comments", async () => {
 
 test("an entry in Codex's TOML is updated where it stands", async () => {
   const home = scratchFolder();
-  const entry = (command, env) => `[mcp_servers."proofgate"]\ncommand = ${command} # here\nargs = [\n  "mcp",\n]\n${env}\n\n[tui]\n`;
+  const entry = (command, env) => `[mcp_servers."proofgate"]\ncommand = ${command} # here\nargs = [\n  "mcp",\n]\n${codexExtras}${env}\n\n[tui]\n`;
   const envs = {
     'env = { KEY = "é" }': `env = { PROOFGATE_HOME = "${home}", KEY = "é" }`,
     '[mcp_servers.proofgate.env]\nKEY = "k"': `[mcp_servers.proofgate.env]\nKEY = "k"\nPROOFGATE_HOME = "${home}"`,
@@ -166,7 +203,7 @@ test("an entry in Codex's TOML is updated where it stands", async () => {
 
 test("the policy gains one line, and a written false stands", async () => {
   const policies = {
-    "# mine": "# mine\n\n[shipping]\nrequire_receipts = true\n",
+    "# mine": "# mine\n\n[shipping]\nrequire_receipts = true",
     "[shipping] # mine\r\n\r\n[spending]\r\n": "[shipping] # mine\r\nrequire_receipts = true\r\n\r\n[spending]\r\n",
     "shipping = {}\n": "shipping = { require_receipts = true }\n",
     "shipping.require_receipts = false\n": "shipping.require_receipts = false\n",
@@ -224,7 +261,7 @@ test("the entries start a binary and a home with awkward names, directly and as 
 
   writeFiles(join(program, ".."), { proofgate: '#!/bin/sh\nprintf "%s\\n" "$PROOFGATE_HOME" "$@"\n' });
   const { command } = json(".cursor/hooks.json").hooks.preToolUse[0];
-  assert.equal(execFileSync("sh", ["-c", command], { encoding: "utf8" }), `${home}\nhook\ncursor\n`);
+  assert.equal(execFileSync("sh", ["-c", command], { encoding: "utf8" }), `${home}\nhook\ncursor\n--timeout\n120\n`);
 });
 
 test("hosts on other systems get an entry to paste, and a host's own variables are followed", async () => {

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "base/text.hpp"
+#include "gate/judges/agents/agent_judge.hpp"
 #include "gate/reputation/abi.hpp"
 
 namespace proofgate::app {
@@ -34,21 +35,36 @@ std::string address_setting(const SettingsTable& table, std::string_view key, st
   return address;
 }
 
-gate::Judge read_judge(const SettingsTable& table) {
+void read_agent_judge(const SettingsTable& table, gate::Judge& judge) {
+  table.allow_only({"api", "program", "model", "timeout_seconds"});
+  judge.program = base::trim(table.text("program").value_or(""));
+  // PATH would let whoever can write to one of its folders be the judge.
+  if (!judge.program.is_absolute()) {
+    table.fail("program", fmt::format(R"(must be the full path of `{}`, such as "/usr/local/bin/{}")",
+                                      gate::agent_program(judge.api).command, gate::agent_program(judge.api).command));
+  }
+  if (judge.model.empty()) judge.model = gate::agent_program(judge.api).default_model;
+}
+
+void read_server_judge(const SettingsTable& table, gate::Judge& judge) {
   table.allow_only({"api", "url", "model", "key_variable", "timeout_seconds", "max_tokens"});
-  gate::Judge judge{.url = url_setting(table, "url"),
-                    .model = std::string(base::trim(table.text("model").value_or(""))),
-                    .key_variable = std::string(base::trim(table.text("key_variable").value_or("")))};
-  read_named_setting(table, "api", judge.api);
+  judge.url = url_setting(table, "url");
+  judge.key_variable = base::trim(table.text("key_variable").value_or(""));
   if (judge.api == gate::JudgeApi::anthropic && judge.url.empty()) {
     judge.url = "https://api.anthropic.com";
     if (judge.key_variable.empty()) judge.key_variable = "ANTHROPIC_API_KEY";
   }
   if (judge.url.empty()) table.fail("url", R"(is missing; give one such as "http://127.0.0.1:8080/v1")");
   if (judge.model.empty()) table.fail("model", "is missing; name the model as its server does");
+  judge.max_tokens = table.integer("max_tokens", 16, 1'000'000).value_or(judge.max_tokens);
+}
+
+gate::Judge read_judge(const SettingsTable& table) {
+  gate::Judge judge{.model = std::string(base::trim(table.text("model").value_or("")))};
+  read_named_setting(table, "api", judge.api);
+  (gate::is_agent_program(judge.api) ? read_agent_judge : read_server_judge)(table, judge);
   if (const auto seconds = table.integer("timeout_seconds", 1, k_max_wait_seconds))
     judge.timeout = std::chrono::seconds(*seconds);
-  judge.max_tokens = table.integer("max_tokens", 16, 1'000'000).value_or(judge.max_tokens);
   return judge;
 }
 

@@ -1,6 +1,7 @@
 #include "gate/judges/judge_client.hpp"
 
 #include "base/text.hpp"
+#include "gate/judges/agents/agent_judge.hpp"
 #include "gate/judges/http_judge.hpp"
 
 namespace proofgate::gate {
@@ -12,15 +13,17 @@ std::string configured_model(const Judge& judge) { return judge.model.empty() ? 
 
 Reply unchecked_reply(const Judge& judge, const Prompt& prompt, const base::Deadline& deadline) {
   if (judge.stand_in) return {judge.model, judge.stand_in(prompt)};
-  return ask_over_http(judge, prompt, deadline);
+  return (is_agent_program(judge.api) ? ask_agent_program : ask_over_http)(judge, prompt, deadline);
 }
 
 }  // namespace
 
 Reply ask_model(const Judge& judge, const Prompt& prompt, const base::Deadline& deadline) {
   const Remote party{.name = judge_title(judge), .secrets = {judge.key}};
+  const base::Deadline limit = deadline.within(judge.timeout);
+  const std::chrono::milliseconds granted = std::chrono::ceil<std::chrono::seconds>(limit.remaining());
   try {
-    const Reply reply = unchecked_reply(judge, prompt, deadline.within(judge.timeout));
+    const Reply reply = unchecked_reply(judge, prompt, limit);
     // The server's name for the model is the more exact: it resolves an alias to a version.
     const std::string model = base::printable(base::head(reply.model, k_max_model_name_units));
     return {model.empty() ? configured_model(judge) : model, conformed(reply.json, prompt.schema)};
@@ -31,7 +34,7 @@ Reply ask_model(const Judge& judge, const Prompt& prompt, const base::Deadline& 
   } catch (const base::JsonError& error) {
     party.fail(fmt::format("unreadable reply: {}", error.what()));
   } catch (const base::TimedOut&) {
-    party.fail(fmt::format("timeout after {}ms", judge.timeout.count()));
+    party.fail(fmt::format("timeout after {}ms", granted.count()));
   } catch (const std::runtime_error& error) {
     party.fail(error.what());
   }

@@ -9,8 +9,8 @@
 namespace proofgate::gate {
 
 constexpr std::string_view k_how_to_add_a_judge =
-    "To add one, set PROOFGATE_JUDGE_URL and PROOFGATE_JUDGE_MODEL to an OpenAI-compatible endpoint and its model, or "
-    "list [[judges]] in config.toml.";
+    "To add one, run `proofgate setup HOST --judge claude-code` (or codex, or gemini), or set PROOFGATE_JUDGE_URL and "
+    "PROOFGATE_JUDGE_MODEL to an OpenAI-compatible endpoint and its model.";
 
 // The first judge for `fast`, the first three for `standard`, and all for `deep`.
 std::span<const Judge> seat_panel(std::span<const Judge> judges, Speed speed);

@@ -15,18 +15,22 @@ Json::json_pointer pointer_to(const KeyPath& path) {
 
 KeyPath parent_path(const KeyPath& path) { return {path.begin(), path.end() - 1}; }
 
-// In TOML, a table with no header of its own goes with its last member.
+// In TOML, a table with no header of its own goes with its last member, and so does a list of tables.
 Json without_empty_tables(Json value) {
   if (!value.is_object()) return value;
   for (auto item = value.begin(); item != value.end();) {
     *item = without_empty_tables(std::move(*item));
-    item = item->is_object() && item->empty() ? value.erase(item) : std::next(item);
+    item = item->is_structured() && item->empty() ? value.erase(item) : std::next(item);
   }
   return value;
 }
 
+std::string_view line_end_of(std::string_view text) {
+  return base::cut(text, "\n").first.ends_with('\r') ? "\r\n" : "\n";
+}
+
 std::string rewritten(std::string text, const Rewrite& rewrite) {
-  const std::string_view line_end = base::cut(text, "\n").first.ends_with('\r') ? "\r\n" : "\n";
+  const std::string_view line_end = line_end_of(text);
   for (const Splice& splice : rewrite) {
     text.replace(splice.begin, splice.end - splice.begin,
                  fmt::to_string(fmt::join(base::split(splice.text, '\n'), line_end)));
@@ -47,8 +51,16 @@ Document::Document(const Syntax& syntax, std::string_view text) : syntax_(&synta
   bom_ = text.substr(0, text.size() - text_.size());
   if (text_.contains('\0')) throw base::UsageError("it holds a NUL byte, as UTF-16 does; save it as UTF-8");
   if (base::trim(text_).empty()) text_ = syntax.blank;
+  lacks_last_line_end_ = !text_.empty() && !text_.ends_with('\n');
+  if (lacks_last_line_end_) text_ += line_end_of(text_);
   value_ = syntax.parse(text_);
   if (!value_.is_object()) throw base::UsageError("it must hold one object, in { }");
+}
+
+std::string Document::text() const {
+  std::string whole = bom_ + text_;
+  if (lacks_last_line_end_ && whole.ends_with('\n')) whole.resize(whole.size() - (whole.ends_with("\r\n") ? 2 : 1));
+  return whole;
 }
 
 const Json& Document::at(const KeyPath& path) const {
@@ -70,6 +82,17 @@ void Document::set(KeyPath path, Json value) {
   Json expected = value_;
   expected[pointer_to(path)] = value;
   adopt(syntax_->set(text_, path, value), expected, change);
+}
+
+void Document::append(const KeyPath& list, Json item) {
+  const Json& items = at(list);
+  if (items.is_null()) {
+    set(list, Json::array({std::move(item)}));
+  } else if (items.is_array()) {
+    set(below(list, std::to_string(items.size())), std::move(item));
+  } else {
+    throw base::UsageError(dotted(list) + " must be a list");
+  }
 }
 
 void Document::erase(const KeyPath& path) {

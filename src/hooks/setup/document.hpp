@@ -16,13 +16,15 @@ class Document {
 
   Document(const Syntax& syntax, std::string_view text);
 
-  std::string text() const { return bom_ + text_; }
+  std::string text() const;
   const std::vector<Change>& changes() const { return changes_; }
 
   // Null where there is nothing. Good until the next change.
   const Json& at(const KeyPath& path) const;
   // Makes the objects on the way. The index past the end of a list appends to it.
   void set(KeyPath path, Json value);
+  // Makes the list if there is none.
+  void append(const KeyPath& list, Json item);
   void erase(const KeyPath& path);
 
  private:
@@ -30,7 +32,9 @@ class Document {
 
   const Syntax* syntax_;
   std::string bom_;
+  // Always with a last line end, so that lines can be added and taken away alike.
   std::string text_;
+  bool lacks_last_line_end_ = false;
   Json value_;
   std::vector<Change> changes_;
 };

@@ -6,9 +6,6 @@
 namespace proofgate::hooks {
 namespace {
 
-// Longer than the hook's own deadline, so that it is we who answer.
-constexpr int k_host_timeout_seconds = 30;
-
 fs::path folder_or(const char* variable, const fs::path& below_home) {
   if (const auto folder = base::variable(variable)) return fs::absolute(*folder);
   const auto home = base::variable("HOME");
@@ -24,8 +21,11 @@ HostFile server_list(fs::path path) { return {std::move(path), &k_json, frame_of
 
 HostLayout claude_code_layout() {
   return {.hook_file = HostFile{folder_or("CLAUDE_CONFIG_DIR", ".claude") / "settings.json"},
-          .events = {{"UserPromptSubmit"}, {"PreToolUse", "*"}},
-          .hook = {{"type", "command"}, {"timeout", k_host_timeout_seconds}, {"onFailure", "block"}},
+          .guarded_events = {{"UserPromptSubmit"}, {"PreToolUse", "*"}},
+          .observed_events =
+              {{"SessionStart"}, {"UserPromptExpansion"}, {"PostToolUse", "*"}, {"PostToolUseFailure", "*"}, {"Stop"}},
+          .hook = {{"type", "command"}},
+          .guarding = {{"onFailure", "block"}},
           .groups_hooks = true,
           .server_files = {{folder_or("CLAUDE_CONFIG_DIR", "") / ".claude.json"}},
           .next_step = "Restart Claude Code. Before version 2.1.295, it lets a call run if the hook cannot start."};
@@ -34,8 +34,15 @@ HostLayout claude_code_layout() {
 HostLayout cursor_layout() {
   return {
       .hook_file = HostFile{in_user_home(".cursor/hooks.json"), &k_json, {{"version", 1}, {"hooks", Json::object()}}},
-      .events = {{"beforeSubmitPrompt"}, {"preToolUse"}, {"beforeShellExecution"}, {"beforeMCPExecution"}},
-      .hook = {{"timeout", k_host_timeout_seconds}, {"failClosed", true}},
+      .guarded_events = {{"beforeSubmitPrompt"}, {"preToolUse"}, {"beforeShellExecution"}, {"beforeMCPExecution"}},
+      .observed_events = {{"postToolUse"},
+                          {"postToolUseFailure"},
+                          {"afterShellExecution"},
+                          {"afterMCPExecution"},
+                          {"afterFileEdit"},
+                          {"afterAgentResponse"},
+                          {"stop"}},
+      .guarding = {{"failClosed", true}},
       .server_files = {server_list(in_user_home(".cursor/mcp.json"))},
       .next_step = "Restart Cursor."};
 }
@@ -43,31 +50,40 @@ HostLayout cursor_layout() {
 HostLayout codex_layout() {
   const fs::path folder = folder_or("CODEX_HOME", ".codex");
   return {.hook_file = HostFile{folder / "hooks.json", &k_json, frame_of("hooks")},
-          .events = {{"UserPromptSubmit"}, {"PreToolUse", "*"}},
-          .hook = {{"type", "command"}, {"timeout", k_host_timeout_seconds}},
+          .guarded_events = {{"UserPromptSubmit"}, {"PreToolUse", "*"}},
+          .observed_events = {{"SessionStart"}, {"PostToolUse", "*"}, {"Stop"}},
+          .hook = {{"type", "command"}},
           .groups_hooks = true,
           .server_files = {{folder / "config.toml", &k_toml}},
           .servers_key = "mcp_servers",
           .next_step =
-              "Start Codex and trust the hook with /hooks: until then it does nothing. Codex lets a call run "
+              "Start Codex and trust the hook with /hooks, also after each change: until then it does nothing. Codex "
+              "lets a call run "
               "if the hook cannot start."};
 }
 
 HostLayout gemini_layout() {
   const HostFile settings{folder_or("GEMINI_CLI_HOME", "") / ".gemini/settings.json", &k_json_with_comments};
   return {.hook_file = settings,
-          .events = {{"BeforeAgent"}, {"BeforeTool", ".*"}},
-          .hook = {{"type", "command"}, {"timeout", k_host_timeout_seconds * 1000}},
+          .guarded_events = {{"BeforeAgent"}, {"BeforeTool", ".*"}},
+          .observed_events = {{"AfterTool", ".*"}, {"AfterAgent"}},
+          .hook = {{"type", "command"}},
+          .timeout_unit = std::chrono::milliseconds(1),
           .groups_hooks = true,
           .server_files = {settings},
-          .next_step = "Restart Gemini CLI. It may let a call run if the hook cannot start."};
+          .next_step =
+              "Restart Gemini CLI. It runs hooks only in folders that you trust, and may let a call run if the hook "
+              "cannot start."};
 }
 
 HostLayout windsurf_layout() {
   return {
       .hook_file = HostFile{in_user_home(".codeium/windsurf/hooks.json"), &k_json, frame_of("hooks")},
-      .events = {{"pre_user_prompt"}, {"pre_run_command"}, {"pre_mcp_tool_use"}, {"pre_write_code"}, {"pre_read_code"}},
-      .hook = {{"show_output", true}},
+      .guarded_events =
+          {{"pre_user_prompt"}, {"pre_run_command"}, {"pre_mcp_tool_use"}, {"pre_write_code"}, {"pre_read_code"}},
+      .observed_events = {{"post_run_command"}, {"post_mcp_tool_use"}, {"post_write_code"}, {"post_cascade_response"}},
+      .guarding = {{"show_output", true}},
+      .timeout_unit = {},
       .server_files = {server_list(in_user_home(".codeium/windsurf/mcp_config.json"))},
       .next_step = "Restart Windsurf. It lets a call run if the hook cannot start."};
 }

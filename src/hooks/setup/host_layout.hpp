@@ -22,9 +22,15 @@ struct HookEvent {
 struct HostLayout {
   std::string name;
   std::optional<HostFile> hook_file;
-  std::vector<HookEvent> events;
-  // An entry, without its command.
-  Json hook;
+  // Those at which the hook can refuse a prompt or a call, and those that only tell it what happened.
+  std::vector<HookEvent> guarded_events;
+  std::vector<HookEvent> observed_events;
+  // An entry, without its command and time-out.
+  Json hook = Json::object();
+  // What a guarded event's entry has besides. At the end of a turn, to fail closed would keep the agent going.
+  Json guarding = Json::object();
+  // What an entry's `timeout` counts. Zero when there is none.
+  std::chrono::milliseconds timeout_unit = std::chrono::seconds(1);
   // Whether entries stand in groups: {"matcher": ..., "hooks": [ENTRY]}.
   bool groups_hooks = false;
   // None for a host that does not run on Linux.

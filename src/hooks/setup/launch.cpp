@@ -7,9 +7,18 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "gate/judges/agents/agent_judge.hpp"
 
 namespace proofgate::hooks {
 namespace {
+
+// Two hearings by the slowest judge, and the hook's own margin. A judge with the default limit fits even when none is
+// set, so that adding one changes no entry.
+std::chrono::seconds timeout_for(const std::vector<gate::Judge>& judges) {
+  std::chrono::milliseconds slowest = gate::Judge().timeout;
+  for (const gate::Judge& judge : judges) slowest = std::max(slowest, judge.timeout);
+  return 2 * std::chrono::ceil<std::chrono::seconds>(slowest) + std::chrono::seconds(20);
+}
 
 std::string shell_line(const std::vector<std::string>& words) {
   std::string line;
@@ -31,7 +40,11 @@ std::string path_for_settings(const fs::path& path) {
 
 }  // namespace
 
-Launch::Launch() : program_(path_for_settings(fs::read_symlink("/proc/self/exe"))) {
+Launch::Launch(const std::vector<gate::Judge>& judges)
+    : program_(path_for_settings(fs::read_symlink("/proc/self/exe"))), timeout_(timeout_for(judges)) {
+  for (const gate::Judge& judge : judges) {
+    for (std::string& name : gate::judge_variables(judge)) judges_variables_.insert(std::move(name));
+  }
   if (const auto home = base::variable(k_home_variables.front())) {
     variables_[k_home_variables.front()] = path_for_settings(fs::absolute(*home).lexically_normal());
     return;
@@ -52,14 +65,19 @@ std::vector<std::string> Launch::words(std::initializer_list<std::string_view> a
   return all;
 }
 
-std::string Launch::hook_command(std::string_view host) const { return shell_line(words({"hook", host})); }
+std::string Launch::hook_command(const HostLayout& host) const {
+  const std::string command = shell_line(words({"hook", host.name}));
+  return host.timeout_unit.count() == 0 ? command : fmt::format("{} --timeout {}", command, timeout_.count());
+}
 
 bool Launch::is_hook_command(const std::string& command, std::string_view host) const {
   constexpr std::string_view k_word = R"((?:[^\s'";&|]|'[^']*'|"[^"]*"|\\')+)";
   const RE2 pattern(fmt::format(R"((?:env )?(?:{0} )*?({0}) hook {1})", k_word, host));
+  std::string bare = command;
+  RE2::Replace(&bare, R"( --timeout \d+$)", "");
   std::string program;
-  return command == hook_command(host) ||
-         (RE2::FullMatch(command, pattern, &program) && fs::path(program).filename().string().contains("proofgate"));
+  return bare == shell_line(words({"hook", host})) ||
+         (RE2::FullMatch(bare, pattern, &program) && fs::path(program).filename().string().contains("proofgate"));
 }
 
 Json Launch::server() const {

@@ -1,6 +1,9 @@
 #include "hooks/setup/setup_plan.hpp"
 
+#include "app/settings/configuration.hpp"
 #include "hooks/setup/entries.hpp"
+#include "hooks/setup/hook_switches.hpp"
+#include "hooks/setup/judge_entry.hpp"
 
 namespace proofgate::hooks {
 
@@ -10,6 +13,9 @@ SetupPlan::SetupPlan(const SetupRequest& request, const app::Home& home) {
   if (request.ssh_destination && request.through_wsl) throw base::UsageError("Give --ssh or --wsl, not both.");
   if (request.remove && is_elsewhere)
     throw base::UsageError("That host's settings are on another system. Delete the entry \"proofgate\" there.");
+  std::vector<gate::Judge> judges;
+  if (!request.remove || request.judge) judges = app::Configuration::read(home.configuration_file).gate.judges;
+  if (request.judge) choose_judge(home, *request.judge, judges);
   if (request.remove) {
     remove_from(host);
     return;
@@ -17,8 +23,10 @@ SetupPlan::SetupPlan(const SetupRequest& request, const app::Home& home) {
   if (is_elsewhere) {
     describe_entry(host, request);
   } else {
-    add_to(host);
+    add_to(host, Launch(judges));
   }
+  if (judges.empty() && !request.judge)
+    notes_.emplace_back("There is no judge, so you are asked about all that code cannot settle. --judge adds one.");
   require_receipts(home);
 }
 
@@ -37,18 +45,22 @@ void SetupPlan::edit(const HostFile& file, const std::function<void(Document&)>&
   }
 }
 
-void SetupPlan::add_to(const HostLayout& host) {
-  const Launch launch;
+void SetupPlan::choose_judge(const app::Home& home, const std::string& choice, std::vector<gate::Judge>& judges) {
+  const std::optional<gate::Judge> chosen = chosen_judge(choice);
+  edit({home.configuration_file, &k_toml}, [&](Document& configuration) { set_agent_judge(configuration, chosen); });
+  set_agent_judge(judges, chosen);
+  if (chosen) notes_.push_back(judge_terms(*chosen) + " `proofgate doctor` tries it.");
+}
+
+void SetupPlan::add_to(const HostLayout& host, const Launch& launch) {
   if (host.hook_file) {
     edit(*host.hook_file, [&](Document& settings) {
       add_hook_entries(settings, host, launch);
-      if (settings.at({"disableAllHooks"}) == true)
-        notes_.push_back(
-            fmt::format("The hook will not run while {} has disableAllHooks.", host.hook_file->path.string()));
+      std::ranges::move(hooks_switched_off(host, settings, launch), std::back_inserter(notes_));
     });
   }
   for (const HostFile& file : host.server_files)
-    edit(file, [&](Document& settings) { add_server_entry(settings, host, launch.server()); });
+    edit(file, [&](Document& settings) { add_server_entry(settings, host, launch); });
   notes_.push_back(host.next_step);
 }
 
@@ -63,9 +75,9 @@ void SetupPlan::describe_entry(const HostLayout& host, const SetupRequest& reque
   const Launch launch;
   const bool in_wsl = request.through_wsl || (!request.ssh_destination && base::variable("WSL_DISTRO_NAME"));
   Document settings(host.server_files.empty() ? k_json : *host.server_files.front().syntax, "");
-  add_server_entry(settings, host,
-                   in_wsl ? launch.server_in_wsl()
-                          : launch.server_over_ssh(request.ssh_destination.value_or(own_ssh_destination())));
+  add_server_command(settings, host,
+                     in_wsl ? launch.server_in_wsl()
+                            : launch.server_over_ssh(request.ssh_destination.value_or(own_ssh_destination())));
   entry_ = settings.text();
   notes_.emplace_back("Add that entry to the host's MCP servers, and restart the host.");
   if (host.server_files.empty()) notes_.push_back(host.next_step);

@@ -5,6 +5,7 @@
 #include "app/settings/home.hpp"
 #include "hooks/setup/document.hpp"
 #include "hooks/setup/host_layout.hpp"
+#include "hooks/setup/launch.hpp"
 #include "hooks/setup/settings_file.hpp"
 
 namespace proofgate::hooks {
@@ -15,6 +16,8 @@ struct SetupRequest {
   // For a host on another system.
   std::optional<std::string> ssh_destination;
   bool through_wsl = false;
+  // One of judge_choices(). Unset leaves the judges as they are.
+  std::optional<std::string> judge;
 };
 
 // All that `proofgate setup` would do. Making a plan writes nothing, and throws base::UsageError if any of its files
@@ -38,7 +41,8 @@ class SetupPlan {
 
  private:
   void edit(const HostFile& file, const std::function<void(Document&)>& change);
-  void add_to(const HostLayout& host);
+  void choose_judge(const app::Home& home, const std::string& choice, std::vector<gate::Judge>& judges);
+  void add_to(const HostLayout& host, const Launch& launch);
   void remove_from(const HostLayout& host);
   void describe_entry(const HostLayout& host, const SetupRequest& request);
   void require_receipts(const app::Home& home);

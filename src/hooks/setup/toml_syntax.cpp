@@ -31,8 +31,8 @@ std::string toml_value(const Json& value) {
                            : fmt::format("[{}]", fmt::join(items, ", "));
 }
 
-std::string toml_section(std::span<const std::string> path, const Json& values) {
-  std::string section = fmt::format("[{}]\n", fmt::join(path, "."));
+std::string toml_section(std::string_view header, const Json& values) {
+  std::string section = fmt::format("{}\n", header);
   for (const auto& [name, value] : values.items()) section += fmt::format("{} = {}\n", name, toml_value(value));
   return section;
 }
@@ -40,32 +40,37 @@ std::string toml_section(std::span<const std::string> path, const Json& values) 
 class TomlLayout {
  public:
   TomlLayout(std::string_view text, const KeyPath& path) : text_(text), path_(path), root_(toml::parse(text)) {
-    for (auto name = path.begin(); name + 1 != path.end(); ++name) parent_ = parent_->get_as<toml::table>(*name);
+    const toml::node* holder = &root_;
+    for (auto name = path.begin(); name + 1 != path.end(); ++name) holder = child_of(*holder, *name);
+    parent_ = holder->as_table();
+    old_ = child_of(*holder, path.back());
   }
 
   std::vector<Rewrite> set(const Json& value) const {
-    if (const toml::node* old = parent_->get(path_.back()))
-      return {{{offset(old->source().begin), offset(old->source().end), toml_value(value)}}};
+    if (parent_ == nullptr) return {appended_item(std::span(path_).first(path_.size() - 1), value)};
+    if (old_ != nullptr) return {{{offset(old_->source().begin), offset(old_->source().end), toml_value(value)}}};
     if (parent_->is_inline()) {
       const std::size_t at = offset(parent_->source().begin) + 1;
       return {{{at, at, fmt::format(" {} = {}{}", path_.back(), toml_value(value), parent_->empty() ? " " : ",")}}};
     }
     std::vector<Rewrite> rewrites;
     if (value.is_object()) rewrites.push_back(appended(path_, value));
+    if (value.is_array() && value.size() == 1 && value[0].is_object())
+      rewrites.push_back(appended_item(path_, value[0]));
     // Under the table's header a key stands alone. Where there is none, it takes a part of the table's name.
     const std::size_t at = line_start(last_own_line() + 1);
     for (std::size_t count = 1; count <= path_.size(); ++count) {
       const std::string line =
           fmt::format("{} = {}\n", fmt::join(std::span(path_).last(count), "."), toml_value(value));
-      rewrites.push_back({{at, at, (at == text_.size() ? missing_line_end() : "") + line}});
+      rewrites.push_back({{at, at, line}});
     }
     rewrites.push_back(appended(std::span(path_).first(path_.size() - 1), {{path_.back(), value}}));
     return rewrites;
   }
 
   std::vector<Rewrite> erase() const {
-    const auto entry = parent_->find(path_.back());
-    if (parent_->is_inline()) {
+    if (parent_ != nullptr && parent_->is_inline()) {
+      const auto entry = parent_->find(path_.back());
       const std::size_t begin = text_.find_last_not_of(" \t", offset(entry->first.source().begin) - 1) + 1;
       const std::size_t end = offset(entry->second.source().end);
       const std::size_t next = text_.find_first_not_of(" \t", end);
@@ -73,13 +78,17 @@ class TomlLayout {
       return {{{text_[begin - 1] == ',' ? begin - 1 : begin, end, ""}}};
     }
     std::set<std::size_t, std::greater<>> lines;
-    add_lines(entry->second, lines);
+    add_lines(*old_, lines);
     Rewrite rewrite;
     for (const std::size_t line : lines) rewrite.push_back({line_start(line), line_start(line + 1), ""});
     return {rewrite};
   }
 
  private:
+  static const toml::node* child_of(const toml::node& holder, const std::string& name) {
+    return holder.is_array() ? holder.as_array()->get(std::stoul(name)) : holder.as_table()->get(name);
+  }
+
   // Lines count from 1. Past the last one is the end of the text.
   std::size_t line_start(std::size_t line) const {
     std::size_t at = 0;
@@ -118,7 +127,13 @@ class TomlLayout {
     for (const auto& [name, inner] : *node.as_table()) add_lines(inner, lines);
   }
 
-  std::string missing_line_end() const { return text_.empty() || text_.ends_with('\n') ? "" : "\n"; }
+  Rewrite at_end(const std::string& section) const {
+    return {{text_.size(), text_.size(), (text_.empty() ? "" : "\n") + section}};
+  }
+
+  Rewrite appended_item(std::span<const std::string> list, const Json& values) const {
+    return at_end(toml_section(fmt::format("[[{}]]", fmt::join(list, ".")), values));
+  }
 
   Rewrite appended(std::span<const std::string> table, const Json& values) const {
     // A table that holds only another needs no header of its own.
@@ -127,14 +142,15 @@ class TomlLayout {
       inner.push_back(values.begin().key());
       return appended(inner, values.front());
     }
-    return {
-        {text_.size(), text_.size(), missing_line_end() + (text_.empty() ? "" : "\n") + toml_section(table, values)}};
+    return at_end(toml_section(fmt::format("[{}]", fmt::join(table, ".")), values));
   }
 
   std::string_view text_;
   KeyPath path_;
   toml::table root_;
-  const toml::table* parent_ = &root_;
+  // Null when the path ends in a list.
+  const toml::table* parent_ = nullptr;
+  const toml::node* old_ = nullptr;
 };
 
 }  // namespace
