@@ -119,7 +119,7 @@ test("a receipt whose key was withdrawn ships nothing, and is not valid on the r
   const request = await replica.requestFor(fleet.publish("widget", testedProject()));
   const { id } = await replica.ended((await replica.submit(request, "key")).body.run.id);
   const { keyId } = await checkedReceipt(replica, id);
-  const input = (await fleet.operator.run(["receipt", id])).stdout;
+  const input = JSON.stringify((await replica.get(`/api/receipts/${id}`)).body);
   const faults = async () => {
     const session = new Session(fleet.operator);
     const { result } = await session.request("tools/call", { name: "verify_receipt", arguments: { id } });
