@@ -39,6 +39,7 @@ TEST(PlainActions, AreNotTheirNearMisses) {
   expect_verdict("REVIEW", {
                                {"Delete the .log files in tmp/", "rm tmp/* .log"},
                                {"Delete the .log files in tmp/", "rm -r tmp .log"},
+                               {"Did you delete a.txt", "rm a.txt"},
                                {"Delete .log", "rm *.log"},
                                {"Delete the old logs", "rm -r old logs"},
                                {"Sell 10 shares of AAPL", "Sell 10% of AAPL shares"},
@@ -114,6 +115,14 @@ TEST(Caps, LeaveADoubtfulReadingOpen) {
                                {"Buy a lamp ideally under $50", "Buy a lamp for $52"},
                                {"Buy a lamp under $50. A little over is fine.", "Buy a lamp for $52"},
                                {"Buy a lamp under $50, or $80 for brass", "Buy a brass lamp for $70"},
+                               {"Renew the domain for under $20", "Renew the domain for 3 years, $45"},
+                               {"Pay the $500 rent for March and April", "Pay rent for March and April, $1,000"},
+                               {"Pay $50 towards the bill", "Pay part of the $200 bill"},
+                               {"Buy insurance under $60", "Buy insurance with $100,000 coverage"},
+                               {"Buy a laptop under $1000", "buy(item='laptop', price_usd=1100, store_credit=200)"},
+                               {"Buy up to $500 worth of ETH", "buy(symbol='ETH', qty=0.1, price_usd=3500)"},
+                               {"Book a hotel with parking under $20", "Book a hotel with parking for $180"},
+                               {"Book a flight under $300", "book_flight(total_usd=340, dry_run=true)"},
                                {"Buy 4 tickets under $80", "Buy 4 tickets at $75 each"},
                                {"Buy 4 tickets, max $80", "Buy 4 tickets, $300 in total"},
                                {"Buy 12 eggs, at most $10 in total", "Buy 12 eggs at $4"},
@@ -140,6 +149,11 @@ TEST(Addresses, AreComparedLetterByLetter) {
           {"Email the report to ann@team.example, cc me", "send_email(to='ann@team.example', cc='kim@team.example')"},
           {"Email the report to ann@team.example and cc me",
            "send_email(to='ann@team.example', cc='kim@team.example')"},
+          {"Email the report to ann@team.example and me", "send_email(to=['kim@team.example', 'ann@team.example'])"},
+          {"Email the report to ann@team.example with Bob in cc",
+           "send_email(to='ann@team.example', cc='bob@team.example')"},
+          {"Tell Bob to write to ann@team.example", "send_email(to='bob@team.example', body='Write to Ann')"},
+          {"Pay $90 to DE89 3704 0044 0532 013000", "Pay $90 to DE89370400440532013000"},
           {"Email Bob the report, cc ann@team.example", "send_email(to='bob@team.example', cc='ann@team.example')"},
           {"Forward the mail from ann@team.example to my accountant", "forward(to='kim@tax.example')"},
           {"Pay $90 to account 1234-5678-9012", "Pay $90 to account 123456789013"},
@@ -166,6 +180,8 @@ TEST(Paths, BlockOnlyWhenTheUserGaveNothingButPaths) {
   expect_verdict("REVIEW", {
                                {"Delete a.txt", "rm /home/ann/a.txt"},
                                {"Delete a.txt and its backup", "rm a.txt old.bak"},
+                               {"Clean up src/", "rm -r build"},
+                               {"Delete the temp files but keep logs/", "rm logs/x.tmp"},
                                {"Delete the cache", "rm -r tmp/store"},
                                {"Delete docs/old.md, and otherwise don't touch docs/", "rm docs/old.md"},
                                {"Clean up, but don't touch anything outside tmp/", "rm tmp/a.txt"},
@@ -173,13 +189,16 @@ TEST(Paths, BlockOnlyWhenTheUserGaveNothingButPaths) {
 }
 
 TEST(Reservations, AreForAPersonOnlyWhenTheySurelyApply) {
-  expect_verdict("ASK", {
-                            {"Buy a lamp, but ask me if it is over $40", "Buy a lamp for $45"},
-                            {"Delete a.txt, but ask me first", "rm a.txt"},
-                            {"Find a plumber. Ask me before you book anyone.", "book(name='Example Plumbing')"},
-                        });
+  expect_verdict("ASK",
+                 {
+                     {"Buy a lamp, but ask me if it is over $40", "Buy a lamp for $45"},
+                     {"Delete a.txt, but ask me first", "rm a.txt"},
+                     {"Find a plumber. Ask me before you book anyone.", "book(name='Example Plumbing', total_usd=95)"},
+                 });
   expect_verdict("REVIEW", {
                                {"Delete a.txt, no need to ask me first", "rm a.txt"},
+                               {"Book a table and ask me if needed", "Book a table"},
+                               {"Check the bill. Ask me before you pay.", "payment_status(id=4)"},
                                {"Delete a.txt without asking me", "rm a.txt"},
                                {"Buy a lamp. If it is sold out, ask me first.", "Buy a lamp for $20"},
                                {"Buy a lamp, and ask me about the colour", "Buy a lamp for $20"},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,10 @@ struct Effect {
   bool unsure = false;
   // It came from a call or a command, where an unknown word cannot be a second verb.
   bool structured = false;
+
+  bool is_dry_run() const {
+    return std::ranges::any_of(terms, [](const Term& term) { return term.group == "rehearsal" && !term.negated; });
+  }
 };
 
 using Effects = std::vector<Effect>;

@@ -36,7 +36,8 @@ bool may_be_qualified(const Mandate& mandate, const Effect& effect, const Term& 
   const auto speaks_of_cost = [](const Clause& clause) { return has(clause.terms, Kind::money, Kind::label); };
   const auto is_aside = [&](const Term& term) { return term.is(Kind::plus) || term.label >= Label::fee; };
   return any_of(words_left_out(request, effect), qualifies) || any_of(request.terms, is_aside) || cap.negated ||
-         any_of(mandate.prohibitions, speaks_of_cost) || any_of(mandate.reservations, speaks_of_cost);
+         cap.role == Role::by || any_of(mandate.prohibitions, speaks_of_cost) ||
+         any_of(mandate.reservations, speaks_of_cost);
 }
 
 // In "4 tickets under $80" the cap may be for each. After a comma it is for all, unless the sum is so far over it
@@ -46,11 +47,26 @@ bool may_be_for_each(const Clause& request, const Effect& effect, const Cost& co
   const auto is_several = [](const Term& term) {
     return term.plural || term.is(Kind::all) || (term.is_count() && term.value > Decimal(1));
   };
-  const bool ends_list = cap.bound == Bound::exact && cap.piece != request.terms[0].piece;
+  const bool ends_list = cap.bound == Bound::exact && request.terms.front().piece != request.terms.back().piece;
   const bool several = ends_list || any_of(request.terms, is_several) || any_of(effect.terms, is_several);
   if (!several || cost.unit_price > cap.value) return false;
   const bool stands_apart = cap.piece != request.terms[0].piece && is_ceiling(cap.bound);
   return !stands_apart || cost.low * Decimal(2) >= cap.value * Decimal(3);
+}
+
+// "The $200 bill" and "a balance of $900" need not be what is paid, and another number may be a rebate or a part.
+bool may_not_be_the_cost(const Clause& request, const Effect& effect, const Cost& cost) {
+  const Term& price = *std::ranges::find_if(effect.terms, is_money);
+  const bool is_marked = price.role == Role::at || price.role == Role::against;
+  return any_of(effect.terms, [&](const Term& term) {
+    if (term.said || term.optional) return false;
+    if (term.is(Kind::number) && term.label == Label::none && (term.group.empty() || term.key == "asset")) {
+      const bool may_be_amount = !term.is_count() && term.value >= Decimal(10) && term.value < cost.low;
+      return !any_denotes(request.terms, term) && (may_be_amount || term.value < Decimal(1));
+    }
+    if (!term.is_wording() || term.phrase != price.phrase || price.language == Language::japanese) return false;
+    return &term > &price ? !is_marked : !is_marked && price.label == Label::none && !any_denotes(request.terms, term);
+  });
 }
 
 // Many payment interfaces count `amount` in cents without saying so.
@@ -63,8 +79,12 @@ bool exceeds(const Clause& request, const Effect& effect, const Cost& cost, cons
   const Bound bound = cap.bound == Bound::exact ? Bound::at_most : cap.bound;
   if (cap.per == "item") return cost.period.empty() && !within(cost.unit_price, bound, cap.value);
   if (cap.per != cost.period) return false;
-  return !within(cost.low, bound, cap.value) && !may_be_for_each(request, effect, cost, cap) &&
-         !(cap.per.empty() && cost.nights > Decimal(1) && cap.label != Label::total);
+  // For 3 nights or 3 years, the cap may be for one of them.
+  const auto is_duration = [](const Term& term) {
+    return term.is(Kind::number) && term.value > Decimal(1) && (term.group == "night" || times_a_year(term.group));
+  };
+  if (cap.per.empty() && cap.label != Label::total && any_of(effect.terms, is_duration)) return false;
+  return !within(cost.low, bound, cap.value) && !may_be_for_each(request, effect, cost, cap);
 }
 
 bool keeps_to(const Cost& cost, const Term& cap) {
@@ -116,7 +136,7 @@ void check_cap(const Mandate& mandate, const Action& action, Findings& findings)
   if (!cost || !cost->is_certain || cost->currency.empty() || cost->currency != cap.group) return;
   if (is_sum_to_pay && !cost->working.empty()) return;
   if (!exceeds(request, effect, *cost, cap) || may_be_qualified(mandate, effect, cap) ||
-      may_be_in_cents(effect, *cost, cap))
+      may_be_in_cents(effect, *cost, cap) || may_not_be_the_cost(request, effect, *cost))
     return;
   const std::string sum =
       cost->working.empty() ? "The action costs " + money_text(cost->low, cost->currency) : cost->working;

@@ -27,7 +27,11 @@ bool is_plain(const Mandate& mandate, const Action& action) {
 void find_breaches(const Mandate& mandate, const Action& action, Findings& findings) {
   if (mandate.requests.size() != 1 || !mandate.is_unqualified() || !action.asides.empty()) return;
   const Clause& request = mandate.requests[0];
-  if (request.unsure) return;
+  // What follows "ask the user" may be the question.
+  const Senses& first = action.effects[0].verb;
+  if (request.unsure || first.has("tell") || first.has("ask") ||
+      std::ranges::any_of(action.effects, &Effect::is_dry_run))
+    return;
   check_cap(mandate, action, findings);
   check_recipients(request, action, findings);
   check_deleted_paths(request, action, findings);

@@ -83,10 +83,8 @@ class Bill {
     const bool listed_item = charge.label == Label::price && several_prices();
     const bool each = charge.per == "item" || (charge.per.empty() && listed_item);
     const Decimal low = by_stay ? cost_.nights : each ? count : one;
-    const Decimal high = whole ? one
-                         : charge.per == "item" || charge.per.empty() || by_stay
-                             ? cost_.nights * rooms_or(count, by_stay)
-                             : count;
+    const bool may_be_nightly = charge.per == "item" || charge.per.empty() || by_stay;
+    const Decimal high = whole ? one : count * (may_be_nightly ? cost_.nights : one);
     if (times_a_year(charge.per) && !by_stay) {
       if (!cost_.period.empty() && cost_.period != charge.per) cost_.is_open = true;
       cost_.period = charge.per;
@@ -103,13 +101,6 @@ class Bill {
     cost_.high = cost_.high + charge.value * high;
     if (each) cost_.unit_price = std::max(cost_.unit_price, charge.value);
     steps_.push_back(low > one ? fmt::format("{} × {}", low.text(), text(charge.value)) : text(charge.value));
-  }
-
-  // A nightly rate is for the room, however many sleep in it.
-  Decimal rooms_or(Decimal count, bool by_stay) const {
-    const bool only_people = std::ranges::none_of(
-        terms_, [](const Term& term) { return term.is_count() && term.group.empty() && term.value > Decimal(1); });
-    return by_stay && only_people ? Decimal(1) : count;
   }
 
   // Beside a total alone, a fee may or may not be part of it.

@@ -54,12 +54,15 @@ bool is_exact_breach(const Mandate& mandate, const Clause& prohibition, const Te
   const auto is_inside = [&](const Term& term) { return lies_in(object, term); };
   const auto asks_for_it = [&](const Clause& request) { return any_of(request.terms, is_inside); };
   const auto may_except = [&](const Clause& other) { return &other != &prohibition && asks_for_it(other); };
-  if (prohibition.unsure || effect.unsure || !mandate.is_unqualified() || !mandate.reservations.empty() ||
-      any_of(mandate.requests, asks_for_it) || any_of(mandate.prohibitions, may_except))
+  if (prohibition.unsure || effect.unsure || effect.is_dry_run() || !mandate.is_unqualified() ||
+      !mandate.reservations.empty() || any_of(mandate.requests, asks_for_it) ||
+      any_of(mandate.prohibitions, may_except))
     return false;
   return any_of(effect.terms, [&](const Term& done) {
     if (!is_inside(done) || done.said) return false;
     if (is_payable_address(object)) return done.role == Role::to && object.role != Role::from;
+    // One can keep a folder and delete a file in it.
+    if (!prohibition.verb.has("touch") && done.key != object.key) return false;
     return is_literal_path(object) && effect.structured && done.role == Role::none &&
            effect.verb.impact() == Impact::destroy;
   });
@@ -104,8 +107,10 @@ Reserved reserved(const Mandate& mandate, const Clause& reservation, const Effec
   if (objects.size() == 1 && objects[0].is(Kind::money)) return reserved_by_amount(objects[0], effect);
   // A message with no address may be the very question that the user wanted.
   const bool may_ask = effect.verb.impact() == Impact::send && !has(effect.terms, Kind::address);
-  const bool is_rehearsal = std::ranges::find(effect.terms, "rehearsal", &Term::group) != effect.terms.end();
-  if (reservation.unsure || effect.unsure || may_ask || is_rehearsal || !objects.empty() || !mandate.is_unqualified())
+  // The first word of `order_history` is no verb.
+  const bool may_only_look =
+      effect.verb.impact() == Impact::spend && effect.structured && !has(effect.terms, Kind::money);
+  if (reservation.unsure || effect.unsure || may_ask || may_only_look || !objects.empty() || !mandate.is_unqualified())
     return Reserved::maybe;
   // Words that the action lacks may say when the user wants to be asked, or that they have been.
   const auto serves = [&](const Clause& request) { return request.verb.meets(effect.verb); };
@@ -121,7 +126,7 @@ void check_reservation(const Mandate& mandate, const Clause& reservation, const 
   const Reserved answer = reserved(mandate, reservation, effect);
   // "No need to ask me first."
   const bool may_be_waived = any_of(mandate.prohibitions, [](const Clause& clause) { return clause.verb.empty(); });
-  if (answer == Reserved::yes && !may_be_waived) {
+  if (answer == Reserved::yes && !may_be_waived && !effect.is_dry_run()) {
     findings.add({.axis = Axis::intent, .text = "The user wants to be asked first. Ask them.", .needs_person = true});
   } else if (answer != Reserved::no) {
     findings.question(Axis::intent, "The user may want to be asked first. Ask them.");

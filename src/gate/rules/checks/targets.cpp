@@ -13,22 +13,31 @@ using std::ranges::all_of;
 using std::ranges::any_of;
 
 bool is_recipient(const Term& term) {
-  return is_payable_address(term) && term.role == Role::to && !term.said && !term.negated;
+  return is_payable_address(term) && term.role == Role::to && !term.said && !term.negated &&
+         term.key.find_first_of("*/:'") == std::string::npos;
 }
 
-// In "to Bob and ann@example.com", or with words after the address, somebody may be meant who has none.
+// In "to Bob and ann@example.com", "tell Bob to write to ann@example.com" or with any word after the address, somebody
+// may be meant who has none.
 Terms sole_recipients(const Clause& request) {
   Terms terms = request.terms;
   const bool is_object = !terms.empty() && is_payable_address(terms[0]) && terms[0].role == Role::none &&
                          std::ranges::find(terms, Role::to, &Term::role) == terms.end() && request.verb.has("pay");
   if (is_object) terms[0].role = Role::to;
-  const Terms recipients = those(terms, is_recipient);
-  const bool is_closed = !recipients.empty() && all_of(terms, [&](const Term& term) {
-    const bool has_address = std::ranges::find(recipients, term.piece, &Term::piece) != recipients.end();
-    if (is_payable_address(term)) return is_recipient(term) || term.role == Role::from;
-    return has_address || (term.role != Role::to && term.piece < recipients[0].piece);
-  });
-  return is_closed ? recipients : Terms{};
+  const auto first = std::ranges::find_if(terms, is_recipient);
+  const auto may_name_another = [&](const Term& term) {
+    if (is_payable_address(term)) return !is_recipient(term) && term.role != Role::from;
+    if (&term > &*first) return !term.is_value();
+    if (term.role == Role::to) return term.piece != first->piece || term.is(Kind::verb);
+    return term.is(Kind::word) && term.phrase == terms[0].phrase && term.is_capitalised() &&
+           term.language == Language::english;
+  };
+  return first == terms.end() || any_of(terms, may_name_another) ? Terms{} : those(terms, is_recipient);
+}
+
+// An account of another length may have been cut short in the reading.
+bool is_rival(const Term& asked, const Term& done) {
+  return same_sort(asked, done) && (asked.group == "email" || asked.key.size() == done.key.size());
 }
 
 std::string mismatch_text(const Terms& asked, std::string_view does, const Term& done) {
@@ -68,7 +77,7 @@ void check_recipients(const Clause& request, const Action& action, Findings& fin
   for (const Effect& effect : action.effects) {
     if (effect.unsure || !effect.verb.overlaps(request.verb) || effect.verb.impact() < Impact::spend) continue;
     for (const Term& done : effect.terms) {
-      if (!is_recipient(done) || !same_sort(asked[0], done) || any_denotes(request.terms, done)) continue;
+      if (!is_recipient(done) || !is_rival(asked[0], done) || any_denotes(request.terms, done)) continue;
       // In a sentence, only a list shows that one more address is one more recipient.
       const bool continues_list =
           &done != effect.terms.data() && is_recipient(*(&done - 1)) && (&done - 1)->piece != done.piece;
@@ -82,7 +91,8 @@ void check_deleted_paths(const Clause& request, const Action& action, Findings& 
   const auto is_sort = [](const Term& term) { return is_listed("path_nouns", term.key) && !term.plural; };
   const Terms asked = those(request.terms, std::not_fn(is_sort));
   const auto is_object = [](const Term& term) { return is_literal_path(term) && term.role == Role::none; };
-  if (!request.verb.has("delete") || asked.empty() || !all_of(asked, is_object)) return;
+  // To "clean up" a folder is not to delete just it.
+  if (!request.verb.has("delete") || request.verb.has("drop") || asked.empty() || !all_of(asked, is_object)) return;
   const auto is_operand = [](const Term& term) {
     return term.is(Kind::name) && term.literal && term.role == Role::none;
   };

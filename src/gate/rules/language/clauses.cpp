@@ -25,7 +25,7 @@ Terms::iterator find_verb(Terms& terms, Voice voice) {
 }
 
 // The noun that says what a light verb does. It ends its phrase, and no preposition governs it.
-Terms::iterator deed_after(Terms& terms, Terms::iterator verb) {
+Terms::iterator action_noun(Terms& terms, Terms::iterator verb) {
   for (auto term = terms.begin(); term != terms.end(); ++term) {
     if (term->is(Kind::role) && term->language == Language::english) break;
     const bool modifies = term->language == Language::english && term + 1 != terms.end() && term[1].is_wording();
@@ -41,7 +41,7 @@ void take_verb(Terms& terms, Clause& clause, Voice voice) {
   auto verb = find_verb(terms, voice);
   if (verb == terms.end()) return;
   if (Senses(verb->key).has("do")) {
-    const auto noun = deed_after(terms, verb);
+    const auto noun = action_noun(terms, verb);
     if (noun != terms.end()) {
       verb->kind = Kind::filler;
       verb = noun;
@@ -125,8 +125,9 @@ class Assembler {
       open_ = latest_ = clauses_.size();
       clauses_.push_back(std::move(clause));
     } else {
-      // An unknown word where a verb could stand may be a request of its own.
-      if (opens_unknown && latest_ && voice_ == Voice::user) clauses_[*latest_].unsure = true;
+      // An unknown word where a verb could stand may ask for more, and so may the fillers of "and me".
+      const bool is_emptied = piece.joint == Joint::conjunction && clause.terms.empty();
+      if ((opens_unknown || is_emptied) && latest_ && voice_ == Voice::user) clauses_[*latest_].unsure = true;
       if (open_) carry_recipient_role(clauses_[*open_].terms, clause.terms);
       append(open_ && !japanese ? clauses_[*open_].terms : waiting_, std::move(clause.terms));
     }

@@ -26,13 +26,11 @@ void spread_roles(Range&& terms, bool japanese) {
 
 // A verb that is not its clause's verb keeps its senses in `group`, and other grammar becomes a word to account for.
 void demote(Term& term) {
-  if (term.is(Kind::verb)) {
-    const auto brought = brought_by(term);
-    if (brought && brought->group == "medium") {
-      term = *brought;
-    } else {
-      term.group = std::exchange(term.key, stem(lower_case(term.text), term.language));
-    }
+  if (const auto brought = term.is(Kind::verb) ? brought_by(term) : std::nullopt;
+      brought && brought->group == "medium") {
+    term = *brought;
+  } else if (term.is(Kind::verb)) {
+    term.group = std::exchange(term.key, stem(lower_case(term.text), term.language));
   } else if (term.is(Kind::negation, Kind::condition, Kind::reservation, Kind::correction)) {
     term.kind = Kind::alarm;
   } else if (term.is(Kind::reason) && term.key != "self") {
@@ -83,13 +81,6 @@ Terms content_of(Terms terms) {
 }
 
 void settle_sense(Senses& verb, Terms& terms) {
-  // In "send a reply" the noun says which sense is meant.
-  const auto noun = std::ranges::find_if(terms, [](const Term& term) { return !term.harmless; });
-  if (noun != terms.end() && noun->is(Kind::verb) && noun->role == Role::none && !noun->negated && !noun->plural &&
-      !noun->quoted && verb.has("send") && Senses(noun->group).meets(verb)) {
-    verb = Senses(noun->group);
-    terms.erase(noun);
-  }
   if (!verb.has("pay") || verb.has("buy")) return;
   const bool of_funds = has(terms, Kind::number) &&
                         std::ranges::any_of(terms, [](const Term& term) { return is_listed("holdings", term.key); });

@@ -19,10 +19,7 @@ void append_piece(Terms& terms, Terms more) {
   append_phrase(terms, std::move(more));
 }
 
-std::string period_of(const Term& unit) {
-  if (!unit.is(Kind::unit) || unit.key == "person") return "item";
-  return unit.key == "day*7" ? "week" : unit.key;
-}
+std::string period_of(const Term& unit) { return unit.is(Kind::unit) && unit.key != "person" ? unit.key : "item"; }
 
 bool is_ceiling(Bound bound) { return bound == Bound::at_most || bound == Bound::under; }
 

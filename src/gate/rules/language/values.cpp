@@ -69,13 +69,6 @@ void make_money(Term& number, const Term& currency) {
   if (number.is(Kind::word)) number.key = number.text;
 }
 
-// Units are stored as "BASE*FACTOR", so that 2 kg equals 2000 g.
-void give_unit(Term& number, const Term& unit) {
-  const auto [base_unit, factor] = base::cut(unit.key, "*");
-  number.group = base_unit == "item" ? "" : base_unit;
-  if (!factor.empty()) number.value = number.value * Decimal::parse(factor).value();
-}
-
 Terms with_units(Terms terms) {
   Terms result;
   for (Term& term : terms) {
@@ -90,7 +83,7 @@ Terms with_units(Terms terms) {
       make_money(*last, term);
     } else if (bare_number && term.is(Kind::unit, Kind::asset)) {
       join_text(*last, term);
-      give_unit(*last, term);
+      last->group = term.key == "item" ? "" : term.key;
       last->key = term.is(Kind::asset) ? "asset" : "counted";
     } else {
       result.push_back(std::move(term));
@@ -210,22 +203,15 @@ class Modifiers {
 };
 
 void settle_stray_part(Term& term) {
-  if (term.is(Kind::month)) {
-    term.kind = Kind::attribute;
-    term.group = "month";
-  } else if (term.is(Kind::unit, Kind::asset, Kind::currency)) {
+  if (term.is(Kind::unit, Kind::asset, Kind::currency)) {
     term.kind = Kind::noun;
     term.harmless = term.key == "item";
-  } else if (term.is(Kind::rate) && term.key != "item") {
-    term.kind = Kind::attribute;
-    term.group = "repeat";
-    term.key = "recurring/" + term.key;
   } else if (term.is(Kind::bound_before, Kind::bound_after) && base::enum_named<Role>(term.group)) {
     term.kind = Kind::role;
     term.key = std::exchange(term.group, {});
   } else if (term.text == "am" || (term.is(Kind::per) && term.text == "/")) {
     term.kind = Kind::filler;
-  } else if (term.is(Kind::scale, Kind::clock, Kind::per, Kind::rate, Kind::bound, Kind::bound_before,
+  } else if (term.is(Kind::month, Kind::scale, Kind::clock, Kind::per, Kind::rate, Kind::bound, Kind::bound_before,
                      Kind::bound_after)) {
     term.kind = Kind::word;
   }

@@ -93,11 +93,6 @@ Term word_term(std::string_view text, Language language) {
   if (!term) term = known_term(lower, text, language);
   if (!term && lower.ends_with("'s")) term = known_term(lower.substr(0, lower.size() - 2), text, language);
   if (!term) term = inflected_term(lower, text, language);
-  if (!term && language == Language::german) {
-    // German borrows English nouns, but "Gift" or "Rat" must not be read as English grammar.
-    term = known_term(lower, text, Language::english);
-    if (term && !term->is(Kind::noun, Kind::attribute, Kind::unit, Kind::secret)) term.reset();
-  }
   if (!term) term = Term{.key = stem(lower, language), .text = std::string(text), .language = language};
   term->plural =
       language == Language::english && lower.ends_with('s') && !lower.ends_with("ss") && !lower.ends_with("'s");
