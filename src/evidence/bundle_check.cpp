@@ -4,7 +4,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "evidence/bundle.hpp"
-#include "evidence/redaction.hpp"
+#include "evidence/bundle_redaction.hpp"
 #include "signing/canonical_json.hpp"
 
 namespace proofgate::evidence {
@@ -141,7 +141,7 @@ class BundleChecker {
       const Json record = base::parse_json(line);
       require(signing::canonical_json(record) == line, path, "has a line that is not in canonical form");
       const std::string content = base::JsonReader(record, "a log record")["content"].text();
-      require(redact(content) == content, path, "holds a secret that was not redacted");
+      require(is_redacted_for_bundle(content), path, "holds a secret that was not redacted");
     }
   }
 

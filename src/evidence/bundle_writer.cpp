@@ -3,8 +3,8 @@
 #include "base/encoding.hpp"
 #include "base/hash.hpp"
 #include "evidence/bundle.hpp"
+#include "evidence/bundle_redaction.hpp"
 #include "evidence/receipt_text.hpp"
-#include "evidence/redaction.hpp"
 #include "signing/canonical_json.hpp"
 
 namespace proofgate::evidence {
@@ -12,20 +12,21 @@ namespace {
 
 constexpr std::size_t k_max_bundled_log_bytes = 512 << 10;
 
-// Nothing when a verifier would find a secret in it: the rules may have grown since the log was written.
+// Nothing when a verifier might refuse one of its records.
 std::optional<std::string> bundled_log_text(const BundleLog& log) {
   std::deque<std::string> lines;
   std::size_t bytes = 0;
   for (std::size_t sequence = log.records.size(); sequence-- > 0;) {
     const LogRecord& record = log.records[sequence];
+    const auto content = redact_for_bundle(record.content);
     std::string line = signing::canonical_json({{"sequence", sequence},
                                                 {"stream", base::name_of(record.stream)},
-                                                {"content", record.content},
+                                                {"content", content.value_or(record.content)},
                                                 {"createdAt", base::format_time(record.created_at)},
                                                 {"expiresAt", base::format_time(record.created_at + log.retention)}});
     bytes += line.size() + 1;
     if (bytes > k_max_bundled_log_bytes) break;
-    if (redact(record.content) != record.content) return std::nullopt;
+    if (!content) return std::nullopt;
     lines.push_front(std::move(line));
   }
   std::string text;

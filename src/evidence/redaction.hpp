@@ -5,8 +5,8 @@
 
 namespace proofgate::evidence {
 
-// Replaces what looks like a credential by [REDACTED]: the profile proofrunner-secrets-v1, plus camelCase names and
-// private key blocks. It takes linear time, and a second pass changes nothing.
+// Replaces secrets by [REDACTED], and leaves the words around them: known token shapes, private key blocks, passwords
+// in URLs, and a value that is given to a credential's name. It takes linear time, and a second pass changes nothing.
 class Redactor {
  public:
   // Takes whole lines. A private key block may span calls.
@@ -19,5 +19,8 @@ class Redactor {
 };
 
 std::string redact(std::string_view text);
+
+// The part of that which the bundles' profile shares: the tokens that it lists, and passwords in URLs.
+void redact_listed_shapes(std::string& text);
 
 }  // namespace proofgate::evidence

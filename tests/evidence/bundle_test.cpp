@@ -124,12 +124,21 @@ TEST_F(Bundles, ALongLogKeepsItsEnd) {
   EXPECT_FALSE(log.contains(R"("sequence":0,)"));
 }
 
-TEST_F(Bundles, ALogWithASecretIsLeftOut) {
+TEST_F(Bundles, ALogIsRedactedByTheProfile) {
   BundleContent with_log = content();
-  with_log.log.records = {{Stream::output, "NPM_TOKEN=hunter2\n", base::Time{}}};
+  with_log.log.records = {{Stream::output, "NPM_TOKEN=hunter2\nauth: rejects a session\n", base::Time{}}};
   const std::string archive = write_bundle(with_log, signer_);
   EXPECT_FALSE(check(archive).fault);
-  EXPECT_FALSE(archive.contains("hunter2"));
+  EXPECT_TRUE(archive.contains(R"("NPM_TOKEN=[REDACTED]\nauth:[REDACTED]\n")"));
+}
+
+TEST_F(Bundles, ALogThatAVerifierMightRefuseIsLeftOut) {
+  BundleContent with_log = content();
+  with_log.log.records = {{Stream::output, "fine\n", base::Time{}},
+                          {Stream::errors, "Unexpected token }\n", base::Time{}}};
+  const std::string archive = write_bundle(with_log, signer_);
+  EXPECT_FALSE(check(archive).fault);
+  EXPECT_FALSE(archive.contains("fine"));
   EXPECT_TRUE(archive.contains("RAW_LOG_REDACTION_UNSAFE"));
 }
 

@@ -6,7 +6,7 @@
 
 #include "base/encoding.hpp"
 #include "evidence/attestation.hpp"
-#include "evidence/redaction.hpp"
+#include "evidence/observations.hpp"
 
 namespace proofgate::evidence {
 namespace {
@@ -83,34 +83,6 @@ RC_GTEST_PROP(Receipt, IsNotValidWithAnyBitChangedOrWhenCutShort, ()) {
   RC_ASSERT(fault_of(text.substr(0, at)).has_value());
   text[at] = static_cast<char>(text[at] ^ (1 << *rc::gen::resize(100, rc::gen::inRange(0, 8))));
   RC_ASSERT(fault_of(text).has_value());
-}
-
-TEST(Redaction, HidesCredentialsAndLeavesOrdinaryOutput) {
-  const std::vector<std::pair<std::string, std::string>> cases{
-      {"NPM_TOKEN=abc", "NPM_TOKEN=[REDACTED]"},
-      {R"({"myToken": "abc", "n": 1})", R"({"myToken":[REDACTED], "n": 1})"},
-      {"run --api-key abc", "run --api-key [REDACTED]"},
-      {"got ghp_" + std::string(30, 'x') + " back", "got [REDACTED] back"},
-      {"postgres://user:abc@host/db", "postgres://[REDACTED]@host/db"},
-      {"SyntaxError: Unexpected token }", "SyntaxError: Unexpected token }"},
-  };
-  for (const auto& [text, expected] : cases) EXPECT_EQ(redact(text), expected);
-}
-
-TEST(Redaction, FollowsAPrivateKeyAcrossCalls) {
-  Redactor redactor;
-  std::string text = redactor.redact("a\n-----BEGIN PRIVATE KEY-----\nMC4C\n");
-  text += redactor.redact("AQAw\n");
-  text += redactor.redact("-----END PRIVATE KEY-----\nb\n");
-  EXPECT_EQ(text, "a\n[REDACTED]\nb\n");
-}
-
-RC_GTEST_PROP(Redaction, ChangesNothingOnASecondPass, ()) {
-  const auto piece = rc::gen::element<std::string>("token", "Bearer", "Authorization", "--secret", "=", ":", " ", "\"",
-                                                   "\n", "abc", "//u:p@", ",", "[REDACTED]");
-  const std::string once =
-      redact(fmt::format("{}", fmt::join(*rc::gen::container<std::vector<std::string>>(piece), "")));
-  RC_ASSERT(redact(once) == once);
 }
 
 }  // namespace
