@@ -31,7 +31,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What dpkg-shlibdeps cannot see: the libraries that are loaded on first use, and the programs that are run.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "libcurl4 (>= 7.85), libpq5, libssl3, bubblewrap (>= 0.8), ca-certificates, git, systemd-standalone-sysusers | systemd-sysusers")
+    "libcurl4 (>= 7.85), libexpat1, libpq5, libssl3, bubblewrap (>= 0.8), ca-certificates, git, systemd-standalone-sysusers | systemd-sysusers")
 # For the code under test: native addons need a compiler, and test runners call ps.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, make, procps, python3")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "postgresql")

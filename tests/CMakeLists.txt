@@ -28,7 +28,7 @@ foreach(folder ${proofgate_modules})
 endforeach()
 
 # The coverage that -fsanitize=fuzzer-no-link would add, which cannot share a precompiled header.
-foreach(fuzzed evidence javascript)
+foreach(fuzzed evidence results javascript)
   target_compile_options(${fuzzed} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
 endforeach()
 

@@ -7,6 +7,7 @@
 #include "evidence/bundle.hpp"
 #include "evidence/decision_receipt.hpp"
 #include "evidence/projects.hpp"
+#include "evidence/reason.hpp"
 #include "evidence/receipt.hpp"
 #include "source/paths.hpp"
 
@@ -96,6 +97,11 @@ EvidenceCheck about_a_run(const char* kind, const Check& check, const WantedComm
                 ? fmt::format("It is genuine, but the tests were those of {0}; only --tests-from {0} accepts that.",
                               *tests_from)
                 : "It is genuine, but the tests were the commit's own."};
+  }
+  if (!wanted.commit.empty() && evidence::standing_verdict(report) != report.verdict) {
+    return {kind, std::string(base::name_of(evidence::Reason::failed_tests_ignored)),
+            fmt::format("It is genuine, but its PASS stands beside failed tests ({}). Mend them, and verify again.",
+                        report.test_count_check()->summary)};
   }
   return {.kind = kind,
           .explanation = describe_signed(report),

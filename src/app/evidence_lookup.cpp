@@ -4,6 +4,7 @@
 #include "app/id_prefix.hpp"
 #include "app/runs/run_attestation.hpp"
 #include "app/runs/run_lookup.hpp"
+#include "app/runs/test_results.hpp"
 #include "base/text.hpp"
 
 namespace proofgate::app {
@@ -30,6 +31,10 @@ std::string export_bundle(Application& application, std::string_view id, Bundled
   KeyCache keys(application.keys());
   return RunArchive(application.store().runs(), Caller::local())
       .bundle(require_run(application, id).id, keys, application.configuration().log_lifetime, log);
+}
+
+std::string export_junit(Application& application, std::string_view id) {
+  return junit_of(application.store().runs(), require_run(application, id));
 }
 
 std::string export_attestation(Application& application, std::string_view id) {

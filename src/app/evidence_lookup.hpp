@@ -17,6 +17,7 @@ evidence::Receipt receipt_of(Application& application, const StoredEvidence& sto
 
 // For a user of this machine, of the run that `id` names.
 std::string export_bundle(Application& application, std::string_view id, BundledLog log);
+std::string export_junit(Application& application, std::string_view id);
 std::string export_attestation(Application& application, std::string_view id);
 
 }  // namespace proofgate::app

@@ -44,9 +44,10 @@ std::string exported_content(app::Application& application, const Arguments& arg
   if (kind == "bundle")
     return app::export_bundle(application, id,
                               arguments.has("--with-log") ? app::BundledLog::always : app::BundledLog::if_public);
-  if (kind != "receipt" && kind != "attestation")
-    throw base::UsageError(fmt::format("--as takes receipt, bundle or attestation, not \"{}\".", kind));
+  if (kind != "receipt" && kind != "attestation" && kind != "junit")
+    throw base::UsageError(fmt::format("--as takes receipt, bundle, attestation or junit, not \"{}\".", kind));
   if (arguments.has("--with-log")) throw base::UsageError("Only a bundle can hold the log; add --as bundle.");
+  if (kind == "junit") return app::export_junit(application, id);
   if (kind == "attestation") return app::export_attestation(application, id);
   return app::receipt_of(application, app::require_evidence(application, id)).text + "\n";
 }
@@ -106,7 +107,9 @@ std::vector<Command> evidence_commands() {
       {"export",
        "Write evidence to a file",
        {id,
-        {"--as", "receipt (the default), bundle (a signed ZIP archive) or attestation (in-toto)", Takes::value, "KIND"},
+        {"--as",
+         "receipt (the default), bundle (a signed ZIP archive), attestation (in-toto) or junit (each test's result)",
+         Takes::value, "KIND"},
         {"--with-log", "Put the log in the bundle, even if the run is not public", Takes::nothing},
         {"--output,-o", "Where to write it (default: standard output)", Takes::value, "FILE"}},
        export_evidence},

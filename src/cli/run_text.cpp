@@ -21,7 +21,9 @@ std::string why_it_passed(const evidence::Report& report) {
 
 void add_reason(const evidence::Report& report, Text& text) {
   const evidence::Check* deciding = report.deciding_check();
-  if (report.verdict == Verdict::pass) {
+  if (evidence::standing_verdict(report) != report.verdict) {
+    text.field("Why", "Its scripts exited 0, but tests failed, so this PASS counts for nothing. Verify it again.");
+  } else if (report.verdict == Verdict::pass) {
     text.field("Why", why_it_passed(report));
   } else if (report.verdict == Verdict::fail) {
     const bool is_borrowed = deciding->id == "test" && evidence::tests_from(report);
@@ -31,6 +33,32 @@ void add_reason(const evidence::Report& report, Text& text) {
   } else {
     text.field("Why", fmt::format("{}: {}", report.reason_code.value_or(""), base::trim(deciding->summary)));
   }
+}
+
+void add_quoted(std::string_view lines, Text& text) {
+  for (const auto line : base::split(base::trim(lines), '\n')) text.add("  | ", Tone::faint).line(line);
+}
+
+void add_failures(const store::Run& run, Text& text) {
+  const auto& failures = run.observations.failures;
+  for (const auto& [name, file, message] : failures) {
+    text.line()
+        .add("  Failed  ", Tone::bad)
+        .add(name)
+        .line(file.empty() || file == name ? "" : "  " + file, Tone::faint);
+    if (!message.empty()) add_quoted(message, text);
+  }
+  const std::int64_t more = run.observations.tests.value_or(evidence::TestCounts{}).failed - std::ssize(failures);
+  if (more > 0 && run.observations.test_source == evidence::TestSource::report)
+    text.line().line(fmt::format("  And {} more: proofgate export {} --as junit", more, run.id.substr(0, 8)));
+}
+
+std::string counts_text(const evidence::Observations& observations) {
+  const bool is_from_text = observations.test_source == evidence::TestSource::text;
+  const bool is_mixed = observations.test_source == evidence::TestSource::mixed;
+  if (!is_from_text && !is_mixed) return observations.tests->text();
+  return fmt::format("{} ({}read from the output, for want of a report)", observations.tests->text(),
+                     is_mixed ? "partly " : "");
 }
 
 }  // namespace
@@ -57,18 +85,17 @@ std::string_view state_of(const store::Run& run) {
 void print_run_result(const store::Run& run) {
   Text text;
   const auto& report = run.report;
-  if (run.verdict() == Verdict::fail) {
-    text.line();
-    for (const auto line : base::split(base::trim(report->deciding_check()->summary), '\n'))
-      text.add("  | ", Tone::faint).line(line);
-  }
+  const auto has_message = [](const evidence::TestFailure& failure) { return !failure.message.empty(); };
+  if (run.verdict() == Verdict::fail && std::ranges::none_of(run.observations.failures, has_message))
+    add_quoted(report->deciding_check()->summary, text.line());
+  add_failures(run, text);
   text.line()
       .add(state_of(run), tone_of(exit_code_for(state_of(run))))
       .line("  " + describe_subject(run.request.subject));
   if (run.system_error) text.field("Why", fmt::format("{}: {}", run.system_error->code, run.system_error->message));
   if (report) add_reason(*report, text);
   if (report) add_projects(evidence::signed_projects(*report), text);
-  if (run.observations.tests) text.field("Tests", run.observations.tests->text());
+  if (run.observations.tests) text.field("Tests", counts_text(run.observations));
   if (const auto& commit = run.request.tests_from) {
     text.field("",
                fmt::format("The tests, their script and their configuration are those of {}.", commit->substr(0, 12)));

@@ -79,8 +79,6 @@ class OutputReader {
  public:
   virtual ~OutputReader() = default;
   virtual void read_line(std::string_view line) = 0;
-  // Nothing when no test runner's summary was seen.
-  virtual std::optional<evidence::TestCounts> test_counts() const = 0;
 };
 
 // The same, with paths that started in the folder.

@@ -24,8 +24,8 @@ std::string bytes_to_sign(std::string_view type, std::string_view payload) {
 }
 
 // The predicate has no word for INCONCLUSIVE, which must not pass.
-const char* result_of(const Report& report) {
-  if (report.verdict != Verdict::pass) return "FAILED";
+const char* result_of(const Report& report, Verdict verdict) {
+  if (verdict != Verdict::pass) return "FAILED";
   return signed_test_counts(report).value_or(TestCounts{}).passed > 0 && !leaves_projects_out(report) ? "PASSED"
                                                                                                       : "WARNED";
 }
@@ -61,7 +61,9 @@ AttestationCheck check_signed_statement(const base::JsonReader& statement) {
   if (statement["subject"].json() != statement_subject(report)) {
     return {AttestationFault::subject_mismatch, "its subject is not the commit that was run"};
   }
-  predicate["result"].expect(result_of(report));
+  // Release 0.1.0 went by the signed verdict.
+  if (predicate["result"].text() != result_of(report, report.verdict))
+    predicate["result"].expect(result_of(report, standing_verdict(report)));
   return {.report = std::move(report)};
 }
 
@@ -99,7 +101,7 @@ std::string issue_attestation(const Report& report, const std::string& receipt_h
                                                        {"subject", statement_subject(report)},
                                                        {"predicateType", predicate_type_of(report)},
                                                        {"predicate",
-                                                        {{"result", result_of(report)},
+                                                        {{"result", result_of(report, standing_verdict(report))},
                                                          {"configuration", test_configuration(report)},
                                                          {"failedTests", observations.failed_tests},
                                                          {"proofgate", std::move(details)}}}});

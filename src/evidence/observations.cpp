@@ -45,6 +45,10 @@ std::string Finding::message() const {
   return "No passing test could be counted, so this PASS says only that the scripts exited 0.";
 }
 
+TestCounts& TestCounts::operator+=(const TestCounts& more) {
+  return *this = {passed + more.passed, failed + more.failed, skipped + more.skipped};
+}
+
 std::string TestCounts::text() const {
   return fmt::format("{} passed, {} failed, {} skipped", passed, failed, skipped);
 }
@@ -65,6 +69,12 @@ std::optional<std::int64_t> tests_to_pass(const Report& report) {
   return report.verdict == Verdict::pass ? counts->passed : counts->ran();
 }
 
+Verdict standing_verdict(const Report& report) {
+  const bool ignores_failures =
+      report.verdict == Verdict::pass && signed_test_counts(report).value_or(TestCounts{}).failed > 0;
+  return ignores_failures ? Verdict::inconclusive : report.verdict;
+}
+
 void Observations::note(FindingCode code, std::string_view subject) {
   constexpr std::size_t k_max_subjects = 20;
   auto finding = std::ranges::find(findings, code, &Finding::code);
@@ -77,11 +87,6 @@ void Observations::note(FindingCode code, std::string_view subject) {
 void Observations::note(const Finding& finding) {
   note(finding.code);
   for (const std::string& subject : finding.subjects) note(finding.code, subject);
-}
-
-void Observations::note_failed_test(std::string_view name) {
-  constexpr std::size_t k_max_failed_tests = 1000;
-  if (failed_tests.size() < k_max_failed_tests) failed_tests.insert(safe_to_keep(name));
 }
 
 Json finding_codes_json(const std::vector<Finding>& findings) {
@@ -104,17 +109,41 @@ Json test_counts_json(const std::optional<TestCounts>& tests) {
   return {{"passed", tests->passed}, {"failed", tests->failed}, {"skipped", tests->skipped}};
 }
 
+void add_test_members(const Observations& observations, Json& json) {
+  json["tests"] = test_counts_json(observations.tests);
+  json["testsSource"] = observations.test_source ? Json(base::name_of(*observations.test_source)) : Json();
+  json["failedTests"] = observations.failed_tests;
+  Json& failures = json["failures"] = Json::array();
+  for (const auto& [name, file, message] : observations.failures)
+    failures.push_back({{"name", name}, {"file", file}, {"message", message}});
+}
+
+void read_test_members(const base::JsonReader& json, Observations& observations) {
+  observations.tests = json["tests"].or_null([](const base::JsonReader& tests) {
+    return TestCounts{tests["passed"].integer(0), tests["failed"].integer(0), tests["skipped"].integer(0)};
+  });
+  // Older releases have none of the rest.
+  observations.test_source = base::enum_named<TestSource>(base::string_member(json.json(), "testsSource").value_or(""));
+  for (const std::string& name : base::strings_in(base::member(json.json(), "failedTests"))) {
+    observations.failed_tests.insert(name);
+  }
+  const auto failures = json.find("failures");
+  if (!failures) return;
+  for (const base::JsonReader& failure : failures->items())
+    observations.failures.push_back({failure["name"].text(), failure["file"].text(), failure["message"].text()});
+}
+
 Json observations_json(const Observations& observations) {
   Json findings = Json::array();
   for (const Finding& finding : observations.findings) {
     findings.push_back({{"code", base::name_of(finding.code)}, {"subjects", finding.subjects}});
   }
-  return {{"findings", findings},
-          {"tests", test_counts_json(observations.tests)},
-          {"buildOutput", observations.build_output},
-          {"failedTests", observations.failed_tests},
-          {"testSuite", observations.test_suite ? test_suite_json(*observations.test_suite) : Json()},
-          {"conditions", conditions_json(observations.conditions)}};
+  Json json{{"findings", findings},
+            {"buildOutput", observations.build_output},
+            {"testSuite", observations.test_suite ? test_suite_json(*observations.test_suite) : Json()},
+            {"conditions", conditions_json(observations.conditions)}};
+  add_test_members(observations, json);
+  return json;
 }
 
 Observations read_observations(const base::JsonReader& json) {
@@ -123,16 +152,11 @@ Observations read_observations(const base::JsonReader& json) {
     observations.findings.push_back(
         {finding["code"].named<FindingCode>(), base::strings_in(finding["subjects"].json())});
   }
-  observations.tests = json["tests"].or_null([](const base::JsonReader& tests) {
-    return TestCounts{tests["passed"].integer(), tests["failed"].integer(), tests["skipped"].integer()};
-  });
+  read_test_members(json, observations);
   for (const auto& [path, hash] : base::members(json["buildOutput"].json())) {
     observations.build_output.emplace(path, base::JsonReader(hash).text());
   }
-  // Older releases stored none of these.
-  for (const std::string& name : base::strings_in(base::member(json.json(), "failedTests"))) {
-    observations.failed_tests.insert(name);
-  }
+  // Older releases stored neither.
   if (const auto suite = json.find("testSuite")) observations.test_suite = suite->or_null(read_test_suite);
   if (const auto conditions = json.find("conditions")) observations.conditions = read_conditions(*conditions);
   return observations;

@@ -53,6 +53,7 @@ struct TestCounts {
   std::int64_t skipped = 0;
 
   bool operator==(const TestCounts&) const = default;
+  TestCounts& operator+=(const TestCounts& more);
   std::int64_t ran() const { return passed + failed; }
   std::string text() const;
 };
@@ -62,14 +63,33 @@ std::optional<TestCounts> signed_test_counts(const Report& report);
 // How many must pass when other code is run against this run's tests: those that passed, and those that made it fail.
 std::optional<std::int64_t> tests_to_pass(const Report& report);
 
+// The verdict that shipping, claims, badges and `check --commit` go by. Release 0.1.0 signed PASS beside failed tests
+// when the script exited 0: such a receipt is genuine, and stands as INCONCLUSIVE.
+Verdict standing_verdict(const Report& report);
+
+// Where counts and names came from: the test runners' own reports, what the scripts printed, or some of each.
+enum class TestSource { report, text, mixed };
+constexpr auto enum_names(TestSource) { return std::array{"report", "text", "mixed"}; }
+
+struct TestFailure {
+  // With its suites.
+  std::string name;
+  // Either may be empty.
+  std::string file;
+  std::string message;
+};
+
 // What a run saw beyond its report. A receipt's payload has no room for it.
 struct Observations {
   std::vector<Finding> findings;
   std::optional<TestCounts> tests;
   // The path and SHA-256 of each file that the build wrote.
   std::map<std::string, std::string> build_output;
-  // As the test runner printed their names.
+  std::optional<TestSource> test_source;
+  // One name for each failure: where two would share it, the file or a number is added.
   std::set<std::string> failed_tests;
+  // The first of them, to show.
+  std::vector<TestFailure> failures;
   // The commit's own, even where another commit's were run. Absent for a run that a server or an old release made.
   std::optional<TestSuite> test_suite;
   Conditions conditions;
@@ -77,13 +97,14 @@ struct Observations {
   // Keeps one finding a code, with a bounded list of distinct subjects.
   void note(FindingCode code, std::string_view subject = {});
   void note(const Finding& finding);
-  // Keeps a bounded number.
-  void note_failed_test(std::string_view name);
 };
 
 Json finding_codes_json(const std::vector<Finding>& findings);
 Json finding_details_json(const std::vector<Finding>& findings);
 Json test_counts_json(const std::optional<TestCounts>& tests);
+// Adds `tests`, `testsSource`, `failedTests` and `failures`.
+void add_test_members(const Observations& observations, Json& json);
+void read_test_members(const base::JsonReader& json, Observations& observations);
 Json observations_json(const Observations& observations);
 Observations read_observations(const base::JsonReader& json);
 

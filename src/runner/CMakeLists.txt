@@ -1,1 +1,1 @@
-proofgate_module(runner USES config ecosystems)
+proofgate_module(runner USES config ecosystems results)

@@ -90,11 +90,11 @@ void Checklist::end(Outcome outcome, std::string_view summary, std::optional<int
   observer_.on_check(check);
 }
 
-void Checklist::stop(evidence::Reason reason, std::string_view summary) {
+void Checklist::stop(evidence::Reason reason, std::string_view summary, std::optional<int> exit_code) {
   reason_ = reason;
   const auto open = std::ranges::find_if(checks_, [](const Check& check) { return !check.completed_at; });
   current_ = std::min<std::size_t>(open - checks_.begin(), checks_.size() - 1);
-  end(Outcome::inconclusive, summary);
+  end(Outcome::inconclusive, summary, exit_code);
 }
 
 void Checklist::conclude(evidence::Report& report) {

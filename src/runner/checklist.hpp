@@ -23,7 +23,7 @@ class Checklist {
   // Ends the check that was started last.
   void end(evidence::Outcome outcome, std::string_view summary, std::optional<int> exit_code = std::nullopt);
   // Ends the check in progress, or else the first that has not begun, as INCONCLUSIVE.
-  void stop(evidence::Reason reason, std::string_view summary);
+  void stop(evidence::Reason reason, std::string_view summary, std::optional<int> exit_code = std::nullopt);
 
   // Fills in the checks, the verdict and the reason. Checks that never began are SKIPPED.
   void conclude(evidence::Report& report);

@@ -86,17 +86,26 @@ bool ProjectRun::test() {
   } else {
     note_meddling(changes_, project_, tree_, record_.observations);
   }
+  const auto& counts = record_.observations.tests;
+  const std::int64_t failed_before = counts ? counts->failed : 0;
   const PhaseResult test = run_phase(Phase::test);
+  record_.tally.describe(record_.observations);
   if (!test.exit_code && !has_built_) throw_no_scripts();
   if (test.exit_code) note_control(Control::test_network_disabled, "test");
-  record_.checks.end(test.outcome(), test.exit_code ? test.summary : "The project has no test script.", test.exit_code);
+  const std::int64_t ignored = counts && !test.failed() ? counts->failed - failed_before : 0;
+  if (ignored > 0) {
+    record_.checks.stop(evidence::Reason::failed_tests_ignored, ignored_failures_text(ignored, record_.observations),
+                        test.exit_code);
+  } else {
+    record_.checks.end(test.outcome(), test.exit_code ? test.summary : "The project has no test script.",
+                       test.exit_code);
+  }
 
   record_.checks.start(CheckId::tests_counted);
-  const auto& counts = record_.observations.tests;
   const bool any_passed = counts && counts->passed > 0;
   record_.checks.end(any_passed ? Outcome::passed : Outcome::skipped,
                      counts ? counts->text() : "No test could be counted.");
-  return !test.failed();
+  return !test.failed() && ignored == 0;
 }
 
 void ProjectRun::run_dependency_scripts() {
@@ -123,17 +132,12 @@ ProjectRun::PhaseResult ProjectRun::run_phase(Phase phase) {
 
 int ProjectRun::run_script(const Script& script, Phase phase) {
   if (!script.title.empty()) record_.transcript.note("> " + script.title);
-  const auto failed_before = record_.observations.failed_tests;
   const auto reader = project_.output_reader(record_.observations);
-  const int exit_code = record_.transcript.record(*sandbox_, script.job, *reader, context_.deadline);
+  const int exit_code = phase == Phase::test
+                            ? record_.tally.record(*sandbox_, script.job, *reader, context_.deadline)
+                            : record_.transcript.record(*sandbox_, script.job, *reader, context_.deadline);
   if (is_killed_exit(exit_code)) context_.deadline.sleep(std::chrono::seconds(1));
-  if (exit_code == 0 || phase != Phase::test) record_.observations.failed_tests = failed_before;
   if (exit_code != 0) project_.require_tools_of(script, exit_code);
-  if (const auto counts = reader->test_counts(); counts && phase == Phase::test) {
-    const auto sum = record_.observations.tests.value_or(evidence::TestCounts{});
-    record_.observations.tests = {sum.passed + counts->passed, sum.failed + counts->failed,
-                                  sum.skipped + counts->skipped};
-  }
   return exit_code;
 }
 

@@ -2,7 +2,7 @@
 
 #include "runner/build_output.hpp"
 #include "runner/checklist.hpp"
-#include "runner/transcript.hpp"
+#include "runner/test_tally.hpp"
 
 namespace proofgate::runner {
 
@@ -10,6 +10,7 @@ namespace proofgate::runner {
 struct RunRecord {
   Checklist& checks;
   Transcript& transcript;
+  TestTally& tally;
   evidence::Report& report;
   evidence::Observations& observations;
 };
@@ -29,7 +30,7 @@ class ProjectRun {
   ProjectRun& operator=(const ProjectRun&) = delete;
   ~ProjectRun();
 
-  // False when a script failed. Throws evidence::Inconclusive.
+  // False when a script or a test failed. Throws evidence::Inconclusive.
   bool execute() { return install() && build() && test(); }
 
  private:

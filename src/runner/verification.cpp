@@ -86,6 +86,7 @@ class Run {
       checks_.stop(Reason::runner_failure, fmt::format("Proofgate itself failed: {}", failure.what()));
     }
     checks_.conclude(result_.report);
+    result_.test_results = tally_.seal(result_.report);
     result_.report.completed_at = base::format_time(base::now());
     sign_projects();
     result_.report.duration_ms =
@@ -159,7 +160,7 @@ class Run {
       }
       const auto counts_before = observations.tests;
       const bool passed = ProjectRun(*projects_[at], *tree_, other_tree_ ? &borrowed_[at] : nullptr, context_,
-                                     {checks_, transcript_, result_.report, observations})
+                                     {checks_, transcript_, tally_, result_.report, observations})
                               .execute();
       project.outcome = passed ? Outcome::passed : Outcome::failed;
       project.note = counts_since(counts_before, observations.tests);
@@ -180,7 +181,6 @@ class Run {
     evidence::add_projects(signed_, result_.report);
   }
 
-  // The one place where what a script printed bears on a verdict, and it can only withhold a PASS.
   void require_all_tests() {
     checks_.start(CheckId::tests_from);
     const auto& [commit, known_count] = assignment_.tests_from.value();
@@ -203,7 +203,8 @@ class Run {
     const evidence::Report report =
         verify({assignment_.run_id, subject, assignment_.location}, host_, nobody, deadline_).report;
     deadline_.check();
-    if (const auto reason = base::enum_named<Reason>(report.reason_code.value_or(""))) {
+    if (const auto reason = base::enum_named<Reason>(report.reason_code.value_or(""));
+        reason && reason != Reason::failed_tests_ignored) {
       throw Inconclusive(*reason, "The tests passed, but {} cannot be run to count its own: {}", commit.substr(0, 12),
                          report.deciding_check()->summary);
     }
@@ -216,6 +217,7 @@ class Run {
   std::chrono::seconds time_limit_ = std::chrono::ceil<std::chrono::seconds>(deadline_.remaining());
   Checklist checks_;
   Transcript transcript_;
+  TestTally tally_{transcript_};
   supply::Context context_;
   Verification result_;
   std::optional<source::Tree> tree_;

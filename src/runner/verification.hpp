@@ -38,6 +38,8 @@ struct Assignment {
 struct Verification {
   evidence::Report report;
   evidence::Observations observations;
+  // One JSON line for each test.
+  std::string test_results;
 };
 
 // The runtime is not the one that the assignment requires. No script has run, and there is no report.

@@ -67,7 +67,8 @@ void furnish(const fs::path& scratch, const Layout& layout) {
       base::write_file(place(inside), "");
     }
   };
-  for (const char* folder : {"/proofgate", "/tmp", "/shm", k_home_folder}) create_directory(place(folder));
+  for (const char* folder : {"/proofgate", k_reports_folder, "/tmp", "/shm", k_home_folder})
+    create_directory(place(folder));
   for (const auto* files : {&generated_etc(), &layout.files}) {
     for (const auto& [inside, content] : *files) {
       base::write_file(place(inside), content, content.starts_with("#!") ? 0755 : 0644);
@@ -76,7 +77,7 @@ void furnish(const fs::path& scratch, const Layout& layout) {
   for (const auto& [inside, target] : layout.links) fs::create_symlink(target, place(inside));
   for (const auto& [inside, source] : layout.mounts) add_mount_point(inside, source);
   for (const char* path : k_shared_etc) add_mount_point(path, path);
-  for (const char* folder : {"tmp", "shm", "home"}) give_to_job(scratch / folder);
+  for (const char* folder : {"tmp", "shm", "home", "proofgate/reports"}) give_to_job(scratch / folder);
 }
 
 std::vector<std::string> bubblewrap_arguments(const Layout& layout) {
@@ -93,7 +94,8 @@ std::vector<std::string> bubblewrap_arguments(const Layout& layout) {
   append(arguments, {"--proc", "/proc", "--dev", "/dev", "--bind", "/tmp/shm", "/dev/shm"});
   append(arguments,
          {"--bind", "/tmp/tmp", "/tmp", "--bind", "/tmp/home", "/home", "--bind", "/tmp/work", k_work_folder});
-  append(arguments, {"--ro-bind", "/tmp/proofgate", "/proofgate"});
+  append(arguments,
+         {"--ro-bind", "/tmp/proofgate", "/proofgate", "--bind", "/tmp/proofgate/reports", k_reports_folder});
   std::size_t index = 0;
   for (const auto& [inside, source] : layout.mounts) {
     append(arguments, {"--ro-bind", fmt::format("/tmp/mounts/{}", index++), inside});

@@ -11,6 +11,8 @@ namespace proofgate::sandbox {
 // The same in every sandbox, since installed packages remember their path.
 constexpr const char* k_work_folder = "/work";
 constexpr const char* k_home_folder = "/home/runner";
+// Where jobs leave files for us to read.
+constexpr const char* k_reports_folder = "/proofgate/reports";
 
 enum class WorkFolder { empty, overlay, shared };
 

@@ -39,6 +39,8 @@ class Sandbox {
 
   // The work folder, as this process reaches it. Jobs wrote it: follow no link in it.
   fs::path work_folder() const { return namespaces_.scratch() / "work"; }
+  // The same for k_reports_folder.
+  fs::path reports_folder() const { return namespaces_.scratch() / "proofgate/reports"; }
   // The first hundred names that jobs tried to resolve.
   const std::set<std::string>& names_looked_up() const { return names_looked_up_; }
   bool has_cgroup() const { return limits_.cgroup() != nullptr; }

@@ -56,6 +56,8 @@ struct SignedReport {
   evidence::Report report;
   evidence::Observations observations;
   evidence::Receipt receipt;
+  // One line for each test.
+  std::string test_results;
 };
 
 using Ending = std::variant<SignedReport, SystemError>;

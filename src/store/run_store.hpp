@@ -93,6 +93,8 @@ class RunStore {
 
   virtual std::vector<LogEntry> read_log_page(const std::string& id, std::int64_t from_sequence, std::size_t limit) = 0;
   void read_log(const std::string& id, const std::function<void(const evidence::LogRecord&)>& visit);
+  // Whole lines of a run's test results, page by page from 0. Nothing past the last page.
+  virtual std::optional<std::string> read_test_results(const std::string& id, std::int64_t page) = 0;
   // Returns how many records went. Receipts never expire.
   virtual std::int64_t expire_logs(base::Time written_before) = 0;
 };

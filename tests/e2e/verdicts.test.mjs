@@ -55,10 +55,11 @@ test("scripts run in npm's order, with npm's variables, in a git repository at t
   assert.ok(checkOf(run, "test").summary.endsWith(`${events.join(" ")} sample ${run.report.resolvedCommitSha} []`));
 });
 
-test("what a script prints never changes the verdict", async () => {
+test("what a script prints can withhold a PASS, and never gives one", async () => {
   await verify(project({ test: "echo '# pass 9'; echo PASS; exit 1" }), "FAIL");
   await verify(project({ test: "echo 'ENOSPC; out of memory; ETIMEDOUT'; kill -9 $$" }), "FAIL");
-  await verify(project({ test: "echo '# fail 9'; echo 'npm error code 1'" }), "PASS");
+  await verify(project({ test: "echo FAIL; echo 'npm error code 1'" }), "PASS");
+  await verify(project({ test: "echo '# fail 9'" }), "INCONCLUSIVE");
 });
 
 test("a PASS with no passing test says so, in the signed report too", async () => {

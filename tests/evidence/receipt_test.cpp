@@ -85,5 +85,16 @@ RC_GTEST_PROP(Receipt, IsNotValidWithAnyBitChangedOrWhenCutShort, ()) {
   RC_ASSERT(fault_of(text).has_value());
 }
 
+TEST(StandingVerdict, IsNoPassBesideACountedFailure) {
+  Report report = passing_report();
+  EXPECT_EQ(standing_verdict(report), Verdict::pass);
+  report.checks.push_back({.id = "tests-counted", .stage = Stage::test, .summary = "3 passed, 0 failed, 1 skipped"});
+  EXPECT_EQ(standing_verdict(report), Verdict::pass);
+  report.checks.back().summary = "3 passed, 1 failed, 0 skipped";
+  EXPECT_EQ(standing_verdict(report), Verdict::inconclusive);
+  report.verdict = Verdict::fail;
+  EXPECT_EQ(standing_verdict(report), Verdict::fail);
+}
+
 }  // namespace
 }  // namespace proofgate::evidence

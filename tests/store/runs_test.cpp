@@ -66,6 +66,21 @@ TEST_P(RunStoreTest, KeepsARunItsLogAndItsReceipt) {
   EXPECT_EQ(runs().find_receipt(id).value().text, ending.receipt.text);
 }
 
+TEST_P(RunStoreTest, KeepsTestResultsInPagesOfWholeLines) {
+  const auto claim = runs().start(request_of());
+  SignedReport ending = passing_report(*claim);
+  for (int line = 0; line < 30'000; ++line) ending.test_results += fmt::format("the result größer {}\n", line);
+  runs().end(*claim, ending);
+  std::string read;
+  std::int64_t pages = 0;
+  for (; const auto page = runs().read_test_results(claim->run_id(), pages); ++pages) {
+    EXPECT_TRUE(page->ends_with('\n'));
+    read += *page;
+  }
+  EXPECT_GT(pages, 1);
+  EXPECT_TRUE(read == ending.test_results);
+}
+
 TEST_P(RunStoreTest, FiltersPagesAndFindsByAStart) {
   const std::string first = complete(request_of("ada", 'a'));
   const std::string second = complete(request_of("bob", 'c'));

@@ -44,8 +44,8 @@ std::optional<evidence::SignedProject> result_for(const KnownProject& project, c
                       counted != nullptr ? counted->summary : ""});
   }
   const auto found = std::ranges::find(listed, project.text(), &evidence::SignedProject::text);
-  const bool has_result =
-      found != listed.end() && found->was_run() && report.verdict != evidence::Verdict::inconclusive;
+  const bool has_result = found != listed.end() && found->was_run() &&
+                          evidence::standing_verdict(report) != evidence::Verdict::inconclusive;
   return has_result ? std::optional(*found) : std::nullopt;
 }
 

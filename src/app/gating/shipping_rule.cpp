@@ -36,9 +36,10 @@ struct Credentials {
     for (evidence::Report& report : signed_reports(application, prefix, is_trusted)) {
       commits.insert(report.subject.commit);
       if (!evidence::tests_from(report)) ordinary.push_back(report);
+      const bool passed = evidence::standing_verdict(report) == evidence::Verdict::pass;
       if (evidence::tests_from(report)) {
-        if (report.verdict == evidence::Verdict::pass) grafts.push_back(std::move(report));
-      } else if (!pass && report.verdict == evidence::Verdict::pass) {
+        if (passed) grafts.push_back(std::move(report));
+      } else if (!pass && passed) {
         pass = std::move(report);
       } else if (!pass && !failure && report.verdict == evidence::Verdict::fail) {
         failure = std::move(report);

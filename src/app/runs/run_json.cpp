@@ -78,7 +78,7 @@ Json run_json_with_observations(const store::Run& run) {
   if (const auto& contract = run.request.contract) {
     json["verification"] = evidence::verification_json(*contract, run.report, run.verdict());
   }
-  json["tests"] = evidence::test_counts_json(run.observations.tests);
+  evidence::add_test_members(run.observations, json);
   json["findings"] = evidence::finding_codes_json(run.observations.findings);
   if (const auto projects =
           run.report ? evidence::signed_projects(*run.report) : std::vector<evidence::SignedProject>();
@@ -98,13 +98,13 @@ Json unstarted_run_json(std::string_view code, std::string_view message) {
 }
 
 Json findings_json(const store::Run& run, const Caller& caller) {
-  return {{"runId", run.id},
-          {"subject", evidence::subject_json(run.request.subject)},
-          {"findings", evidence::finding_details_json(run.observations.findings)},
-          {"tests", evidence::test_counts_json(run.observations.tests)},
-          {"failedTests", run.observations.failed_tests},
-          {"public", run.request.audience.is_public},
-          {"mayCancel", caller.may_cancel(run.request.audience)}};
+  Json json{{"runId", run.id},
+            {"subject", evidence::subject_json(run.request.subject)},
+            {"findings", evidence::finding_details_json(run.observations.findings)},
+            {"public", run.request.audience.is_public},
+            {"mayCancel", caller.may_cancel(run.request.audience)}};
+  evidence::add_test_members(run.observations, json);
+  return json;
 }
 
 }  // namespace proofgate::app

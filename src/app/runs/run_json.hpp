@@ -13,7 +13,7 @@ Json run_summary_json(const store::RunSummary& run);
 // The wire contract's run object.
 std::string run_view_text(const store::RunView& run);
 
-// The same as a value, with `findings` (a list of codes) and `tests`.
+// The same as a value, with `findings` (a list of codes) and what its tests gave.
 Json run_json_with_observations(const store::Run& run);
 
 // The same with the nil id, so that programs get a run object also where there is no run to store.

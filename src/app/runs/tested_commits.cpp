@@ -18,7 +18,7 @@ std::vector<evidence::Report> ordinary_signed_reports(Application& application, 
 
 gate::TestOutcome test_outcome_of(const evidence::Report& report) {
   if (report.verdict == evidence::Verdict::fail) return gate::TestOutcome::failed;
-  if (report.verdict == evidence::Verdict::inconclusive) return gate::TestOutcome::not_reached;
+  if (evidence::standing_verdict(report) != evidence::Verdict::pass) return gate::TestOutcome::not_reached;
   return report.counts_a_passing_test() ? gate::TestOutcome::passed : gate::TestOutcome::none_counted;
 }
 

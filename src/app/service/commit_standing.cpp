@@ -11,7 +11,8 @@ constexpr std::size_t k_max_runs_for_standing = 500;
 Standing commit_standing(Service& service, const Caller& caller, const std::string& repository_url,
                          const std::string& commit) {
   const RunArchive everything = service.archive(Caller::local());
-  const auto newest = [&](evidence::Verdict verdict) -> std::optional<evidence::Report> {
+  const auto newest_signed = [&](evidence::Verdict verdict,
+                                 evidence::Verdict standing) -> std::optional<evidence::Report> {
     for (const store::RunSummary& summary : everything.list({.commit = commit,
                                                              .limit = k_max_runs_for_standing,
                                                              .repository_url = repository_url,
@@ -19,9 +20,15 @@ Standing commit_standing(Service& service, const Caller& caller, const std::stri
       const store::RunView run = everything.view(summary.id);
       if (!run.receipt || !(run.audience.is_public || caller.may_cancel(run.audience))) continue;
       auto report = evidence::check_receipt(run.receipt->text, service.keys().lookup()).report;
-      if (report && report->subject.commit == commit && !evidence::tests_from(*report)) return report;
+      if (!report || report->subject.commit != commit || evidence::tests_from(*report)) continue;
+      if (evidence::standing_verdict(*report) == standing) return report;
     }
     return std::nullopt;
+  };
+  const auto newest = [&](evidence::Verdict standing) {
+    const auto report = newest_signed(standing, standing);
+    return report || standing != evidence::Verdict::inconclusive ? report
+                                                                 : newest_signed(evidence::Verdict::pass, standing);
   };
   const auto pass = newest(evidence::Verdict::pass);
   if (newest(evidence::Verdict::fail)) return pass ? Standing::disputed : Standing::failed;

@@ -60,9 +60,7 @@ evidence::Observations read_remote_findings(const JsonReader& json) {
     observations.note(*code);
     for (const std::string& subject : base::strings_in(finding["subjects"].json())) observations.note(*code, subject);
   }
-  observations.tests = json["tests"].or_null([](const JsonReader& tests) {
-    return evidence::TestCounts{tests["passed"].integer(0), tests["failed"].integer(0), tests["skipped"].integer(0)};
-  });
+  evidence::read_test_members(json, observations);
   return observations;
 }
 

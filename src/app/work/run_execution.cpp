@@ -65,8 +65,8 @@ bool was_killed(const RunResult& result) {
 
 store::Ending sign_result(const RunResult& result, const signing::Signer& signer) {
   if (const auto* error = std::get_if<store::SystemError>(&result)) return *error;
-  const auto& [report, observations] = std::get<runner::Verification>(result);
-  return store::SignedReport{report, observations, evidence::issue_receipt(report, signer)};
+  const auto& [report, observations, test_results] = std::get<runner::Verification>(result);
+  return store::SignedReport{report, observations, evidence::issue_receipt(report, signer), test_results};
 }
 
 store::SystemError issuance_failure(std::string_view cause) {

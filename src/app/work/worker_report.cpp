@@ -1,6 +1,8 @@
 #include "app/work/worker_report.hpp"
 
 #include "base/text.hpp"
+#include "results/json_lines.hpp"
+#include "results/outcome_hash.hpp"
 #include "runner/checklist.hpp"
 
 namespace proofgate::app {
@@ -51,8 +53,19 @@ void check_verdict(const evidence::Report& report) {
   require_of_report(!passed(CheckId::tests_counted) || succeeded(CheckId::test), "it counts tests that did not run");
 }
 
+void check_test_results(const evidence::Report& report, std::string_view lines) {
+  results::JsonLinesReader reader([](const results::TestResult&) {});
+  reader.feed(lines);
+  reader.finish();
+  const auto artifact = results::outcome_artifact(lines);
+  require_of_report(
+      artifact ? results::signed_outcome_hash(report) == artifact->sha256 : !results::signed_outcome_hash(report),
+      "its test results are not those whose hash it gives");
+}
+
 RunResult read_worker_report(const store::HandedIn& handed_in) {
-  const Json parsed = base::parse_json(handed_in.text);
+  const auto [first_line, test_results] = base::cut(handed_in.text, "\n");
+  const Json parsed = base::parse_json(first_line);
   const base::JsonReader json(parsed);
   if (const auto given = json.find("systemError")) {
     store::SystemError error = store::read_system_error(*given);
@@ -60,10 +73,11 @@ RunResult read_worker_report(const store::HandedIn& handed_in) {
     return store::SystemError{error.code, base::printable(base::head(error.message, 500)), false};
   }
   runner::Verification verification{evidence::read_report(json["report"]),
-                                    evidence::read_observations(json["observations"])};
+                                    evidence::read_observations(json["observations"]), std::string(test_results)};
   const evidence::Report& report = verification.report;
   check_identity(report, handed_in.run);
   check_verdict(report);
+  check_test_results(report, test_results);
   const auto counted = evidence::signed_test_counts(report);
   require_of_report(!counted || counted == verification.observations.tests, "it gives two counts of its tests");
   const base::Time completed = store::state_after(report).completed_at.value();
@@ -79,8 +93,9 @@ std::string worker_report_text(const RunResult& result) {
   if (const auto* error = std::get_if<store::SystemError>(&result)) {
     return base::dump_json({{"systemError", store::system_error_json(*error)}});
   }
-  const auto& [report, observations] = std::get<runner::Verification>(result);
-  return base::dump_json({{"report", report_json(report)}, {"observations", observations_json(observations)}});
+  const auto& [report, observations, test_results] = std::get<runner::Verification>(result);
+  return base::dump_json({{"report", report_json(report)}, {"observations", observations_json(observations)}}) + "\n" +
+         test_results;
 }
 
 RunResult checked_worker_report(const store::HandedIn& handed_in) {

@@ -5,7 +5,7 @@
 
 namespace proofgate::app {
 
-// What a worker hands in.
+// What a worker hands in: one line of JSON, and then the lines of its test results.
 std::string worker_report_text(const RunResult& result);
 
 // What may be signed. A worker runs strangers' code, so a report that is not of this very run, or that no run could

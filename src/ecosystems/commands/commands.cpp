@@ -19,7 +19,6 @@ std::optional<std::string> unless_blank(const std::optional<std::string>& comman
 
 class NoReader final : public OutputReader {
   void read_line(std::string_view /*line*/) override {}
-  std::optional<evidence::TestCounts> test_counts() const override { return std::nullopt; }
 };
 
 class CommandsProject final : public Project {

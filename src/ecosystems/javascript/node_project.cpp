@@ -5,6 +5,7 @@
 #include "ecosystems/javascript/inspection.hpp"
 #include "ecosystems/javascript/install_plan.hpp"
 #include "ecosystems/javascript/output_reader.hpp"
+#include "ecosystems/javascript/reporters.hpp"
 #include "ecosystems/javascript/scripts.hpp"
 #include "ecosystems/javascript/tests/conventions.hpp"
 #include "ecosystems/javascript/tests/graft.hpp"
@@ -57,10 +58,14 @@ class NodeProject final : public Project {
     for (const Package& package : declared_.lockfile.packages())
       installation.dependencies->packages.insert(package.id());
     toolchain_->add_to(installation.layout);
+    add_reporters(installation.layout);
     return installation;
   }
 
-  std::vector<Script> scripts(Phase phase) const override { return scripts_of(phase, declared_, *toolchain_, *layer_); }
+  std::vector<Script> scripts(Phase phase) const override {
+    auto listed = scripts_of(phase, declared_, *toolchain_, *layer_);
+    return phase == Phase::test ? with_reporters(std::move(listed)) : listed;
+  }
 
   void require_tools_of(const Script& script, int /*exit_code*/) const override {
     const auto compiles_here = [&](const Manifest& package) {

@@ -4,8 +4,7 @@
 
 namespace proofgate::ecosystems::javascript {
 
-// Adds up the summaries of node:test, TAP, Vitest, Jest, Mocha and AVA, and notes the names of failed tests and
-// a missing browser or program.
+// Notes a missing browser or program, and a missed coverage threshold.
 std::unique_ptr<OutputReader> make_output_reader(evidence::Observations& observations);
 
 }  // namespace proofgate::ecosystems::javascript

@@ -577,7 +577,12 @@ components:
         contractVersion: *version
         runId: *uuid
         subject: *subject
-        failedTests: {type: array, items: {type: string}}
+        failedTests: {type: array, items: {type: string}, description: "Up to 1,000 full names"}
+        failures:
+          type: array
+          description: The first 100 failed tests
+          items: {type: object, required: [name, file, message], properties: {name: {type: string}, file: {type: string}, message: {type: string}}}
+        testsSource: {enum: [report, text, mixed, null], description: "The test runners' reports, what was printed, or some of each"}
         public: *boolean
         mayCancel: *boolean
         findings: &findings

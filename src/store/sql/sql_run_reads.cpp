@@ -121,6 +121,10 @@ std::map<RunStatus, std::int64_t> SqlRuns::count_by_status() {
   return counts;
 }
 
+std::optional<std::string> SqlRuns::read_test_results(const std::string& id, std::int64_t page) {
+  return database_.find("SELECT content FROM test_results WHERE run_id = ? AND page = ?", {id, page}, first_text);
+}
+
 std::vector<LogEntry> SqlRuns::read_log_page(const std::string& id, std::int64_t from_sequence, std::size_t limit) {
   return database_.collect(
       "SELECT sequence, stream, content, created_at FROM logs WHERE run_id = ? AND sequence >= ? "

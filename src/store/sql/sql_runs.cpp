@@ -37,6 +37,17 @@ void store_final_state(Connection& connection, const RunState& state) {
   if (changed != 1) throw LostClaim(state.id);
 }
 
+// In pages, so that neither the database's client nor a reader holds them all.
+void store_test_results(Connection& connection, const std::string& id, std::string_view lines) {
+  constexpr std::size_t k_page_bytes = 256 << 10;
+  for (std::int64_t page = 0; !lines.empty(); ++page) {
+    const std::size_t length = std::min(lines.find('\n', k_page_bytes), lines.size() - 1) + 1;
+    connection.execute("INSERT INTO test_results (run_id, page, content) VALUES (?, ?, ?)",
+                       {id, page, lines.substr(0, length)});
+    lines.remove_prefix(length);
+  }
+}
+
 void requeue(Connection& connection, const std::string& id, std::int64_t retries_used) {
   if (connection.query_integer("SELECT is_cancelled FROM runs WHERE id = ?", {id}) != 0) {
     return SqlRuns::end_run(connection, id, cancelled_error());
@@ -65,12 +76,13 @@ std::string SqlRuns::insert(Connection& connection, const RunRequest& request, c
 void SqlRuns::end_run(Connection& connection, const std::string& id, const Ending& ending) {
   if (const auto* error = std::get_if<SystemError>(&ending))
     return store_final_state(connection, state_after(id, *error));
-  const auto& [report, observations, receipt] = std::get<SignedReport>(ending);
+  const auto& [report, observations, receipt, test_results] = std::get<SignedReport>(ending);
   if (report.run_id != id) throw base::Error(fmt::format("the report of run {} cannot end run {}", report.run_id, id));
   store_final_state(connection, state_after(report));
   connection.execute(
       "INSERT INTO receipts (run_id, payload_hash, receipt, observations) VALUES (?, ?, ?, ?)",
       {id, receipt.payload_hash, receipt.text, base::dump_json(evidence::observations_json(observations))});
+  store_test_results(connection, id, test_results);
 }
 
 Admission SqlRuns::submit(const Submission& submission, const Capacity& capacity, Pool pool) {

@@ -29,6 +29,7 @@ class SqlRuns : public RunStore {
   std::map<RunStatus, std::int64_t> count_by_status() final;
 
   std::vector<LogEntry> read_log_page(const std::string& id, std::int64_t from_sequence, std::size_t limit) final;
+  std::optional<std::string> read_test_results(const std::string& id, std::int64_t page) final;
   std::int64_t expire_logs(base::Time written_before) final;
 
   // For a transaction that has locked the run.

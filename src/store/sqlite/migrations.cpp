@@ -117,6 +117,14 @@ UPDATE runs SET timeout_ms = 1000 * (request ->> '$.timeoutSeconds') WHERE compl
 DROP INDEX runs_by_status;
 CREATE INDEX runs_by_turn ON runs (status, place, turn, number);
 )",
+    R"(
+CREATE TABLE test_results (
+  run_id  TEXT NOT NULL REFERENCES runs (id),
+  page    INTEGER NOT NULL,
+  content TEXT NOT NULL,
+  PRIMARY KEY (run_id, page)
+) STRICT;
+)",
 });
 
 std::size_t file_version(Statements& statements) { return statements.query_integer("PRAGMA user_version"); }

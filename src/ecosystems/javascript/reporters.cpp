@@ -1,0 +1,48 @@
+#include "ecosystems/javascript/reporters.hpp"
+
+#include "ecosystems/javascript/runtime/toolchain.hpp"
+
+namespace proofgate::embedded {
+extern const std::string_view reporter_ava, reporter_jest, reporter_mocha, reporter_node_test, reporter_playwright,
+    reporter_preload, reporter_report, reporter_tap, reporter_tape, reporter_vitest, reporting_node;
+}
+
+namespace proofgate::ecosystems::javascript {
+namespace {
+
+// Coverage tools and transpilers leave alone what is below a node_modules.
+constexpr std::string_view k_reporters_folder = "/proofgate/reporters/node_modules/proofgate";
+
+}  // namespace
+
+void add_reporters(sandbox::Layout& layout) {
+  const std::map<std::string_view, std::string_view> files{
+      {"ava.cjs", embedded::reporter_ava},
+      {"jest.cjs", embedded::reporter_jest},
+      {"mocha.cjs", embedded::reporter_mocha},
+      {"node_test.cjs", embedded::reporter_node_test},
+      {"playwright.cjs", embedded::reporter_playwright},
+      {"preload.cjs", embedded::reporter_preload},
+      {"report.cjs", embedded::reporter_report},
+      {"tap.cjs", embedded::reporter_tap},
+      {"tape.cjs", embedded::reporter_tape},
+      {"vitest.cjs", embedded::reporter_vitest},
+  };
+  for (const auto& [name, content] : files) layout.files[fmt::format("{}/{}", k_reporters_folder, name)] = content;
+  // Without it the scripts run as they are, and their output is read.
+  if (fs::exists("/bin/bash")) {
+    layout.files[fmt::format("{}/bin/node", k_reporters_folder)] =
+        fmt::format("{}exec -a node {}/node \"$@\"\n", embedded::reporting_node, Toolchain::k_programs_folder);
+  }
+}
+
+std::vector<Script> with_reporters(std::vector<Script> test_scripts) {
+  for (Script& script : test_scripts) {
+    base::Environment& environment = script.job.environment;
+    environment["PATH"] = fmt::format("{}/bin:{}", k_reporters_folder, environment["PATH"]);
+    environment["PROOFGATE_WORK"] = sandbox::k_work_folder;
+  }
+  return test_scripts;
+}
+
+}  // namespace proofgate::ecosystems::javascript

@@ -1,0 +1,54 @@
+#include "runner/test_tally.hpp"
+
+#include <fmt/ranges.h>
+
+#include "results/outcome_hash.hpp"
+#include "results/report_folder.hpp"
+#include "results/text_reader.hpp"
+
+namespace proofgate::runner {
+namespace {
+
+class BothReaders final : public ecosystems::OutputReader {
+ public:
+  explicit BothReaders(ecosystems::OutputReader& other) : other_(other) {}
+
+  void read_line(std::string_view line) override {
+    other_.read_line(line);
+    text_.read_line(line);
+  }
+  void finish(results::Collection& collection) { text_.finish(collection); }
+
+ private:
+  ecosystems::OutputReader& other_;
+  results::TextReader text_;
+};
+
+}  // namespace
+
+int TestTally::record(sandbox::Sandbox& sandbox, sandbox::Job job, ecosystems::OutputReader& reader,
+                      const base::Deadline& deadline) {
+  job.environment["PROOFGATE_REPORTS"] = sandbox::k_reports_folder;
+  BothReaders readers(reader);
+  const int exit_code = transcript_.record(sandbox, job, readers, deadline);
+  const auto [has_report, complaints] = results::take_reports(sandbox.reports_folder(), collection_, deadline);
+  for (const std::string& complaint : complaints) transcript_.note("A test report is damaged. " + complaint);
+  if (!has_report) readers.finish(collection_);
+  return exit_code;
+}
+
+std::string TestTally::seal(evidence::Report& report) {
+  std::string listing = std::exchange(collection_, {}).listing();
+  if (const auto artifact = results::outcome_artifact(listing)) report.artifacts.push_back(*artifact);
+  return listing;
+}
+
+std::string ignored_failures_text(std::int64_t failed, const evidence::Observations& observations) {
+  const std::string why = fmt::format(
+      "{} failed, and the test script exited 0 all the same. Mend {}, and let the script pass the runner's exit code "
+      "on: look for a pipe, `;` or `|| true`.",
+      failed == 1 ? "1 test" : fmt::format("{} tests", failed), failed == 1 ? "it" : "them");
+  return fmt::format("{}\n{}", why, fmt::join(observations.failed_tests, "\n"));
+}
+
+}  // namespace proofgate::runner

@@ -1,0 +1,6 @@
+#include "report.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  using namespace proofgate::results;
+  return fuzz_report({data, size}, [](Sink sink) { return std::make_unique<JsonLinesReader>(std::move(sink)); });
+}
