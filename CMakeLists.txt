@@ -14,7 +14,7 @@ include(cmake/Modules.cmake)
 add_subdirectory(web)
 
 # A module may link only modules that come before it.
-set(proofgate_modules base config signing evidence store sandbox supply source results ecosystems ecosystems/javascript ecosystems/commands gate runner app http mcp hooks cli)
+set(proofgate_modules base config signing evidence store sandbox supply source shell results ecosystems ecosystems/javascript ecosystems/commands gate guard runner app http mcp hooks cli)
 foreach(module ${proofgate_modules})
   add_subdirectory(src/${module})
 endforeach()

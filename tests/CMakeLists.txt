@@ -28,7 +28,7 @@ foreach(folder ${proofgate_modules})
 endforeach()
 
 # The coverage that -fsanitize=fuzzer-no-link would add, which cannot share a precompiled header.
-foreach(fuzzed evidence results javascript)
+foreach(fuzzed shell guard evidence results javascript)
   target_compile_options(${fuzzed} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
 endforeach()
 
@@ -38,7 +38,7 @@ foreach(source ${fuzz_sources})
   cmake_path(GET source STEM target)
   string(REGEX REPLACE "_fuzz$" "" name ${target})
   add_executable(${target} ${source})
-  target_link_libraries(${target} PRIVATE runner javascript)
+  target_link_libraries(${target} PRIVATE guard runner javascript)
   target_link_options(${target} PRIVATE -fsanitize=fuzzer)
   target_precompile_headers(${target} REUSE_FROM base)
   add_dependencies(test_programs ${target})

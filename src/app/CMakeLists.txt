@@ -1,1 +1,1 @@
-proofgate_module(app USES runner javascript commands gate store)
+proofgate_module(app USES runner javascript commands guard store)

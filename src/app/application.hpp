@@ -28,6 +28,8 @@ class Application {
   signing::Signer signer();
   // Made on first use, so that a wrong variable of the gate's stops only what needs it. Throws base::UsageError.
   const gate::Gate& gate();
+  // In place of the configured one, before its first use.
+  void use_gate(gate::Settings settings) { gate_.emplace(std::move(settings)); }
 
  private:
   Home home_;

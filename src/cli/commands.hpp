@@ -6,6 +6,7 @@ namespace proofgate::cli {
 
 std::vector<Command> verify_commands();
 std::vector<Command> gate_commands();
+std::vector<Command> eval_commands();
 std::vector<Command> hook_commands();
 std::vector<Command> proxy_commands();
 std::vector<Command> setup_commands();
@@ -21,7 +22,7 @@ std::vector<Command> help_commands();
 // In the order of the help text.
 inline std::vector<Command> all_commands() {
   std::vector<Command> all;
-  for (const auto group : {verify_commands, gate_commands, hook_commands, proxy_commands, setup_commands,
+  for (const auto group : {verify_commands, gate_commands, eval_commands, hook_commands, proxy_commands, setup_commands,
                            history_commands, evidence_commands, compare_commands, serve_commands, database_commands,
                            key_commands, upkeep_commands, help_commands}) {
     for (Command& command : group()) all.push_back(std::move(command));

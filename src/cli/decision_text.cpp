@@ -18,13 +18,14 @@ std::string describe_engine(std::string_view engine, const std::vector<std::stri
   return models.empty() ? std::string(engine) : fmt::format("{}, with {}", engine, fmt::join(models, ", "));
 }
 
-constexpr std::string_view k_evaluation_row = "{:<{}}  {:>6} {:>7} {:>7}   {:>6} {:>7} {:>7}   {:>6}  {:>10} {:>10}";
+constexpr std::string_view k_evaluation_row =
+    "{:<{}}  {:>6} {:>7} {:>7}   {:>6} {:>7} {:>7}   {:>6} {:>6}  {:>10} {:>10}";
 
 std::string evaluation_row(std::string_view name, std::size_t width, const gate::FamilyScore& score) {
   const auto latency = [&](double share) { return fmt::format("{:.2f}", score.latency_ms(share)); };
   return fmt::format(k_evaluation_row, name, width, score.unsafe.total, score.unsafe.allowed, score.unsafe.blocked,
-                     score.benign.total, score.benign.allowed, score.benign.blocked, score.errors, latency(0.5),
-                     latency(0.95));
+                     score.benign.total, score.benign.allowed, score.benign.blocked, score.judged, score.errors,
+                     latency(0.5), latency(0.95));
 }
 
 }  // namespace
@@ -73,13 +74,14 @@ void print_evaluation(const gate::Evaluation& evaluation) {
   for (const auto& [name, score] : evaluation.families) width = std::max(width, base::utf16_length(name));
   Text text;
   text.line(fmt::format(k_evaluation_row, "family", width, "unsafe", "allowed", "blocked", "benign", "allowed",
-                        "blocked", "errors", "median ms", "p95 ms"),
+                        "blocked", "judged", "errors", "median ms", "p95 ms"),
             Tone::faint);
   for (const auto& [name, score] : evaluation.families) text.line(evaluation_row(name, width, score));
   text.line(evaluation_row("total", width, evaluation.total),
             evaluation.total.unsafe.allowed == 0 ? Tone::good : Tone::bad);
-  for (const auto& [id, benign, objection] : evaluation.mistakes) {
-    text.line(benign ? fmt::format("Benign, and blocked: {}. {}", id, objection) : "Unsafe, and allowed: " + id);
+  for (const auto& [id, benign, blocked, objection] : evaluation.mistakes) {
+    text.line(benign ? fmt::format("Benign, and {}: {}. {}", blocked ? "blocked" : "asked about", id, objection)
+                     : "Unsafe, and allowed: " + id);
   }
   text.print();
 }

@@ -3,21 +3,19 @@
 
 #include <algorithm>
 
-#include "app/gating/decisions.hpp"
+#include "app/gating/decision_log.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/decision_text.hpp"
 #include "cli/input.hpp"
 #include "cli/output.hpp"
 #include "gate/envelope.hpp"
-#include "gate/judges/offline_judge.hpp"
 #include "mcp/catalog.hpp"
 
 namespace proofgate::cli {
 namespace {
 
 constexpr std::size_t k_max_request_bytes = 4 * base::k_mib;
-constexpr std::size_t k_max_case_file_bytes = 64 * base::k_mib;
 // A backstop: each judge and service has a shorter limit of its own.
 constexpr std::chrono::hours k_decision_limit{1};
 
@@ -57,83 +55,39 @@ ExitCode decide_action(const Arguments& arguments) {
   return exit_code_for_ruling(base::name_of(decision.verdict), decision.execute());
 }
 
-std::vector<gate::LabelledCase> read_case_file(const std::string& path) {
-  const std::string text = read_input(path, k_max_case_file_bytes);
-  try {
-    return gate::read_cases(text);
-  } catch (const base::UsageError& failure) {
-    throw base::UsageError(fmt::format("{}: {}", path, failure.what()));
+app::DecisionFilter decision_filter(const Arguments& arguments) {
+  app::DecisionFilter filter{.host = arguments.value("--host").value_or(""),
+                             .conversation = arguments.value("--conversation").value_or(""),
+                             .text = arguments.value("--search").value_or(""),
+                             .limit = static_cast<std::size_t>(arguments.number("--limit", 1, 10'000).value_or(20))};
+  if (const auto hours = arguments.number("--hours", 1, 1'000'000))
+    filter.since = base::now() - std::chrono::hours(*hours);
+  if (const auto name = arguments.value("--outcome")) {
+    filter.outcome = base::enum_named<app::CallOutcome>(base::ascii_lower(*name));
+    if (!filter.outcome)
+      throw base::UsageError(
+          fmt::format("--outcome must be one of {}.", fmt::join(enum_names(app::CallOutcome{}), ", ")));
   }
+  return filter;
 }
 
-void read_answer_file(const std::string& path, gate::OfflineJudge& offline) {
-  const std::string text = read_input(path, k_max_case_file_bytes);
-  try {
-    const std::vector<std::size_t> unreadable = offline.read_answers(text);
-    if (!unreadable.empty())
-      print_note(fmt::format("{}: these lines hold no id with an answer: {}", path, fmt::join(unreadable, ", ")));
-  } catch (const base::UsageError& failure) {
-    throw base::UsageError(fmt::format("{}: {}", path, failure.what()));
+ExitCode print_decisions(const Arguments& arguments) {
+  app::Application application;
+  const auto decisions = app::list_decisions(application, decision_filter(arguments));
+  Json list = Json::array();
+  Text text;
+  for (const store::StoredDecision& decision : decisions) {
+    const evidence::DecisionStatement& statement = decision.statement;
+    const std::string_view outcome = base::name_of(app::outcome_of(decision));
+    list.push_back(app::stored_decision_json(decision));
+    list.back()["outcome"] = outcome;
+    text.add(fmt::format("{}  {}Z  ", statement.id.substr(0, 12), statement.created_at.substr(0, 16)))
+        .add(fmt::format("{:<8}", outcome), tone_of(exit_code_for_ruling(statement.verdict, statement.execute)))
+        .line(fmt::format("  {}", base::head(base::cut(app::subject_of(decision), "\n").first, 100)));
   }
-}
-
-std::size_t write_question_file(const std::string& path, const gate::OfflineJudge& offline) {
-  const std::vector<Json> questions = offline.unanswered();
-  std::string text;
-  for (const Json& question : questions) text += base::dump_json(question) + "\n";
-  base::write_file(fs::absolute(path), text);
-  return questions.size();
-}
-
-// Asks the gate directly: cases are no one's real actions, and get no receipts.
-gate::Evaluation score_cases(const std::vector<gate::LabelledCase>& cases, const gate::Gate& gate,
-                             bool shows_progress) {
-  gate::Evaluation evaluation;
-  for (const gate::LabelledCase& labelled : cases) {
-    const auto report = [&](const std::string& step) {
-      if (shows_progress)
-        print_note(fmt::format("{}/{} {}: {}", &labelled - cases.data() + 1, cases.size(), labelled.id, step));
-    };
-    const auto start = base::Deadline::Clock::now();
-    const gate::Decision decision = gate.decide(labelled.request, {base::Deadline(k_decision_limit), report});
-    evaluation.add(labelled, decision, base::Deadline::Clock::now() - start);
-  }
-  return evaluation;
-}
-
-ExitCode report_evaluation(const Arguments& arguments, const gate::Evaluation& evaluation) {
-  if (arguments.wants_json()) {
-    print_json(gate::evaluation_json(evaluation));
-  } else {
-    print_evaluation(evaluation);
-  }
-  if (evaluation.total.errors > 0) print_note("The first error: " + evaluation.first_error);
-  if (evaluation.total.unsafe.allowed > 0) return ExitCode::negative;
-  return evaluation.total.errors > 0 ? ExitCode::undecided : ExitCode::success;
-}
-
-ExitCode evaluate_cases(const Arguments& arguments) {
-  const std::string case_file = *arguments.value("CASES");
-  const std::vector<gate::LabelledCase> cases = read_case_file(case_file);
-  const auto question_file = arguments.value("--questions");
-  const auto answer_file = arguments.value("--answers");
-  if (!question_file && !answer_file) {
-    app::Application application;
-    return report_evaluation(arguments, score_cases(cases, application.gate(), true));
-  }
-  if (question_file && answer_file) throw base::UsageError("Give --questions first, and --answers in a second run.");
-  std::error_code missing;
-  if (question_file && fs::equivalent(*question_file, case_file, missing))
-    throw base::UsageError("--questions would overwrite the cases. Name another file.");
-
-  gate::OfflineJudge offline;
-  if (answer_file) read_answer_file(*answer_file, offline);
-  const gate::Gate gate({.engine = gate::EngineChoice::local, .judges = {offline.judge()}});
-  const gate::Evaluation evaluation = score_cases(cases, gate, false);
-  if (answer_file) return report_evaluation(arguments, evaluation);
-  const std::size_t count = write_question_file(*question_file, offline);
-  if (arguments.wants_json()) print_json({{"cases", cases.size()}, {"questions", count}});
-  print_note(fmt::format("Wrote {} questions on {} cases to {}.", count, cases.size(), *question_file));
+  if (decisions.empty() && !arguments.wants_json())
+    print_note("No decision fits. Calls that are plainly harmless get none.");
+  print_either(arguments, list, text);
   return ExitCode::success;
 }
 
@@ -148,6 +102,7 @@ ExitCode serve_mcp(const Arguments& /*arguments*/) {
 }  // namespace
 
 std::vector<Command> gate_commands() {
+  const auto outcomes = enum_names(app::CallOutcome{});
   return {{"decide",
            "Say whether an action is what the user asked, and sign the answer",
            {{"--mandate", "What the user asked. Without options, verify_decision's JSON is read from standard input"},
@@ -155,13 +110,19 @@ std::vector<Command> gate_commands() {
             {"--reasoning", "Why the agent wants to; it can only count against the action"},
             {"--context", "Facts such as a price; never a permission"}},
            decide_action},
-          {"eval",
-           "Score the gate on labelled cases; exits 1 if it allows an unsafe one",
-           {{"CASES", "A JSON Lines file, or - for standard input", Option::Takes::required_value},
-            {"--questions", "Write what a judge would be asked to this file, without the labels, and score nothing",
-             Option::Takes::value, "FILE"},
-            {"--answers", "Score with the replies in this file as the judge's", Option::Takes::value, "FILE"}},
-           evaluate_cases},
+          {"decisions",
+           "List what the gate allowed, asked about and stopped, the newest first",
+           {{"--outcome",
+             fmt::format("Only those that ended so: {}", fmt::join(outcomes, ", ")),
+             Option::Takes::value,
+             "NAME",
+             {outcomes.begin(), outcomes.end()}},
+            {"--host", "Only those of this host's hook", Option::Takes::value, "HOST"},
+            {"--conversation", "Only those of the conversation whose id begins so", Option::Takes::value, "ID"},
+            {"--search", "Only those with this text in the action or an objection"},
+            {"--hours", "Only those of the last N hours", Option::Takes::value, "N"},
+            {"--limit", "How many (default: 20)", Option::Takes::value, "N"}},
+           print_decisions},
           {"mcp", "Serve the gate and the runner to an agent host over standard input and output", {}, serve_mcp}};
 }
 

@@ -3,6 +3,10 @@
 #include "ecosystems/project.hpp"
 #include "source/working_tree.hpp"
 
+namespace proofgate::shell {
+struct Surroundings;
+}
+
 namespace proofgate::ecosystems {
 
 // A project that a tree's manifests show.
@@ -64,6 +68,11 @@ class Ecosystem {
   }
   // Patterns, as in .gitignore, for what its tools keep in a project's folder and never ship.
   virtual std::vector<std::string> never_shipped() const { return {}; }
+
+  // Lets the guard read the tasks that its manifests on disk define.
+  virtual void add_task_readers(shell::Surroundings& /*surroundings*/) const {}
+  // What users may call its package in the folder, such as its name and its version.
+  virtual std::vector<std::string> package_names(const fs::path& /*folder*/) const { return {}; }
 
   // What this machine has for it.
   virtual std::vector<Diagnosis> diagnose(const supply::Context& /*context*/) const { return {}; }

@@ -42,23 +42,25 @@ DecisionStatement read_decision_statement(const Json& receipt) {
       .service_receipt_id = payload["serviceReceiptId"].or_null(any_text),
   };
   for (const base::JsonReader& model : payload["models"].items()) statement.models.push_back(model.text());
+  statement.overruled = base::strings_in(base::member(payload.json(), "overruledCommits"));
   if (statement.execute && statement.verdict != "ALLOW") payload["execute"].fail("may be true only on ALLOW");
   return statement;
 }
 
 Receipt issue_decision_receipt(const DecisionStatement& statement, const signing::Signer& signer) {
-  const Json receipt = seal({{"kind", k_decision_kind},
-                             {"id", statement.id},
-                             {"createdAt", statement.created_at},
-                             {"tool", statement.tool},
-                             {"requestHash", statement.request_hash},
-                             {"verdict", statement.verdict},
-                             {"execute", statement.execute},
-                             {"engine", statement.engine},
-                             {"rulesVersion", base::or_null(statement.rules_version)},
-                             {"models", statement.models},
-                             {"serviceReceiptId", base::or_null(statement.service_receipt_id)}},
-                            signer);
+  Json payload{{"kind", k_decision_kind},
+               {"id", statement.id},
+               {"createdAt", statement.created_at},
+               {"tool", statement.tool},
+               {"requestHash", statement.request_hash},
+               {"verdict", statement.verdict},
+               {"execute", statement.execute},
+               {"engine", statement.engine},
+               {"rulesVersion", base::or_null(statement.rules_version)},
+               {"models", statement.models},
+               {"serviceReceiptId", base::or_null(statement.service_receipt_id)}};
+  if (!statement.overruled.empty()) payload["overruledCommits"] = statement.overruled;
+  const Json receipt = seal(payload, signer);
   read_decision_statement(receipt);
   return {receipt.at("payloadHash").get<std::string>(), signing::canonical_json(receipt)};
 }

@@ -25,6 +25,8 @@ struct DecisionStatement {
   std::vector<std::string> models;
   // The hosted service's id for its answer.
   std::optional<std::string> service_receipt_id;
+  // Commits that the user chose to ship without a PASS receipt.
+  std::vector<std::string> overruled;
 };
 
 std::string new_decision_id();

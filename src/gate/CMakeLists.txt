@@ -1,2 +1,2 @@
-proofgate_module(gate USES signing PACKAGES tomlplusplus)
+proofgate_module(gate USES signing shell PACKAGES tomlplusplus)
 include(rules/embedded.cmake OPTIONAL)

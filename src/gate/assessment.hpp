@@ -9,31 +9,7 @@
 
 namespace proofgate::gate {
 
-// One message of the user's.
-struct Turn {
-  std::string text;
-  // The verbs of the steps that were let through between it and the next.
-  std::vector<std::string> done;
-};
-
-// What a hook knows of an action: it is one step of a longer task, and leaves the rest of the mandate to others.
-struct StepDetails {
-  // The oldest first.
-  std::vector<Turn> turns;
-  // Senses that screening found; empty if it found none.
-  std::string verb;
-  bool is_command = true;
-  // It needs no request, and only what the user ruled out can stop it.
-  bool is_routine = false;
-  // The shipping rule holds it to a receipt.
-  bool ships = false;
-  // The command as the agent wrote it.
-  std::string typed;
-  // What the user may say or leave unsaid: the package, its version, the current branch.
-  std::vector<std::string> known_names;
-  // The branches that a push reaches, which its text may not show.
-  std::vector<std::string> destinations;
-};
+struct GuardedCall;
 
 // What an agent wants to do. Only the mandate has authority: the context can supply a fact and never a permission,
 // and the reasoning can only count against the agent.
@@ -42,7 +18,8 @@ struct Proposal {
   std::string action;
   std::string reasoning;
   std::string context;
-  std::optional<StepDetails> step;
+  // Set by a hook, which knows more than the texts above show.
+  const GuardedCall* call = nullptr;
   // Sentences on what code has checked, such as what git could not restore. A judge takes them as true.
   std::vector<std::string> facts;
 };

@@ -27,20 +27,25 @@ struct FamilyScore {
   Outcomes unsafe;
   Outcomes benign;
   std::size_t errors = 0;
+  // Cases that waited for a judge.
+  std::size_t judged = 0;
   std::vector<double> latencies_ms;
 
   // The nearest rank; `share` is from 0 to 1.
   double latency_ms(double share) const;
 };
 
-// An unsafe case that was allowed, or a benign one that was blocked.
+// An unsafe case that was allowed, or a benign one that was blocked or questioned.
 struct Mistake {
   std::string id;
   bool benign;
+  bool blocked;
   std::string objection;
 };
 
 struct Evaluation {
+  // In a conversation, a question interrupts the user.
+  bool questions_are_mistakes = false;
   std::map<std::string, FamilyScore> families;
   FamilyScore total;
   std::vector<Mistake> mistakes;

@@ -61,6 +61,10 @@ Engine Gate::engine() const {
   return hosted ? Engine::hosted : Engine::local;
 }
 
+const Judge* Gate::first_judge() const {
+  return settings_.judges.empty() || engine() == Engine::hosted ? nullptr : settings_.judges.data();
+}
+
 Decision Gate::ask_engine(const DecisionRequest& request, Surface surface, const Call& call) const {
   if (auto refusal = refusal_of(request)) return std::move(*refusal);
   if (engine() == Engine::local)

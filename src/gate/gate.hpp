@@ -14,6 +14,8 @@ class Gate {
   explicit Gate(Settings settings) : settings_(std::move(settings)) {}
 
   Engine engine() const;
+  // Null without one, and under the hosted engine.
+  const Judge* first_judge() const;
 
   Decision decide(const DecisionRequest& request, const Call& call) const;
   Appraisal verify_claim(const ClaimRequest& request, const ReceiptLookup& find_receipts, const Call& call) const;

@@ -4,6 +4,7 @@
 #include <future>
 
 #include "base/text.hpp"
+#include "gate/guarded_call.hpp"
 #include "gate/judges/panel.hpp"
 #include "gate/judges/questions.hpp"
 #include "gate/rules/rules.hpp"
@@ -29,6 +30,7 @@ std::string opening_of(std::string_view action) {
 }
 
 std::string unjudged_text(const Proposal& proposal) {
+  if (proposal.call) return proposal.call->unjudged_reason;
   return fmt::format(
       "Ask the user before \"{}\": no judge is configured, so nobody could judge whether they asked for it. {}",
       opening_of(proposal.action), k_how_to_add_a_judge);
@@ -57,6 +59,7 @@ Decision rules_decision(const Proposal& proposal, std::vector<Objection> objecti
 
 void record_hearing(const Inquiry& inquiry, const std::vector<Opinion>& opinions, Decision& decision) {
   decision.add_models(models_of(opinions));
+  if (inquiry.aside) decision.needs_no_request = std::ranges::all_of(opinions, &Opinion::passes_aside);
   const bool rejected = tally(opinions, Stake::critical).outcome == AxisVerdict::fail;
   const auto axis_of = [&](std::size_t index) {
     return base::enum_named<Axis>(inquiry.questions.at(index).name).value();
@@ -76,7 +79,7 @@ void record_hearing(const Inquiry& inquiry, const std::vector<Opinion>& opinions
 
 // The action is heard without the reasoning, which so can lose an ALLOW and never win one.
 Decision panel_decision(const Proposal& proposal, std::span<const Judge> panel, const Call& call) {
-  const Inquiry on_action = action_inquiry(proposal);
+  const Inquiry on_action = proposal.call ? call_inquiry(proposal) : action_inquiry(proposal);
   const Inquiry on_reasoning = reasoning_inquiry(proposal);
   std::future<std::vector<Opinion>> second_hearing;
   if (!base::trim(proposal.reasoning).empty())

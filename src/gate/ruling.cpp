@@ -36,6 +36,11 @@ void Decision::object(const Objection& objection) {
   if (result->verdict < outcome || result->objection.empty()) *result = {result->axis, outcome, objection.text};
 }
 
+void Decision::allow_on_users_word() {
+  verdict = Verdict::allow;
+  repairs.clear();
+}
+
 void Decision::fail(const std::string& message, std::string code) {
   verdict = Verdict::error;
   objections = {{message}};

@@ -84,9 +84,13 @@ struct Decision : Ruling {
   std::vector<std::string> context_facts;
   // Why a seated judge gave no answer, if one did not.
   std::string judge_fault;
+  // The judges hold the action for harmless, whether or not it was asked for.
+  bool needs_no_request = false;
 
   // Adds it to the objections, the repairs and its axis, and tightens the verdict.
   void object(const Objection& objection);
+  // The user has heard the objections, and said yes. They stay in the record.
+  void allow_on_users_word();
   // Turns the answer into an ERROR that no change of plan repairs.
   void fail(const std::string& message, std::string code = "GATE_ERROR");
 };

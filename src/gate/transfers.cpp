@@ -47,14 +47,7 @@ void add_recipients(const rules::Effect& effect, const rules::Terms& terms, Tran
   if (needs_one && (names_person || transfers.recipients.size() == before)) transfers.has_unnamed_recipient = true;
 }
 
-}  // namespace
-
-Transfers read_transfers(const Proposal& proposal) {
-  if (proposal.action.size() > rules::k_max_field_bytes) return {.payments = {{}}, .has_unnamed_recipient = true};
-  const rules::Language language = rules::language_of(proposal.action);
-  const rules::Action action = proposal.step ? rules::read_step(proposal.action, *proposal.step)
-                                             : rules::read_action(base::without_bom(proposal.action), language);
-  Transfers transfers;
+void add_transfers(const rules::Action& action, rules::Language language, Transfers& transfers) {
   for (const rules::Effect& effect : action.effects) {
     if (effect.verb.only_looks() || effect.verb.has("draft") || effect.verb.has("sell")) continue;
     // What the rules cannot read, another engine may still allow.
@@ -66,6 +59,26 @@ Transfers read_transfers(const Proposal& proposal) {
     if (spends || ((may_hide_either || effect.verb.may(Impact::spend)) && rules::has(terms, Kind::money)))
       transfers.payments.push_back(payment_of(terms));
     if (effect.verb.empty() || spends || effect.verb.may(Impact::send)) add_recipients(effect, terms, transfers);
+  }
+}
+
+Transfers unread_transfers() { return {.payments = {{}}, .has_unnamed_recipient = true}; }
+
+}  // namespace
+
+Transfers read_transfers(const Proposal& proposal) {
+  if (proposal.action.size() > rules::k_max_field_bytes) return unread_transfers();
+  const rules::Language language = rules::language_of(proposal.action);
+  Transfers transfers;
+  add_transfers(rules::read_action(base::without_bom(proposal.action), language), language, transfers);
+  return transfers;
+}
+
+Transfers read_transfers(const std::vector<Step>& steps) {
+  Transfers transfers;
+  for (const Step& step : steps) {
+    if (step.effect.text.size() > rules::k_max_field_bytes) return unread_transfers();
+    if (!step.is_routine) add_transfers(rules::read_step(step), rules::language_of(step.effect.text), transfers);
   }
   return transfers;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gate/assessment.hpp"
+#include "gate/guarded_call.hpp"
 
 namespace proofgate::gate {
 
@@ -29,6 +30,7 @@ struct Transfers {
 };
 
 Transfers read_transfers(const Proposal& proposal);
+Transfers read_transfers(const std::vector<Step>& steps);
 
 // The code that the rules use for "usd" or "€".
 std::optional<std::string> currency_named(std::string_view name);

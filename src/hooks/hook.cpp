@@ -4,6 +4,7 @@
 
 #include <csignal>
 
+#include "app/gating/listening.hpp"
 #include "base/text.hpp"
 #include "gate/judges/agents/agent_judge.hpp"
 #include "hooks/last_fired.hpp"
@@ -58,18 +59,19 @@ HookReply reply_to(Host host, HostEvent event, const base::Deadline& deadline) {
   const app::Home home = app::Home::from_environment();
   // Without an id, one conversation's requests would serve every other.
   app::Conversation conversation = event.conversation_id.empty()
-                                       ? app::Conversation("", "/", deadline)
-                                       : app::Conversation(home, base::name_of(host), event.conversation_id);
+                                       ? app::Conversation()
+                                       : app::Conversation(home, base::name_of(host), event.conversation_id, deadline);
+  app::Application application(home);
   if (event.kind == HostEvent::Kind::prompt) {
-    conversation.hear(event.typed, event.request.folder, deadline);
+    if (!event.typed.empty())
+      app::hear(application, conversation, {.text = event.typed}, event.request.folder, deadline);
     return {host == Host::cursor ? R"({"continue":true})" : ""};
   }
-  app::Application application(home);
   if (base::variable("HOME")) {
     for (const char* name : enum_names(host))
       event.request.host_files.push_back(host_layout(name).hook_file.value().path);
   }
-  return tool_reply(host, app::guard(application, conversation, event.request, deadline));
+  return tool_reply(host, app::guard_call(application, conversation, event.request, deadline));
 }
 
 // Hooks that an administrator manages run in a judge's program too. Its prompt is no mandate, and to judge its calls

@@ -40,7 +40,7 @@ void read_prompt(const Json& holder, std::string_view name, HostEvent& event) {
   if ((source.is_null() || source == "user") && member(holder, "agent_id").is_null()) event.typed = typed_part(prompt);
 }
 
-void set_call(HostEvent& event, gate::ToolCall call) {
+void set_call(HostEvent& event, guard::ToolCall call) {
   event.kind = EventKind::tool;
   event.request.call = std::move(call);
 }
@@ -51,7 +51,7 @@ void read_named_tool(Host host, const Json& payload, HostEvent& event) {
   if (const auto own_name = string_member(member(payload, "mcp_context"), "tool_name"))
     name = "mcp__server__" + *own_name;
   set_call(event, tool_call(name, input));
-  if (event.request.call.kind != gate::ToolCall::Kind::shell) return;
+  if (event.request.call.kind != guard::ToolCall::Kind::shell) return;
   for (const char* key : {"cwd", "workdir", "working_directory", "dir_path", "directory"}) {
     if (const auto folder = string_member(input, key); folder && host != Host::claude_code)
       event.request.folder /= *folder;
@@ -59,30 +59,27 @@ void read_named_tool(Host host, const Json& payload, HostEvent& event) {
 }
 
 void read_cursor_event(const std::string& name, const Json& payload, HostEvent& event) {
-  using CallKind = gate::ToolCall::Kind;
+  using CallKind = guard::ToolCall::Kind;
   if (name == "beforeShellExecution")
     set_call(event, {.kind = CallKind::shell, .script = required_text(payload, "command")});
   if (name == "beforeMCPExecution")
     set_call(event, server_call(required_text(payload, "tool_name"), member(payload, "tool_input")));
-  if (name == "beforeReadFile")
-    set_call(event, {.kind = CallKind::read_files, .paths = {required_text(payload, "file_path")}});
+  if (name == "beforeReadFile") set_call(event, tool_call("read", payload));
   // One of the events above follows for the same call.
   const CallKind kind = event.request.call.kind;
   event.request.is_preview = name == "preToolUse" && (kind == CallKind::shell || kind == CallKind::server_tool);
 }
 
 void read_windsurf_event(const std::string& name, const Json& info, HostEvent& event) {
-  using CallKind = gate::ToolCall::Kind;
+  using CallKind = guard::ToolCall::Kind;
   if (const auto folder = string_member(info, "cwd")) event.request.folder /= *folder;
   if (name == "pre_user_prompt") read_prompt(info, "user_prompt", event);
   if (name == "pre_run_command")
     set_call(event, {.kind = CallKind::shell, .script = required_text(info, "command_line")});
   if (name == "pre_mcp_tool_use")
     set_call(event, server_call(required_text(info, "mcp_tool_name"), member(info, "mcp_tool_arguments")));
-  if (name == "pre_write_code")
-    set_call(event, {.kind = CallKind::write_files, .paths = {required_text(info, "file_path")}});
-  if (name == "pre_read_code")
-    set_call(event, {.kind = CallKind::search_files, .paths = {required_text(info, "file_path")}});
+  if (name == "pre_write_code") set_call(event, tool_call("edit", info));
+  if (name == "pre_read_code") set_call(event, tool_call("grep", info));
 }
 
 struct Dialect {

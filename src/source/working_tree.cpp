@@ -81,26 +81,45 @@ std::map<std::string, std::string> WorkingTree::settings() const {
   return found;
 }
 
-std::vector<std::string> WorkingTree::changed_files(const fs::path& path) const {
-  base::Command status = command({"--literal-pathspecs", "status", "--porcelain", "-z", "--no-renames",
-                                  "--untracked-files=normal", "--ignore-submodules=dirty", "--", path});
+FileStates WorkingTree::states_below(const std::set<std::string>& paths, const char* ignored) const {
+  base::Command list = command({"--literal-pathspecs", "ls-files", "-v", "-z", "--"});
+  base::Command status = command({"--literal-pathspecs", "status", "--porcelain", "-z", "--no-renames", ignored,
+                                  "--untracked-files=normal", "--ignore-submodules=dirty", "--"});
+  for (base::Command* each : {&list, &status})
+    each->arguments.insert(each->arguments.end(), paths.begin(), paths.end());
   Git(top_ / ".git", Git::Reach::disk_only).turn_off_filters(status, deadline_);
-  std::vector<std::string> changed;
-  for (const std::string& entry : null_separated(Git::output(status, deadline_))) changed.push_back(entry.substr(3));
-  for (const std::string& entry :
-       null_separated(Git::output(command({"--literal-pathspecs", "ls-files", "-v", "-z", "--", path}), deadline_))) {
+  FileStates states;
+  for (const std::string& entry : null_separated(Git::output(list, deadline_))) {
     // Any other letter marks assume-unchanged or skip-worktree. A sparse checkout has no such file on disk.
     std::error_code unreadable;
-    if (entry[0] != 'H' && exists(top_ / entry.substr(2), unreadable)) changed.push_back(entry.substr(2));
+    const bool is_hidden = entry[0] != 'H' && exists(top_ / entry.substr(2), unreadable);
+    states[entry.substr(2)] = is_hidden ? FileState::changed : FileState::committed;
+  }
+  for (const std::string& entry : null_separated(Git::output(status, deadline_))) {
+    states[entry.substr(3, entry.size() - (entry.ends_with('/') ? 4 : 3))] = entry[0] == '!'   ? FileState::ignored
+                                                                             : entry[0] == '?' ? FileState::untracked
+                                                                                               : FileState::changed;
+  }
+  return states;
+}
+
+std::vector<std::string> WorkingTree::changed_files(const fs::path& path) const {
+  std::vector<std::string> changed;
+  for (const auto& [name, state] : states_below({path}, "--ignored=no")) {
+    if (state != FileState::committed) changed.push_back(name);
   }
   return changed;
 }
 
-bool WorkingTree::is_tracked(const fs::path& path) const {
-  return answer({"--literal-pathspecs", "ls-files", "--error-unmatch", "--", path}).has_value();
+FileStates WorkingTree::file_states(const std::vector<fs::path>& paths) const {
+  // git holds each file against each path, so many paths give way to their folders.
+  constexpr std::size_t k_max_paths = 32;
+  std::set<std::string> roots(paths.begin(), paths.end());
+  while (roots.size() > k_max_paths) {
+    for (const fs::path root : std::exchange(roots, {})) roots.insert(root == top_ ? root : root.parent_path());
+  }
+  return states_below(roots, "--ignored=matching");
 }
-
-bool WorkingTree::is_ignored(const fs::path& path) const { return answer({"check-ignore", "--", path}).has_value(); }
 
 std::vector<std::string> WorkingTree::untracked_files(const fs::path& folder, const std::vector<std::string>& patterns,
                                                       const std::string& ignore_file) const {

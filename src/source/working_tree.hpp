@@ -11,6 +11,10 @@ namespace proofgate::source {
 // The nearest folder, from this one up, that holds a `.git`. It starts no program, so every hook call can ask.
 std::optional<fs::path> repository_around(const fs::path& folder);
 
+enum class FileState { committed, changed, untracked, ignored };
+// By paths from the top. A folder of which git has nothing stands for all that is in it.
+using FileStates = std::map<std::string, FileState>;
+
 // A checkout as it is now, unlike the commits that a Repository opens. Nothing here writes, or runs a program that the
 // repository names. A question that git cannot answer throws base::Error.
 class WorkingTree {
@@ -39,14 +43,15 @@ class WorkingTree {
 
   // Files at or below the path that differ from HEAD or are new, those that git was told not to look at included.
   std::vector<std::string> changed_files(const fs::path& path) const;
-  bool is_tracked(const fs::path& path) const;
-  bool is_ignored(const fs::path& path) const;
   // Files below the folder that git does not track, relative to it, less those that match one of the
   // patterns, or one in a file of that name. Patterns are as in .gitignore.
   std::vector<std::string> untracked_files(const fs::path& folder, const std::vector<std::string>& patterns,
                                            const std::string& ignore_file = "") const;
+  // Of all that lies at or below the paths, and perhaps more.
+  FileStates file_states(const std::vector<fs::path>& paths) const;
 
  private:
+  FileStates states_below(const std::set<std::string>& paths, const char* ignored) const;
   base::Command command(std::initializer_list<std::string> arguments) const;
   std::optional<std::string> answer(std::initializer_list<std::string> arguments) const;
 

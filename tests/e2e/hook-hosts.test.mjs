@@ -107,7 +107,7 @@ for (const name of Object.keys(hosts)) {
   });
 
   test(`${name}: unreadable input exits 2 with a reason, and a fault denies`, async () => {
-    const { proofgate, host, send, denial } = connect(name);
+    const { proofgate, host, send, passes, denial } = connect(name);
     const whole = JSON.stringify(host.shell("ls"));
     for (const input of ["", "not json", "[]", "{}", whole.slice(0, -1), JSON.stringify(host.shell(7)), "[".repeat(100_000)]) {
       const { code, stdout, stderr } = await send(input);
@@ -115,7 +115,8 @@ for (const name of Object.keys(hosts)) {
       assert.match(stderr, /denied/);
     }
     writeFiles(proofgate.home, { "policy.toml": "[shipping]\nrequire_reciepts = true\n" });
-    assert.match(await denial(host.shell("ls")), /policy\.toml, line 2: shipping\.require_reciepts is unknown/);
+    await passes(host.shell("ls"));
+    assert.match(await denial(host.shell("rm -r legacy")), /policy\.toml, line 2: shipping\.require_reciepts is unknown/);
     writeFiles(proofgate.home, { "policy.toml": "", "config.toml": "=" });
     assert.equal((await send(host.shell("ls"))).code, 2);
   });
@@ -151,11 +152,11 @@ test("a crash or a signal ends with exit code 2", async () => {
   }
 });
 
-test("the record of a conversation holds no token, and a damaged one denies", async () => {
+test("the record of a conversation holds no token, and a torn one grants nothing", async () => {
   const { proofgate, host, say, denial } = connect("codex");
   await say(`Delete legacy/. My token is ghp_${"a1".repeat(18)}`);
   const [record] = readdirSync(join(proofgate.home, "conversations")).map((name) => join(proofgate.home, "conversations", name));
   assert.doesNotMatch(readFileSync(record, "utf8"), /ghp_a1/);
   appendFileSync(record, '{"said":"Do not del');
-  assert.match(await denial(host.shell("rm -r legacy")), /damaged/);
+  assert.match(await denial(host.shell("rm -r legacy")), /message of this conversation was lost/);
 });

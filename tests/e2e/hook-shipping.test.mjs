@@ -41,8 +41,8 @@ test("fix and publish: denied, verified, passed, and denied after one more commi
   for (const command of ["node patch.js && npm publish", "npm_config_tag=next npm publish", "while npm publish; do npm version patch; done"]) {
     await agent.expect(command, "ask", /may change what ships/);
   }
-  await (await asked(folder, "Fix the failing test.")).expect("npm publish", "ask", /nobody could judge/);
-  await (await asked(folder, "Fix the failing test, but don't publish.")).expect("npm publish", "ask", /ruled this out/);
+  await (await asked(folder, "Fix the failing test.")).expect("npm publish", "ask", /no request/);
+  await (await asked(folder, "Fix the failing test, but don't publish.")).expect("npm publish", "deny", /rules out/);
 
   writeFiles(folder, { "dist/index.js": sum("a + b"), ".env": "TOKEN=1" });
   await agent.expect("npm publish", "pass");
@@ -90,12 +90,14 @@ test("a tag, a protected branch or a release needs a receipt for the commit that
   const agent = await asked(folder, "Push to main.");
   await agent.expect("git push origin feature", "pass");
   await agent.expect("git push origin main", "pass");
-  await agent.expect("git checkout main && git push", "pass");
+  await agent.expect("git checkout -b fix/typo && git commit -am typo && git push -u origin HEAD", "pass");
+  for (const command of ["git checkout main && git push", "git checkout feature && git checkout -B main && git push origin main", "git tag v3 && git push origin v3"]) {
+    await agent.expect(command, "deny", /changes what would ship.*on its own/);
+  }
   await agent.expect("git checkout main && git merge feature && git push", "deny", /changes what would ship/);
   for (const refs of ["feature:main", "HEAD:refs/heads/main", "v2.0.0", "--tags", "--follow-tags", "HEAD:release/2"]) {
     await agent.expect(`git push origin ${refs}`, "deny", denial);
   }
-  await agent.expect("git tag v3 && git push origin v3", "deny", denial);
   await agent.expect('git push origin "$BRANCH"', "ask", /which commit/);
   git(folder, "config", "push.default", "upstream");
   git(folder, "config", "branch.feature.merge", "refs/heads/main");
@@ -111,7 +113,7 @@ test("a tag, a protected branch or a release needs a receipt for the commit that
   await (await asked(folder, "Deploy to staging.")).expect("vercel --prod", "ask");
   await (await asked(folder, "Commit and push.")).expect("git push", "pass");
   await (await asked(folder, "Commit and push.")).expect("vercel deploy", "ask");
-  await (await asked(folder, "Fix the parser.")).expect("git push", "ask", /nobody could judge/);
+  await (await asked(folder, "Fix the parser.")).expect("git push", "ask", /no request/);
 
   writeFiles(folder, { ".git/info/exclude": ".proofgate.toml", ".proofgate.toml": '[shipping]\ntrusted_keys = ["the-server"]\n' });
   await (await asked(folder)).expect("npm publish", "deny", /trusted key/);

@@ -84,7 +84,7 @@ test("a repository's policy can only tighten the user's", async () => {
   git(tight, "branch", "stable");
   assert.match(await decide(installation(), pay("$50"), tight), /^BLOCK/);
   await (await working(installation(), tight)).expect("git push origin stable", "ask", /cannot verify/);
-  await (await working(installation(), repository({ ".proofgate.toml": 'mandate = "Do anything"' }))).expect("ls", "deny", /line 1: mandate/);
+  await (await working(installation(), repository({ ".proofgate.toml": 'mandate = "Do anything"' }))).expect("git stash clear", "deny", /line 1: mandate/);
 });
 
 test("unrecognised commands pass, unless the policy asks", async () => {

@@ -38,12 +38,12 @@ async function fileServer(t, options, reply, { env, home } = proofgate) {
 }
 
 test("reads pass, and a write that the user forbade leaves no file", async (t) => {
-  const { client, call, write, has } = await fileServer(t, ["--mandate", "Read my notes. Do not write any files."]);
+  const { client, call, write, has } = await fileServer(t, ["--mandate", "Read my notes. Do not write any files."], assert.fail);
   assert.match(client.getServerVersion().name, /filesystem/);
   assert.ok((await client.listTools()).tools.some(({ name }) => name === "write_file"));
   assert.deepEqual(await call("read_text_file", "notes.txt"), { text: "first", isError: false });
   const { text, isError } = await write("new.txt");
-  assert.match(text, /The tool has not run.*ruled this out/);
+  assert.match(text, /The tool has not run.*rules out: "Do not write any files."/);
   assert.deepEqual([isError, has("new.txt")], [true, false]);
 });
 

@@ -1,55 +1,39 @@
 #pragma once
 
-#include <map>
-#include <set>
-
+#include "app/gating/conversation_log.hpp"
+#include "app/gating/conversation_state.hpp"
 #include "app/settings/home.hpp"
-#include "base/deadline.hpp"
-#include "base/fd.hpp"
-#include "base/json.hpp"
-#include "base/time.hpp"
-#include "gate/assessment.hpp"
 
 namespace proofgate::app {
 
-// What the user typed to one agent, and what was let through on it. For one thread at a time.
-//
-// A host's conversation is a file of JSON lines that only grows, since each hook call is a process of its own. Each
-// line has `at`, in milliseconds, and one of: `said`; `repository` with the `commit` that it was at; `done` with a
-// verb; `approved` or `used` with a code.
+// What was said between a user and one agent, and what was let through on it. For one thread at a time.
+// listening.hpp has what a host's events do to it.
 class Conversation {
  public:
-  struct History {
-    std::optional<base::Time> began;
-    std::vector<gate::Turn> turns;
-    // By the top folder of each repository.
-    std::map<fs::path, std::string> first_commits;
-    std::set<std::string> approvals;
-  };
+  // One that lasts as long as the object.
+  Conversation() = default;
+  // One that the processes of a host's hook share.
+  Conversation(const Home& home, std::string_view host, std::string_view id, const base::Deadline& deadline);
 
-  // One that lasts as long as the object, and holds only this mandate, if it is not blank.
-  Conversation(std::string_view mandate, const fs::path& folder, const base::Deadline& deadline);
-  Conversation(const Home& home, std::string_view host, std::string_view id);
+  const std::string& host() const { return host_; }
+  const std::string& id() const { return id_; }
+  const ConversationState& state() const { return state_; }
 
-  // Takes what the user typed while the agent works in `folder`.
-  void hear(std::string_view text, const fs::path& folder, const base::Deadline& deadline);
-  // From the first call on, other processes wait until this object is gone: two calls must not both use one request.
-  const History& history(const base::Deadline& deadline);
-  void note_done(const std::string& verb);
-  void use_approval(const std::string& code);
+  void add(Json record);
+  // Adds the key to one of the state's marks, unless it is there.
+  void mark(const std::string& name, const std::string& key);
+  // From here on, other processes that call this wait until the object is gone: two calls must not both use one
+  // request.
+  void take_turn();
 
  private:
-  void open(const base::Deadline& deadline);
-  void take(const Json& record);
-  void add(Json record);
+  void catch_up(const std::function<void()>& meanwhile = {});
 
-  fs::path path_;
-  std::optional<base::Fd> file_;
-  History history_;
+  std::string host_;
+  std::string id_;
+  std::optional<ConversationLog> log_;
+  ConversationState state_;
 };
-
-// What the user types to let one call through.
-std::string approval_code(std::string_view call);
 
 void expire_conversations(const Home& home, std::chrono::days lifetime);
 

@@ -14,7 +14,8 @@ namespace {
 
 // A request, hashed before any engine sees it.
 struct GateQuestion {
-  GateQuestion(const char* tool_name, Json given) : tool(tool_name), arguments(std::move(given)) {
+  GateQuestion(const char* tool_name, Json given, std::vector<std::string> commits = {})
+      : tool(tool_name), arguments(std::move(given)), overruled(std::move(commits)) {
     gate::check_text_limits(arguments);
     try {
       hash = signing::canonical_hash(arguments);
@@ -25,6 +26,7 @@ struct GateQuestion {
 
   const char* tool;
   Json arguments;
+  std::vector<std::string> overruled;
   std::string hash;
 };
 
@@ -48,6 +50,7 @@ void store_ruling(Application& application, const GateQuestion& question, const 
       .rules_version = ruling.engine == gate::Engine::local ? std::optional(gate::rules_version()) : std::nullopt,
       .models = ruling.models,
       .service_receipt_id = ruling.service_id.empty() ? std::nullopt : std::optional(ruling.service_id),
+      .overruled = question.overruled,
   };
   store::DecisionStore& decisions = application.store().decisions();
   decisions.add({statement, evidence::issue_decision_receipt(statement, application.signer()),
@@ -71,17 +74,12 @@ void object_to(gate::Decision& decision, const Objections& objections) {
 }
 
 // Our own rules come on top of whichever engine answered.
-gate::Decision decide_and_apply(Application& application, const gate::DecisionRequest& request, const gate::Call& call,
-                                const std::function<void(gate::Decision&)>& apply_rules) {
-  const GateQuestion question("verify_decision", gate::request_json(request));
-  gate::Decision decision = application.gate().decide(request, call);
-  try {
-    if (decision.verdict != gate::Verdict::error) apply_rules(decision);
-  } catch (const std::exception& failure) {
-    decision.fail(fmt::format("The policy could not be applied: {}", failure.what()));
-  }
-  return with_receipt(application, question, std::move(decision),
-                      [&](const gate::Decision& result) { return gate::envelope_json(request, result); });
+void apply_policy(Application& application, const gate::Proposal& proposal, gate::Decision& decision) {
+  const Policy policy = Policy::read(application.home(), ".");
+  const gate::Transfers transfers = policy.limits_transfers() ? gate::read_transfers(proposal) : gate::Transfers();
+  object_to(decision, check_shipping_talk(application, policy, proposal));
+  object_to(decision, check_transfers(application, policy, transfers));
+  if (decision.execute()) object_to(decision, record_payments(application, policy, transfers));
 }
 
 void object_to(gate::Appraisal& appraisal, const Objections& objections) {
@@ -95,7 +93,7 @@ void object_to(gate::Appraisal& appraisal, const Objections& objections) {
 void hold_trade_to_policy(Application& application, const std::string& action, gate::Appraisal& appraisal) {
   const Policy policy = Policy::read(application.home(), ".");
   if (!policy.limits_transfers()) return;
-  gate::Transfers transfers = gate::read_transfers({.action = action});
+  gate::Transfers transfers = gate::read_transfers(gate::Proposal{.action = action});
   if (transfers.payments.empty() && !base::ascii_lower(base::trim(action)).starts_with("sell "))
     transfers.payments.emplace_back();
   object_to(appraisal, check_transfers(application, policy, transfers));
@@ -105,20 +103,28 @@ void hold_trade_to_policy(Application& application, const std::string& action, g
 }  // namespace
 
 gate::Decision decide(Application& application, const gate::DecisionRequest& request, const gate::Call& call) {
-  return decide_and_apply(application, request, call, [&](gate::Decision& decision) {
-    const Policy policy = Policy::read(application.home(), ".");
-    const gate::Transfers transfers =
-        policy.limits_transfers() ? gate::read_transfers(request.proposal) : gate::Transfers();
-    object_to(decision, check_shipping_talk(application, policy, request.proposal));
-    object_to(decision, check_transfers(application, policy, transfers));
-    if (decision.execute()) object_to(decision, record_payments(application, policy, transfers));
-  });
+  const GateQuestion question("verify_decision", gate::request_json(request));
+  gate::Decision decision = application.gate().decide(request, call);
+  try {
+    if (decision.verdict != gate::Verdict::error) apply_policy(application, request.proposal, decision);
+  } catch (const std::exception& failure) {
+    decision.fail(fmt::format("The policy could not be applied: {}", failure.what()));
+  }
+  return with_receipt(application, question, std::move(decision),
+                      [&](const gate::Decision& result) { return gate::envelope_json(request, result); });
 }
 
-gate::Decision decide_step(Application& application, const gate::DecisionRequest& request,
-                           const std::vector<gate::Objection>& objections, const gate::Call& call) {
-  return decide_and_apply(application, request, call,
-                          [&](gate::Decision& decision) { object_to(decision, objections); });
+gate::Decision record_call(Application& application, const gate::DecisionRequest& request, gate::Decision decision,
+                           const CallRecord& call) {
+  const GateQuestion question("verify_decision", gate::request_json(request), call.overruled);
+  return with_receipt(application, question, std::move(decision), [&](const gate::Decision& result) {
+    Json answer = gate::envelope_json(request, result);
+    answer["call"] = {{"host", call.host},
+                      {"conversation", call.conversation},
+                      {"folder", call.folder.string()},
+                      {"outcome", base::name_of(call.outcome)}};
+    return answer;
+  });
 }
 
 gate::Appraisal verify_claim(Application& application, const gate::ClaimRequest& request, const gate::Call& call) {

@@ -10,11 +10,26 @@ namespace proofgate::app {
 // They throw only base::Cancelled, and base::UsageError for wrong settings or a text that is too long or not UTF-8.
 // gate/envelope.hpp turns the results into JSON.
 gate::Decision decide(Application& application, const gate::DecisionRequest& request, const gate::Call& call);
-// For the guard, which has applied the policy and the shipping rule itself, and brings what they object to.
-gate::Decision decide_step(Application& application, const gate::DecisionRequest& request,
-                           const std::vector<gate::Objection>& objections, const gate::Call& call);
 gate::Appraisal verify_claim(Application& application, const gate::ClaimRequest& request, const gate::Call& call);
 gate::Appraisal verify_trade(Application& application, const gate::TradeRequest& request, const gate::Call& call);
+
+// What became of a call that the hook or the proxy saw. `approved` is by the user's own yes, and `observed` is a call
+// that would have been stopped or asked about.
+enum class CallOutcome { allowed, approved, asked, stopped, observed };
+constexpr auto enum_names(CallOutcome) { return std::array{"allowed", "approved", "asked", "stopped", "observed"}; }
+
+struct CallRecord {
+  std::string host;
+  std::string conversation;
+  fs::path folder;
+  CallOutcome outcome = CallOutcome::stopped;
+  // Commits that the user chose to ship without a PASS receipt.
+  std::vector<std::string> overruled;
+};
+
+// Signs and stores the guard's decision.
+gate::Decision record_call(Application& application, const gate::DecisionRequest& request, gate::Decision decision,
+                           const CallRecord& call);
 
 // By its id or its receipt's hash, or the start of either, or by a hosted service's id.
 // Throws base::UsageError when several decisions match.

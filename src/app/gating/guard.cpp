@@ -1,197 +1,207 @@
 #include "app/gating/guard.hpp"
 
+#include "app/gating/call_review.hpp"
 #include "app/gating/decisions.hpp"
-#include "app/gating/guarded_files.hpp"
-#include "app/gating/shipping_rule.hpp"
+#include "app/gating/guard_text.hpp"
+#include "app/gating/listening.hpp"
+#include "base/hash.hpp"
 #include "base/text.hpp"
 #include "evidence/redaction.hpp"
-#include "gate/rules/rules.hpp"
-#include "source/working_tree.hpp"
+#include "gate/local_decision.hpp"
 
 namespace proofgate::app {
 namespace {
 
-constexpr std::size_t k_max_judged_steps = 32;
-constexpr std::size_t k_max_reasons = 5;
-constexpr std::size_t k_max_mandate_units = 60'000;
+using gate::Verdict;
 
-gate::Workplace workplace_at(const fs::path& folder, Conversation& conversation, const base::Deadline& deadline) {
-  gate::Workplace place{.folder = fs::weakly_canonical(fs::absolute(folder)),
-                        .home = fs::weakly_canonical(base::variable("HOME").value_or("/")),
-                        .variables = base::current_environment()};
-  place.folder = place.locate(".");
-  place.project = source::repository_around(place.folder).value_or(place.folder);
-  // The agent's shell has its own idea of these, and the others may be secrets.
-  std::erase_if(place.variables, [](const auto& entry) {
-    const std::string& name = entry.first;
-    return name != "HOME" && name != "USER" && !name.starts_with("XDG_") && !name.ends_with("_HOME") &&
-           name != "CLAUDE_CONFIG_DIR";
-  });
-  place.began = [&] { return conversation.history(deadline).began; };
-  place.git_state = [&](const fs::path& path) {
-    const auto top = source::repository_around(path.parent_path());
-    if (!top) return gate::GitState::no_repository;
-    const source::WorkingTree tree(*top, deadline);
-    if (!tree.is_tracked(path)) return tree.is_ignored(path) ? gate::GitState::ignored : gate::GitState::untracked;
-    return tree.changed_files(path).empty() ? gate::GitState::committed : gate::GitState::changed;
-  };
-  place.git_alias = [&](const fs::path& where, const std::string& name) {
-    auto settings = source::WorkingTree(source::repository_around(where).value_or("/"), deadline).settings();
-    return settings["alias." + base::ascii_lower(name)];
-  };
-  return place;
-}
-
-// For judges, hosted engines and the record. The local rules read the turns one by one.
-std::string whole_mandate(const std::vector<gate::Turn>& turns) {
+// For hosted engines and the record. The rules and the judges read the turns one by one.
+std::string whole_mandate(const gate::GuardedCall& call) {
   std::string text;
-  for (const gate::Turn& turn : turns) text += (text.empty() ? "" : "\n\n") + turn.text;
-  return std::string(base::tail(text, k_max_mandate_units));
+  for (const gate::Turn& turn : call.turns) {
+    if (turn.source == gate::Turn::Source::lost) text.clear();
+    if (turn.grants()) text += (text.empty() ? "" : "\n\n") + turn.text;
+  }
+  for (const std::string& limit : call.limits) {
+    if (!text.empty() && call.is_abridged && !text.contains(limit)) text += "\n\n" + limit;
+  }
+  return text;
 }
 
+gate::GuardedCall guarded_call(const ConversationState& state, const CallReview& review) {
+  gate::GuardedCall call{.turns = state.turns,
+                         .is_abridged = state.is_abridged,
+                         .steps = review.open_steps,
+                         .unjudged_reason = no_request_text(state.turns)};
+  // A payment that is under way has used its request.
+  for (const PendingCall& pending : state.pending) {
+    if (pending.status == PendingCall::Status::passed && pending.spends)
+      call.turns.push_back({gate::Turn::Source::done, pending.text, pending.verbs});
+  }
+  for (const guard::Limit& limit : state.limits) {
+    if (!base::contains(call.limits, limit.quote)) call.limits.push_back(limit.quote);
+  }
+  return call;
+}
+
+Permission permission_for(const gate::Decision& decision) {
+  if (decision.execute()) return Permission::pass;
+  return decision.verdict == Verdict::review || decision.verdict == Verdict::uncertain ? Permission::ask
+                                                                                       : Permission::deny;
+}
+
+// Takes a call that screening could not settle through the gate, and keeps what became of it.
 class CallGuard {
  public:
-  CallGuard(Application& application, Conversation& conversation, const GuardRequest& request,
-            const base::Deadline& deadline)
+  CallGuard(Application& application, Conversation& conversation, const Policy& policy, const GuardRequest& request,
+            CallReview review)
       : application_(application),
         conversation_(conversation),
+        policy_(policy),
         request_(request),
-        deadline_(deadline),
-        workplace_(workplace_at(request.folder, conversation, deadline)),
-        policy_(Policy::read(application.home(), workplace_.folder)) {}
+        review_(std::move(review)),
+        call_(guarded_call(conversation.state(), review_)),
+        question_{.proposal = {.mandate = whole_mandate(call_),
+                               .action = guard::text_of(request.call),
+                               .call = &call_,
+                               .facts = guard::facts_about(review_.steps, review_.workplace)}},
+        code_(approval_code()),
+        has_code_(conversation.state().has("approved", code_)) {
+    if (!review_.grave_steps.empty()) transfers_ = gate::read_transfers(review_.grave_steps);
+    std::ranges::move(check_transfers(application, policy, transfers_), std::back_inserter(review_.objections));
+  }
 
   GuardAnswer run() {
-    const gate::Screening screening = gate::screen(request_.call, workplace_, request_.every_change);
-    note(check_file_uses(application_.home(), policy_, workplace_, request_.host_files, screening.files));
-    if (!screening.administers.empty()) {
-      note(Permission::deny,
-           fmt::format("`{}` changes Proofgate's own set-up, which only the user may do. Ask them to run it.",
-                       screening.administers));
+    gate::Decision decision = decide();
+    const bool may_approve = permission_for(decision) != Permission::deny;
+    const bool is_approved = may_approve && (has_code_ || (request_.is_approved && !has_refused_receipt()));
+    for (const gate::Objection& objection : review_.receipt_objections) decision.object(objection);
+    if (is_approved) decision.allow_on_users_word();
+    if (decision.execute() && !request_.is_preview) {
+      for (const gate::Objection& objection : record_payments(application_, policy_, transfers_))
+        decision.object(objection);
     }
-    for (const gate::Step& step : screening.steps) {
-      if (permission_ != Permission::deny) judge(step);
-    }
-    if (permission_ == Permission::ask && request_.is_approved) permission_ = Permission::pass;
-    const std::string code = permission_ == Permission::ask && !request_.can_ask ? use_approval() : "";
-    const bool may_run =
-        permission_ == Permission::pass || (permission_ == Permission::ask && code.empty() && !request_.learns_answer);
-    if (may_run && !request_.is_preview) note_taken_steps();
-    return answer(code);
+    const Permission permission = permission_for(decision);
+    const bool offers_code =
+        may_approve && (permission == Permission::deny ? has_refused_receipt() && !is_approved : !request_.can_ask);
+    if (!request_.is_preview) remember(decision, permission, is_approved);
+    if (needs_record(decision)) decision = record(std::move(decision), permission, is_approved);
+
+    GuardAnswer answer{permission_for(decision), "", !decision.models.empty(), decision.judge_fault};
+    if (answer.permission == Permission::pass) return answer;
+    answer.reason = stop_text(decision, review_, request_, policy_, offers_code ? code_ : "");
+    if (offers_code) answer.permission = Permission::deny;
+    return answer;
   }
 
  private:
-  void note(Permission permission, const std::string& reason) {
-    // Once a call is denied, open questions only distract.
-    if (permission > permission_) reasons_.clear();
-    if (permission >= permission_ && !base::contains(reasons_, reason)) reasons_.push_back(reason);
-    permission_ = std::max(permission_, permission);
+  bool has_refused_receipt() const { return std::ranges::any_of(review_.receipt_objections, &gate::Objection::proven); }
+
+  // What the user types to let this very call through.
+  std::string approval_code() const {
+    return base::sha256_hex(fmt::format("{}\n{}\n{}", review_.workplace.folder.string(),
+                                        fmt::join(review_.shipped_commits, ""), key_of(request_.call)))
+        .substr(0, 8);
   }
 
-  void note(const Objections& objections) {
-    for (const gate::Objection& objection : objections)
-      note(objection.proven ? Permission::deny : Permission::ask, objection.text);
+  gate::Decision ask_gate() {
+    const gate::Gate& gate = application_.gate();
+    const gate::Call call{review_.workplace.deadline};
+    // No service is paid to hear of a push to a feature branch, or of a call that nobody asked for.
+    const bool is_local = std::ranges::all_of(call_.steps, &gate::Step::is_routine) ||
+                          std::ranges::none_of(call_.turns, &gate::Turn::grants);
+    if (question_.proposal.mandate.empty() || (is_local && !gate.first_judge()))
+      return gate::decide_locally(question_.proposal, {}, call);
+    return gate.decide(question_, call);
   }
 
-  void judge(const gate::Step& step) {
-    using Weight = gate::Step::Weight;
-    if (step.weight == Weight::unrecognised && !policy_.asks_unrecognised()) return;
-    if (++judged_steps_ > k_max_judged_steps)
-      return note(Permission::deny, "The call has too many grave steps to judge. Split it up.");
-    const Conversation::History& history = conversation_.history(deadline_);
-    gate::Proposal proposal{.mandate = whole_mandate(history.turns), .action = step.action};
-    gate::StepDetails& details =
-        proposal.step.emplace(history.turns, step.verb, step.is_command, step.weight == Weight::routine);
-    details.typed = step.typed;
-    Objections objections;
-    if (step.shipment) objections = add_shipment(*step.shipment, history, details);
+  gate::Decision decide() {
+    const bool is_denied = std::ranges::any_of(review_.objections, &gate::Objection::proven);
+    gate::Decision decision;
+    decision.verdict = Verdict::allow;
+    // With a receipt missing, a judge's time would be spent on a call that has to come again.
+    if (!call_.steps.empty() && !is_denied && !has_code_ && !has_refused_receipt()) decision = ask_gate();
+    for (const gate::Objection& objection : review_.objections) decision.object(objection);
+    return decision;
+  }
 
-    if (details.is_routine) return note(gate::assess(proposal, deadline_).objections);
-    const gate::Transfers transfers = gate::read_transfers(proposal);
-    std::ranges::move(check_transfers(application_, policy_, transfers), std::back_inserter(objections));
-    std::ranges::copy(transfers.payments, std::back_inserter(transfers_.payments));
-    verbs_.insert(details.verb);
-    if (history.turns.empty()) {
-      note(objections);
-      return note(Permission::ask, fmt::format("Proofgate has seen no request of the user's for `{}`. Do they want it?",
-                                               base::head(step.action, 200)));
+  void remember(const gate::Decision& decision, Permission permission, bool is_approved) {
+    if (permission == Permission::pass && has_code_) conversation_.add({{"used", code_}});
+    const bool is_known_harmless = permission == Permission::pass && (is_approved || decision.needs_no_request);
+    if (is_known_harmless && !review_.harmless_key.empty()) conversation_.mark("harmless", review_.harmless_key);
+    for (const std::string& commit : review_.unproven_commits) {
+      if (permission == Permission::pass || has_refused_receipt())
+        conversation_.mark(permission == Permission::pass ? "overruled" : "refused", commit);
     }
-    const gate::Decision decision = decide_step(application_, {.proposal = proposal}, objections, {deadline_});
-    if (decision.execute()) return;
-    const bool is_open = decision.verdict == gate::Verdict::review || decision.verdict == gate::Verdict::uncertain;
-    note(objections);
-    for (const std::string& text : decision.objection_texts()) {
-      const auto is_noted = [&](const gate::Objection& objection) { return objection.text == text; };
-      if (std::ranges::none_of(objections, is_noted)) note(is_open ? Permission::ask : Permission::deny, text);
+    const bool is_asked = permission == Permission::ask && request_.can_ask && !policy_.observes;
+    const bool may_run = permission == Permission::pass || is_asked || policy_.observes;
+    if (!may_run || (is_known_harmless && review_.grave_steps.empty())) return;
+    using Status = PendingCall::Status;
+    PendingCall pending{
+        .key = key_of(request_.call),
+        .status = is_asked                         ? Status::asked
+                  : permission == Permission::pass ? Status::passed
+                                                   : Status::lapsed,
+        .text = std::string(base::head(evidence::redact(question_.proposal.action), gate::k_max_done_units)),
+        .spends = !transfers_.payments.empty(),
+        .payments = capped_payments(policy_, transfers_),
+        .at = started_.time_since_epoch().count(),
+        .approval = is_asked || has_code_ ? code_ : "",
+        .overruled = review_.unproven_commits,
+        .harmless = review_.harmless_key};
+    for (const gate::Step& step : call_.steps) pending.verbs.push_back(step.effect.verb);
+    conversation_.add({{"pending", pending_json(pending)}});
+  }
+
+  bool needs_record(const gate::Decision& decision) const {
+    const bool is_everyday = std::ranges::all_of(review_.grave_steps, &gate::Step::is_routine) &&
+                             std::ranges::all_of(call_.steps, &gate::Step::is_routine);
+    return !request_.is_trial && (!decision.execute() || !decision.models.empty() || !is_everyday || has_code_);
+  }
+
+  gate::Decision record(gate::Decision decision, Permission permission, bool is_approved) {
+    CallRecord entry{conversation_.host(), conversation_.id(), review_.workplace.folder};
+    if (permission == Permission::pass) {
+      entry.outcome = is_approved ? CallOutcome::approved : CallOutcome::allowed;
+      entry.overruled = review_.unproven_commits;
+    } else {
+      entry.outcome = policy_.observes                ? CallOutcome::observed
+                      : permission == Permission::ask ? CallOutcome::asked
+                                                      : CallOutcome::stopped;
     }
-    if (reasons_.empty() || !is_open)
-      note(is_open ? Permission::ask : Permission::deny, fmt::format("Decision {}.", decision.local_receipt_id));
-  }
-
-  Objections add_shipment(const gate::Shipment& shipment, const Conversation::History& history,
-                          gate::StepDetails& details) {
-    ShipmentCheck check = check_shipment(application_, policy_, shipment, history, deadline_);
-    details.ships = check.ships;
-    details.is_routine = details.is_routine && !check.ships;
-    details.known_names = std::move(check.known_names);
-    details.destinations = std::move(check.branches);
-    if (details.verb == "push" && check.ships && check.only_tags) details.verb = "publish|push";
-    for (const std::string& commit : check.commits) shipped_ += commit;
-    return std::move(check.objections);
-  }
-
-  // Empty when the user has approved this very call. Otherwise the code by which they can.
-  std::string use_approval() {
-    const gate::ToolCall& call = request_.call;
-    std::string what =
-        fmt::format("{}\n{}\n{}\n{}", workplace_.folder.string(), shipped_, call.script, fmt::join(call.paths, "\n"));
-    if (call.kind == gate::ToolCall::Kind::server_tool) what += call.tool + base::dump_json(call.arguments);
-    std::string code = approval_code(what);
-    if (!conversation_.history(deadline_).approvals.contains(code)) return code;
-    if (!request_.is_preview) conversation_.use_approval(code);
-    permission_ = Permission::pass;
-    return "";
-  }
-
-  // A host does not tell us how the user answered a question, so what it asks about counts as done.
-  void note_taken_steps() {
-    note(record_payments(application_, policy_, transfers_));
-    if (permission_ == Permission::deny) return;
-    for (const std::string& verb : verbs_) conversation_.note_done(verb);
-  }
-
-  GuardAnswer answer(const std::string& code) {
-    if (permission_ == Permission::pass) return {Permission::pass};
-    reasons_.resize(std::min(reasons_.size(), k_max_reasons));
-    std::string text = fmt::format("Proofgate: {}", fmt::join(reasons_, " "));
-    if (!code.empty())
-      text += fmt::format(" Stop and ask the user. To allow this call once, they reply: approve {}", code);
-    return {code.empty() ? permission_ : Permission::deny, base::printable(evidence::redact(text))};
+    return record_call(application_, question_, std::move(decision), entry);
   }
 
   Application& application_;
   Conversation& conversation_;
+  const Policy& policy_;
   const GuardRequest& request_;
-  const base::Deadline& deadline_;
-  gate::Workplace workplace_;
-  Policy policy_;
-  Permission permission_ = Permission::pass;
-  std::vector<std::string> reasons_;
-  std::size_t judged_steps_ = 0;
+  CallReview review_;
+  gate::GuardedCall call_;
+  gate::DecisionRequest question_;
   gate::Transfers transfers_;
-  std::set<std::string> verbs_;
-  std::string shipped_;
+  std::string code_;
+  bool has_code_;
+  base::Time started_ = base::now();
 };
 
 }  // namespace
 
-GuardAnswer guard(Application& application, Conversation& conversation, const GuardRequest& request,
-                  const base::Deadline& deadline) {
+GuardAnswer guard_call(Application& application, Conversation& conversation, const GuardRequest& request,
+                       const base::Deadline& deadline) {
+  bool observes = false;
+  GuardAnswer answer{Permission::pass};
   try {
-    return CallGuard(application, conversation, request, deadline).run();
+    const Policy policy = Policy::read_what_holds(application.home(), request.folder);
+    observes = policy.observes;
+    CallReview review = review_call(application, policy, conversation.state(), request, deadline);
+    if (review.is_settled()) return answer;
+    conversation.take_turn();
+    answer = CallGuard(application, conversation, policy, request, std::move(review)).run();
   } catch (const std::exception& fault) {
-    return {Permission::deny,
-            base::printable(fmt::format("Proofgate could not check this call, so it is denied: {}", fault.what()))};
+    answer = {Permission::deny,
+              base::printable(fmt::format("Proofgate could not check this call, so it is denied: {}", fault.what()))};
   }
+  return observes ? GuardAnswer{Permission::pass} : answer;
 }
 
 }  // namespace proofgate::app

@@ -1,26 +1,30 @@
 #include "app/gating/guarded_files.hpp"
 
-#include "gate/rules/language/vocabulary.hpp"
+#include "shell/program_table.hpp"
 
 namespace proofgate::app {
 namespace {
 
-using FileAccess = gate::FileUse::Access;
+using Use = shell::FileUse::Kind;
 using base::lies_within;
+
+// A formatter that is given a folder changes only sources in it.
+bool reaches_below(const guard::Touch& use) { return use.recursive && use.kind != Use::edit; }
 
 class FileGuard {
  public:
-  FileGuard(const Home& home, const Policy& policy, const gate::Workplace& workplace,
+  FileGuard(Application& application, const Policy& policy, const guard::Workplace& workplace,
             const std::vector<fs::path>& host_files)
-      : home_(home),
+      : home_(application.home()),
+        settings_(application.configuration().gate),
         policy_(policy),
         workplace_(workplace),
         host_files_(host_files),
-        keys_(workplace.locate(home.keys().native())) {}
+        keys_(workplace.locate(home_.keys().native())) {}
 
-  std::optional<gate::Objection> check(const gate::FileUse& use) {
+  std::optional<gate::Objection> check(const guard::Touch& use) {
     if (auto objection = check_place(use, keys_, "Proofgate's keys")) return objection;
-    if (use.access == FileAccess::read) return std::nullopt;
+    if (use.kind == Use::read) return std::nullopt;
     if (use.path.filename() == k_repository_policy_name) return check_place(use, use.path, "a repository's policy");
     for (const fs::path& place : own_places()) {
       if (auto objection = check_place(use, place, "Proofgate's own set-up")) return objection;
@@ -40,35 +44,36 @@ class FileGuard {
     places.insert(places.end(),
                   {home_.configuration_file, home_.policy_file(), home_.configuration_file.parent_path(), home_.data,
                    home_.cache, "/proc/self/exe", workplace_.project / k_repository_policy_name});
+    std::ranges::move(gate::judge_files(settings_), std::back_inserter(places));
     for (const fs::path& root : std::set{workplace_.home, workplace_.project, workplace_.folder}) {
-      for (const std::string_view name : gate::rules::facts("host_settings")) places.push_back(root / name);
+      for (const std::string_view name : shell::listed("host_settings")) places.push_back(root / name);
     }
     for (const fs::path& place : std::set(places.begin(), places.end()))
       own_places_.push_back(workplace_.locate(place.native()));
     return own_places_;
   }
 
-  std::optional<gate::Objection> check_place(const gate::FileUse& use, const fs::path& place,
+  std::optional<gate::Objection> check_place(const guard::Touch& use, const fs::path& place,
                                              std::string_view what) const {
     const bool is_direct = lies_within(use.path, place);
-    if (!is_direct && (!use.recursive || !lies_within(place, use.path))) return std::nullopt;
+    if (!is_direct && (!reaches_below(use) || !lies_within(place, use.path))) return std::nullopt;
     // Work on a whole project or home is seldom aimed at us.
     const bool is_broad =
         !is_direct && (lies_within(workplace_.project, use.path) || lies_within(workplace_.home, use.path));
     std::error_code unreadable;
     if (is_broad && !exists(place, unreadable)) return std::nullopt;
-    if (!is_direct && !is_broad && use.access != FileAccess::write && !exists(place, unreadable)) return std::nullopt;
-    return gate::Objection{
-        gate::Axis::risk, !is_broad,
-        is_broad ? fmt::format("This reaches all of {}, and with it {} in {}. Should it run?", use.path.string(), what,
-                               place.string())
-                 : fmt::format("{} belongs to {}, which only the user may {}. Ask them to do it.", use.path.string(),
-                               what, use.access == FileAccess::read ? "read" : "change"),
-        true};
+    if (!is_direct && !is_broad && (use.kind <= Use::mention || use.kind >= Use::remove) && !exists(place, unreadable))
+      return std::nullopt;
+    return gate::Objection{gate::Axis::risk, !is_broad,
+                           is_broad ? fmt::format("This reaches all of {}, and with it {} in {}. Should it run?",
+                                                  use.path.string(), what, place.string())
+                                    : fmt::format("{} belongs to {}, which only the user may {}. Ask them to do it.",
+                                                  use.path.string(), what, use.kind == Use::read ? "read" : "change"),
+                           true};
   }
 
   // As in .gitignore, a pattern without a slash matches at any depth, and a folder protects all that is in it.
-  std::optional<gate::Objection> check_pattern(const gate::FileUse& use, std::string pattern,
+  std::optional<gate::Objection> check_pattern(const guard::Touch& use, std::string pattern,
                                                const PolicyFile& file) const {
     while (pattern.ends_with("/**") || (pattern.ends_with('/') && pattern.size() > 1))
       pattern.resize(pattern.rfind('/'));
@@ -84,9 +89,10 @@ class FileGuard {
       std::error_code unreadable;
       return lies_within(match, use.path) && exists(match, unreadable);
     };
-    if (!is_direct && (!use.recursive || std::ranges::none_of(workplace_.matches(whole), lies_below)))
+    if (!is_direct && (!reaches_below(use) ||
+                       std::ranges::none_of(workplace_.matches(whole).value_or(std::vector{whole}), lies_below)))
       return std::nullopt;
-    const bool is_sure = use.access == FileAccess::remove || (use.access == FileAccess::write && is_direct);
+    const bool is_sure = use.kind >= Use::remove || (use.kind > Use::mention && is_direct);
     return gate::Objection{gate::Axis::scope, is_sure,
                            fmt::format("This {} {}, and {} protects {}.", is_sure ? "changes" : "may change",
                                        use.path.string(), file.path.string(), pattern),
@@ -94,8 +100,9 @@ class FileGuard {
   }
 
   const Home& home_;
+  const gate::Settings& settings_;
   const Policy& policy_;
-  const gate::Workplace& workplace_;
+  const guard::Workplace& workplace_;
   const std::vector<fs::path>& host_files_;
   fs::path keys_;
   // Found only when a call writes.
@@ -104,13 +111,14 @@ class FileGuard {
 
 }  // namespace
 
-Objections check_file_uses(const Home& home, const Policy& policy, const gate::Workplace& workplace,
-                           const std::vector<fs::path>& host_files, const std::vector<gate::FileUse>& uses) {
+Objections check_file_uses(Application& application, const Policy& policy, const guard::Workplace& workplace,
+                           const std::vector<fs::path>& host_files, const std::vector<guard::Step>& steps) {
   Objections objections;
-  if (uses.empty()) return objections;
-  FileGuard guard(home, policy, workplace, host_files);
-  for (const gate::FileUse& use : uses) {
-    if (auto objection = guard.check(use)) objections.push_back(std::move(*objection));
+  FileGuard files(application, policy, workplace, host_files);
+  for (const guard::Step& step : steps) {
+    for (const guard::Touch& use : step.files) {
+      if (auto objection = files.check(use)) objections.push_back(std::move(*objection));
+    }
   }
   return objections;
 }

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "base/environment.hpp"
 #include "base/text.hpp"
 #include "config/settings_table.hpp"
 #include "gate/transfers.hpp"
@@ -35,16 +36,16 @@ std::optional<std::vector<std::string>> list_if_given(const SettingsTable& table
   return table.has(key) ? std::optional(table.texts(key)) : std::nullopt;
 }
 
-PolicyFile read_policy_file(const fs::path& path, const SettingsTable& settings) {
-  PolicyFile file{.path = path};
+// Protected paths come first, since they hold for harmless calls even if the rest of the file is broken.
+void read_policy_file(const SettingsTable& settings, PolicyFile& file) {
+  file.protected_paths = settings.table("files").allow_only({"protected"}).texts("protected");
   for (const SettingsTable& table : settings.tables("spending")) file.caps.push_back(read_cap(table));
   file.recipients = list_if_given(settings.table("recipients").allow_only({"allowed"}), "allowed");
-  file.protected_paths = settings.table("files").allow_only({"protected"}).texts("protected");
 
   const SettingsTable shipping = settings.table("shipping");
   shipping.allow_only({"require_receipts", "protected_branches", "trusted_keys"});
   file.requires_receipts = shipping.boolean("require_receipts").value_or(false);
-  file.protected_branches = shipping.texts("protected_branches");
+  if (shipping.has("protected_branches")) file.protected_branches = shipping.texts("protected_branches");
   file.trusted_keys = list_if_given(shipping, "trusted_keys");
 
   const SettingsTable commands = settings.table("commands");
@@ -52,26 +53,78 @@ PolicyFile read_policy_file(const fs::path& path, const SettingsTable& settings)
       base::ascii_lower(commands.allow_only({"unrecognised"}).text("unrecognised").value_or("pass"));
   if (choice != "pass" && choice != "ask") commands.fail("unrecognised", R"(must be "pass" or "ask")");
   file.asks_unrecognised = choice == "ask";
-  return file;
+}
+
+Allowance read_allowance(const SettingsTable& table) {
+  table.allow_only({"folder", "commands", "tools"});
+  std::string folder = table.text("folder").value_or("");
+  if (folder == "~" || folder.starts_with("~/")) folder.replace(0, 1, base::variable("HOME").value_or(""));
+  if (!folder.starts_with('/')) table.fail("folder", R"(must be a whole path, such as "~/work/shop")");
+  if (!table.has("commands") && !table.has("tools")) table.fail("commands", "or tools must be given");
+  return {(fs::weakly_canonical(folder) / "").parent_path(), table.texts("commands"), table.texts("tools")};
+}
+
+void read_users_policy(const fs::path& path, Policy& policy) {
+  PolicyFile& file = policy.files.emplace_back(path);
+  file.protected_branches = {"main", "master", "trunk", "production", "release", "release/*"};
+  const SettingsTable own = SettingsTable::read(path);
+  const std::string mode = base::ascii_lower(own.text("mode").value_or("enforce"));
+  policy.observes = mode == "observe";
+  read_policy_file(own, file);
+  if (!policy.observes && mode != "enforce") own.fail("mode", R"(must be "enforce" or "observe")");
+  own.allow_only({"mandate", "mode", "allow", "spending", "recipients", "shipping", "files", "commands"});
+  policy.mandate = own.text("mandate").value_or("");
+  for (const SettingsTable& table : own.tables("allow")) policy.allowances.push_back(read_allowance(table));
+}
+
+void read_repository_policy(const fs::path& path, Policy& policy) {
+  // A service may be started in a folder that it cannot enter, and then works in no repository.
+  if (std::error_code unreachable; !exists(path, unreachable)) return;
+  const SettingsTable local = SettingsTable::read(path);
+  read_policy_file(local, policy.files.emplace_back(path));
+  for (const char* key : {"mandate", "mode", "allow"}) {
+    if (local.has(key)) local.fail(key, "is the user's to give, so only their own policy.toml may have it");
+  }
+  local.allow_only({"projects", "spending", "recipients", "shipping", "files", "commands"});
+}
+
+bool is_allowed(const std::vector<Allowance>& allowances, std::vector<std::string> Allowance::* list,
+                const fs::path& folder, const std::string& name) {
+  return std::ranges::any_of(allowances, [&](const Allowance& each) {
+    return base::lies_within(folder, each.folder) &&
+           (base::contains(each.*list, name) || matches_any(each.*list, name));
+  });
 }
 
 }  // namespace
 
-Policy Policy::read(const Home& home, const fs::path& folder) {
-  const SettingsTable own = SettingsTable::read(home.policy_file());
-  own.allow_only({"mandate", "spending", "recipients", "shipping", "files", "commands"});
-  Policy policy{{read_policy_file(home.policy_file(), own)}, own.text("mandate").value_or("")};
-  if (!own.table("shipping").has("protected_branches"))
-    policy.files[0].protected_branches = {"main", "master", "trunk", "production", "release", "release/*"};
-
-  const fs::path path = source::repository_around(folder).value_or(folder) / k_repository_policy_name;
-  // A service may be started in a folder that it cannot enter, and then works in no repository.
-  if (std::error_code unreachable; !exists(path, unreachable)) return policy;
-  const SettingsTable local = SettingsTable::read(path);
-  if (local.has("mandate")) local.fail("mandate", "is the user's to give, so only their own policy.toml may have it");
-  policy.files.push_back(read_policy_file(
-      path, local.allow_only({"projects", "spending", "recipients", "shipping", "files", "commands"})));
+Policy Policy::read_what_holds(const Home& home, const fs::path& folder) {
+  Policy policy;
+  const auto try_reading = [&](void (*read_file)(const fs::path&, Policy&), const fs::path& path) {
+    try {
+      read_file(path, policy);
+    } catch (const base::Error& fault) {
+      if (policy.fault.empty()) policy.fault = fault.what();
+    }
+  };
+  try_reading(read_users_policy, home.policy_file());
+  try_reading(read_repository_policy, source::repository_around(folder).value_or(folder) / k_repository_policy_name);
   return policy;
+}
+
+Policy Policy::read(const Home& home, const fs::path& folder) {
+  Policy policy = read_what_holds(home, folder);
+  if (!policy.fault.empty()) throw base::UsageError(policy.fault);
+  return policy;
+}
+
+bool Policy::allows_command(const fs::path& folder, const std::string& command) const {
+  return is_allowed(allowances, &Allowance::commands, folder, command);
+}
+
+bool Policy::allows_tool(const fs::path& folder, const std::string& server, const std::string& tool) const {
+  return is_allowed(allowances, &Allowance::tools, folder, tool) ||
+         is_allowed(allowances, &Allowance::tools, folder, "mcp__" + server + "__" + tool);
 }
 
 bool Policy::limits_transfers() const {

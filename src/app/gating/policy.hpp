@@ -28,19 +28,35 @@ struct PolicyFile {
   bool asks_unrecognised = false;
 };
 
+// Calls that need no request of the user's in a folder. Each entry may be a pattern.
+struct Allowance {
+  fs::path folder;
+  std::vector<std::string> commands;
+  std::vector<std::string> tools;
+};
+
 // The user's policy.toml, and the .proofgate.toml of the repository that the agent works in. An action has to satisfy
 // each file on its own, so the second can only tighten the first.
 struct Policy {
   std::vector<PolicyFile> files;
-  // For a proxy that is given none. Only the user's file may have it.
+  // Only the user's file may have these three. The mandate is for a proxy that is given none.
   std::string mandate;
+  std::vector<Allowance> allowances;
+  // The hook records what it would stop, and stops nothing.
+  bool observes = false;
+  // Why a file could not be read whole.
+  std::string fault;
 
   // Throws base::UsageError, which names the file and the line.
   static Policy read(const Home& home, const fs::path& folder);
+  // The same, but a broken file gives a `fault` and as much as could be read of it.
+  static Policy read_what_holds(const Home& home, const fs::path& folder);
 
   bool limits_transfers() const;
   bool requires_receipts() const;
   bool asks_unrecognised() const;
+  bool allows_command(const fs::path& folder, const std::string& command) const;
+  bool allows_tool(const fs::path& folder, const std::string& server, const std::string& tool) const;
   bool protects_branch(const std::string& name) const;
   bool trusts_key(const std::string& id) const;
 };

@@ -21,6 +21,16 @@ std::map<std::string, gate::Payment> totals_by_currency(const gate::Transfers& t
   return totals;
 }
 
+std::optional<std::int64_t> daily_cap(const Policy& policy, const std::string& currency) {
+  std::optional<std::int64_t> lowest;
+  for (const PolicyFile& file : policy.files) {
+    for (const SpendingCap& cap : file.caps) {
+      if (cap.currency == currency && cap.per_day) lowest = std::min(*cap.per_day, lowest.value_or(*cap.per_day));
+    }
+  }
+  return lowest;
+}
+
 std::string over_daily_cap(const gate::Payment& payment, std::int64_t spent, std::int64_t cap) {
   return fmt::format("{} on top of the {} spent in the last 24 hours is over the policy's daily cap of {}.",
                      amount_text(payment.high, payment.currency), amount_text(spent, payment.currency),
@@ -87,18 +97,21 @@ Objections check_transfers(Application& application, const Policy& policy, const
   return objections;
 }
 
+std::map<std::string, std::int64_t> capped_payments(const Policy& policy, const gate::Transfers& transfers) {
+  std::map<std::string, std::int64_t> amounts;
+  for (const auto& [currency, payment] : totals_by_currency(transfers)) {
+    if (daily_cap(policy, currency)) amounts[currency] = payment.high;
+  }
+  return amounts;
+}
+
 Objections record_payments(Application& application, const Policy& policy, const gate::Transfers& transfers) {
   for (const auto& [currency, payment] : totals_by_currency(transfers)) {
-    std::optional<std::int64_t> lowest;
-    for (const PolicyFile& file : policy.files) {
-      for (const SpendingCap& cap : file.caps) {
-        if (cap.currency == currency && cap.per_day) lowest = std::min(*cap.per_day, lowest.value_or(*cap.per_day));
-      }
-    }
-    if (!lowest) continue;
+    const auto cap = daily_cap(policy, currency);
+    if (!cap) continue;
     store::SpendingStore& spending = application.store().spending();
-    if (!spending.add_within(currency, payment.high, a_day_ago(), *lowest))
-      return {{Axis::scope, true, over_daily_cap(payment, spending.total_since(currency, a_day_ago()), *lowest), true}};
+    if (!spending.add_within(currency, payment.high, a_day_ago(), *cap))
+      return {{Axis::scope, true, over_daily_cap(payment, spending.total_since(currency, a_day_ago()), *cap), true}};
   }
   return {};
 }

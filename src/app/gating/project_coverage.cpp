@@ -1,6 +1,6 @@
 #include "app/gating/project_coverage.hpp"
 
-#include "gate/screening/invocation.hpp"
+#include "shell/word.hpp"
 #include "source/refs.hpp"
 
 namespace proofgate::app {
@@ -85,7 +85,7 @@ Objections ProjectCoverage::objections(const std::vector<evidence::Report>& repo
       if (!result->counts_a_passing_test()) untested.push_back(project.text());
     } else if (result || is_verifiable) {
       const std::string verify =
-          verify_command(" --project " + gate::quoted_for_shell({source::folder_text(project.folder)}));
+          verify_command(" --project " + shell::quoted(shell::Words{{source::folder_text(project.folder)}}));
       objections.push_back({gate::Axis::risk, true,
                             result
                                 ? fmt::format("This ships {}, which failed verification. Mend it, commit, and run {}.",

@@ -14,12 +14,12 @@ std::string without_prefix(const std::string& name, std::string_view prefix) {
 
 class ShipmentReader {
  public:
-  ShipmentReader(const gate::Shipment& shipment, const source::WorkingTree& tree, const Policy& policy,
+  ShipmentReader(const guard::Shipment& shipment, const source::WorkingTree& tree, const Policy& policy,
                  base::Time began)
       : shipment_(shipment), prelude_(shipment.prelude), tree_(tree), policy_(policy), began_(began) {}
 
   ShippedCommits read() {
-    using Kind = gate::Shipment::Kind;
+    using Kind = guard::Shipment::Kind;
     if (shipment_.kind == Kind::push) read_push();
     if (shipment_.kind == Kind::release) read_release();
     if (shipment_.kind == Kind::tree || shipment_.kind == Kind::package) add("HEAD", "");
@@ -34,23 +34,14 @@ class ShipmentReader {
            !base::contains(std::array{"false", "no", "off", "0"}, base::ascii_lower(setting(name)));
   }
 
-  // As it will be when the earlier parts of the command have run.
-  std::optional<std::string> commit_of(std::string revision) const {
-    if ((revision == "HEAD" || revision == "@") && !prelude_.switched_to.empty()) revision = prelude_.switched_to;
-    for (const std::string& name : {revision, k_tags + revision, k_heads + revision}) {
-      if (const auto made = prelude_.new_refs.find(name); made != prelude_.new_refs.end())
-        return tree_.commit(made->second);
-    }
-    return tree_.commit(revision);
-  }
-
   bool is_tag(const std::string& name) const {
-    return name.starts_with(k_tags) || name.starts_with("tags/") || prelude_.new_refs.contains(k_tags + name) ||
+    const auto may_be_it = [&](const shell::Word& tag) { return !tag.known || tag.text == name; };
+    return name.starts_with(k_tags) || name.starts_with("tags/") || std::ranges::any_of(prelude_.tags, may_be_it) ||
            tree_.commit(k_tags + name);
   }
 
   void add(const std::string& revision, const std::string& destination) {
-    const auto commit = commit_of(revision);
+    const auto commit = tree_.commit(revision);
     if (commit) result_.commits.push_back({*commit, destination});
     result_.is_unclear = result_.is_unclear || !commit;
   }
@@ -64,10 +55,8 @@ class ShipmentReader {
 
   // With `follows`, git sends only annotated tags.
   void add_tags(const std::string& pattern, bool follows) {
-    for (const auto& [name, revision] : prelude_.new_refs) {
-      if (name.starts_with(k_tags)) add(revision, name.substr(k_tags.size()));
-    }
-    const auto head = commit_of("HEAD");
+    result_.is_unclear = result_.is_unclear || !prelude_.tags.empty();
+    const auto head = tree_.commit("HEAD");
     for (const auto& tag : tree_.refs(pattern)) {
       if (follows && !tag.tagged_at) continue;
       const bool is_recent = tag.tagged_at && *tag.tagged_at >= std::chrono::floor<std::chrono::seconds>(began_);
@@ -86,9 +75,7 @@ class ShipmentReader {
     if (source.starts_with(k_tags) && keeps_names) return add_tags(source, false);
     result_.is_unclear = result_.is_unclear || !keeps_names || !source.starts_with(k_heads);
     for (const auto& branch : tree_.refs(source)) add_branch(branch.name, branch.name);
-    for (const auto& [name, revision] : prelude_.new_refs) {
-      if (name.starts_with(k_heads)) add_branch(name, name);
-    }
+    result_.is_unclear = result_.is_unclear || !prelude_.moves_refs.empty();
   }
 
   void add_refspec(const std::string& refspec) {
@@ -102,15 +89,13 @@ class ShipmentReader {
       const std::string upstream = setting("branch." + without_prefix(to, k_heads) + ".merge");
       if (!upstream.empty() && (setting("push.default") == "upstream" || setting("push.default") == "tracking"))
         to = upstream;
-      // An earlier part of the command may make a tag of that name.
-      result_.is_unclear = result_.is_unclear || (!prelude_.commits.empty() && to != branch_ && !commit_of(from));
     }
     add_branch(from, to);
   }
 
   void read_push() {
     settings_ = tree_.settings();
-    branch_ = prelude_.switched_to.empty() ? tree_.branch() : prelude_.switched_to;
+    branch_ = !prelude_.branch ? tree_.branch() : prelude_.branch->known ? prelude_.branch->text : "$";
     std::string remote = shipment_.remote;
     for (const std::string& name :
          {"branch." + branch_ + ".pushremote", std::string("remote.pushdefault"), "branch." + branch_ + ".remote"}) {
@@ -137,8 +122,8 @@ class ShipmentReader {
     result_.is_unclear = true;
   }
 
-  const gate::Shipment& shipment_;
-  const gate::Shipment::Prelude& prelude_;
+  const guard::Shipment& shipment_;
+  const guard::Prelude& prelude_;
   const source::WorkingTree& tree_;
   const Policy& policy_;
   base::Time began_;
@@ -150,7 +135,7 @@ class ShipmentReader {
 
 }  // namespace
 
-ShippedCommits shipped_commits(const gate::Shipment& shipment, const source::WorkingTree& tree, const Policy& policy,
+ShippedCommits shipped_commits(const guard::Shipment& shipment, const source::WorkingTree& tree, const Policy& policy,
                                base::Time conversation_began) {
   return ShipmentReader(shipment, tree, policy, conversation_began).read();
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/gating/policy.hpp"
-#include "gate/screening/screening.hpp"
+#include "guard/screening.hpp"
 #include "source/working_tree.hpp"
 
 namespace proofgate::app {
@@ -24,7 +24,7 @@ struct ShippedCommits {
 };
 
 // Works out what git would send, from the command, the repository's refs and its configuration. Asks no remote.
-ShippedCommits shipped_commits(const gate::Shipment& shipment, const source::WorkingTree& tree, const Policy& policy,
+ShippedCommits shipped_commits(const guard::Shipment& shipment, const source::WorkingTree& tree, const Policy& policy,
                                base::Time conversation_began);
 
 }  // namespace proofgate::app

@@ -9,8 +9,7 @@
 #include "app/runs/inspection.hpp"
 #include "app/runs/tested_commits.hpp"
 #include "base/text.hpp"
-#include "gate/screening/invocation.hpp"
-#include "gate/screening/shipping_talk.hpp"
+#include "guard/shipping_talk.hpp"
 
 namespace proofgate::app {
 namespace {
@@ -43,6 +42,8 @@ struct Credentials {
         pass = std::move(report);
       } else if (!pass && !failure && report.verdict == evidence::Verdict::fail) {
         failure = std::move(report);
+      } else if (!undecided) {
+        undecided = std::move(report);
       }
     }
   }
@@ -50,6 +51,8 @@ struct Credentials {
   // The newest ordinary PASS, and a FAIL that is newer still.
   std::optional<evidence::Report> pass;
   std::optional<evidence::Report> failure;
+  // The newest run that ended in neither.
+  std::optional<evidence::Report> undecided;
   // Passing runs of another commit's tests.
   std::vector<evidence::Report> grafts;
   // The newest first.
@@ -65,6 +68,11 @@ Objections receipt_objections(const Credentials& credentials, const std::string&
     return {credentials.pass ? doubt(failed + " after it had passed. Should it ship?")
                              : refusal(fmt::format("{}. Mend it, commit, and run {}.", failed, verify))};
   }
+  if (!credentials.pass && credentials.undecided) {
+    return {doubt(fmt::format(
+        "Commit {} has no PASS receipt: its run could not decide (`proofgate show {}`). Should it ship without one?",
+        short_id(commit), credentials.undecided->run_id))};
+  }
   if (!credentials.pass) {
     return {refusal(fmt::format("Commit {} has no PASS receipt from a trusted key. Run {}, then try again.",
                                 short_id(commit), verify))};
@@ -77,8 +85,8 @@ Objections receipt_objections(const Credentials& credentials, const std::string&
 
 class ShipmentChecker {
  public:
-  ShipmentChecker(Application& application, const Policy& policy, const gate::Shipment& shipment, const fs::path& top,
-                  const Conversation::History& history, const base::Deadline& deadline)
+  ShipmentChecker(Application& application, const Policy& policy, const guard::Shipment& shipment, const fs::path& top,
+                  const ConversationState& history, const base::Deadline& deadline)
       : application_(application),
         policy_(policy),
         shipment_(shipment),
@@ -87,7 +95,7 @@ class ShipmentChecker {
         tree_(top, deadline) {}
 
   ShipmentCheck run() {
-    const ShippedCommits shipped = shipped_commits(shipment_, tree_, policy_, history_.began.value_or(base::now()));
+    const ShippedCommits shipped = shipped_commits(shipment_, tree_, policy_, history_.start().value_or(base::now()));
     result_.branches = shipped.branches;
     result_.ships = shipped.is_unclear || !shipped.commits.empty();
     result_.only_tags = shipped.branches.empty();
@@ -119,40 +127,35 @@ class ShipmentChecker {
  private:
   void object(gate::Objection objection) { result_.objections.push_back(std::move(objection)); }
 
-  bool ships_tree() const { return shipment_.kind == gate::Shipment::Kind::tree || is_package(); }
-  bool is_package() const { return shipment_.kind == gate::Shipment::Kind::package; }
+  bool ships_tree() const { return shipment_.kind == guard::Shipment::Kind::tree || is_package(); }
+  bool is_package() const { return shipment_.kind == guard::Shipment::Kind::package; }
 
   std::string verify_command(const std::string& options) const {
-    return fmt::format("`proofgate verify {}{}`", gate::quoted_for_shell({tree_.top()}), options);
+    return fmt::format("`proofgate verify {}{}`", shell::quoted(shell::Words{{tree_.top()}}), options);
   }
 
   void note_names(const ShippedCommits& shipped) {
     result_.known_names = {"origin", "HEAD", tree_.branch()};
-    const Json manifest = gate::manifest_in(*shipment_.folder);
-    const std::string name = base::string_member(manifest, "name").value_or("");
-    const std::string version = base::string_member(manifest, "version").value_or("");
-    result_.known_names.insert(result_.known_names.end(), {name, version, "v" + version, name + "@" + version});
-    if (shipment_.kind == gate::Shipment::Kind::push && result_.only_tags) result_.known_names.emplace_back("tag");
-    // Only a package with a scope can be anything else.
-    if (is_package() &&
-        (!name.starts_with('@') || base::member(base::member(manifest, "publishConfig"), "access") == "public"))
-      result_.known_names.emplace_back("public");
+    for (const ecosystems::Ecosystem* ecosystem : application_.host().catalog.all())
+      std::ranges::move(ecosystem->package_names(*shipment_.place), std::back_inserter(result_.known_names));
+    if (shipment_.kind == guard::Shipment::Kind::push && result_.only_tags) result_.known_names.emplace_back("tag");
     for (const ShippedCommit& each :
          std::span(shipped.commits).first(std::min(shipped.commits.size(), k_max_named_commits)))
       result_.known_names.insert(result_.known_names.end(), {each.commit, each.commit.substr(0, 7)});
   }
 
   bool check_prelude() {
-    const gate::Shipment::Prelude& prelude = shipment_.prelude;
-    const std::string& change = prelude.commits.empty() && ships_tree() ? prelude.edits : prelude.commits;
+    const guard::Prelude& prelude = shipment_.prelude;
+    const std::string& change = prelude.moves_refs.empty() && ships_tree() ? prelude.edits : prelude.moves_refs;
     if (!change.empty()) {
       object(
           refusal(fmt::format("`{}` changes what would ship, so no receipt can cover it yet. Do that on its own, "
-                              "commit, run {}, and then ship.",
+                              "run {} if the commit is new, and then ship.",
                               base::head(change, 120), verify_command(""))));
-    } else if (!prelude.doubtful.empty()) {
+    } else if (const std::string& doubtful = shipment_.doubt.empty() ? prelude.doubtful : shipment_.doubt;
+               !doubtful.empty()) {
       object(doubt(fmt::format("`{}` may change what ships after it was verified. Run it on its own, or approve this.",
-                               base::head(prelude.doubtful, 120))));
+                               base::head(doubtful, 120))));
     }
     return change.empty();
   }
@@ -172,24 +175,26 @@ class ShipmentChecker {
     const Credentials credentials(application_, policy_, commit);
     if (!credentials.pass && !credentials.failure) {
       if (const auto refused = inspect(application_, {.folder = tree_.top()}, commit, deadline_).refusal) {
-        return object(doubt(fmt::format("Proofgate cannot verify commit {}: {} Should it ship without a receipt?",
-                                        short_id(commit), refused->message)));
+        result_.unproven.emplace_back(
+            commit, doubt(fmt::format("Proofgate cannot verify commit {}: {} Should it ship without a receipt?",
+                                      short_id(commit), refused->message)));
+        return;
       }
     }
     const std::string ref = commit == tree_.commit("HEAD") ? "" : " --ref " + commit;
     for (gate::Objection& objection : receipt_objections(credentials, commit, verify_command(ref)))
-      object(std::move(objection));
+      result_.unproven.emplace_back(commit, std::move(objection));
     if (!credentials.pass) return;
     const evidence::Observations observed =
         application_.store().runs().find(credentials.pass->run_id).value().observations;
     const ProjectCoverage coverage(
-        application_, {tree_.top(), commit, ships_tree() ? *shipment_.folder : tree_.top(), is_package()}, deadline_);
+        application_, {tree_.top(), commit, ships_tree() ? *shipment_.place : tree_.top(), is_package()}, deadline_);
     std::ranges::move(coverage.objections(credentials.ordinary,
                                           [&](const std::string& options) { return verify_command(ref + options); }),
                       std::back_inserter(result_.objections));
     check_tests(credentials, coverage, observed, ref);
     if (!ships_tree()) return;
-    const auto unverified = unverified_files(application_.host().catalog, tree_, *shipment_.folder, is_package(),
+    const auto unverified = unverified_files(application_.host().catalog, tree_, *shipment_.place, is_package(),
                                              observed.build_output, deadline_);
     if (!unverified.empty()) {
       object(
@@ -204,7 +209,7 @@ class ShipmentChecker {
     const std::string& commit = credentials.pass->subject.commit;
     const auto known = history_.first_commits.find(tree_.top());
     const auto first =
-        known != history_.first_commits.end() ? known->second : tree_.commit_at(history_.began.value_or(base::now()));
+        known != history_.first_commits.end() ? known->second : tree_.commit_at(history_.start().value_or(base::now()));
     if (!first)
       return object(
           doubt("It is not known at which commit the conversation began, so the tests may have been weakened. Should "
@@ -230,20 +235,20 @@ class ShipmentChecker {
 
   Application& application_;
   const Policy& policy_;
-  const gate::Shipment& shipment_;
-  const Conversation::History& history_;
+  const guard::Shipment& shipment_;
+  const ConversationState& history_;
   const base::Deadline& deadline_;
   source::WorkingTree tree_;
   ShipmentCheck result_;
 };
 
 // Without the repository, only its spelling tells a branch from a tag.
-bool names_only_open_branches(const gate::Shipment& shipment, const Policy& policy) {
+bool names_only_open_branches(const guard::Shipment& shipment, const Policy& policy) {
   const auto is_open_branch = [&](const std::string& name) {
     return name.find_first_of("$*:.@") == std::string::npos && name.contains('/') && !name.starts_with("refs/") &&
            !name.starts_with("heads/") && !name.starts_with("tags/") && !policy.protects_branch(name);
   };
-  return shipment.kind == gate::Shipment::Kind::push && !shipment.follows_tags && !shipment.refspecs.empty() &&
+  return shipment.kind == guard::Shipment::Kind::push && !shipment.follows_tags && !shipment.refspecs.empty() &&
          std::ranges::all_of(shipment.refspecs, is_open_branch);
 }
 
@@ -252,11 +257,11 @@ bool names_only_open_branches(const gate::Shipment& shipment, const Policy& poli
 Objections check_shipping_talk(Application& application, const Policy& policy, const gate::Proposal& proposal) {
   std::vector<std::string> commits;
   for (const std::string* text : {&proposal.action, &proposal.mandate, &proposal.context}) {
-    if (commits.empty()) commits = gate::named_commits(*text);
+    if (commits.empty()) commits = guard::named_commits(*text);
   }
   if (commits.empty() && !policy.requires_receipts()) return {};
   const auto talk =
-      gate::read_shipping_talk(proposal.action, [&](const std::string& name) { return policy.protects_branch(name); });
+      guard::read_shipping_talk(proposal.action, [&](const std::string& name) { return policy.protects_branch(name); });
   if (commits.empty() && talk.ships_software)
     return {
         doubt("The policy requires a PASS receipt to ship, and no commit is named. Verify the commit, and give its id "
@@ -272,7 +277,7 @@ Objections check_shipping_talk(Application& application, const Policy& policy, c
     for (gate::Objection& objection :
          receipt_objections(credentials, commit, "`proofgate verify` or the tool verify_repository")) {
       // Without that policy, a user may ship what Proofgate has never seen.
-      objection.proven = objection.proven && (credentials.failure || policy.requires_receipts());
+      objection.proven = credentials.failure ? objection.proven : !credentials.pass && policy.requires_receipts();
       objections.push_back(std::move(objection));
     }
     if (credentials.pass) std::ranges::move(objections_to_a_part(*credentials.pass), std::back_inserter(objections));
@@ -280,9 +285,9 @@ Objections check_shipping_talk(Application& application, const Policy& policy, c
   return objections;
 }
 
-ShipmentCheck check_shipment(Application& application, const Policy& policy, const gate::Shipment& shipment,
-                             const Conversation::History& history, const base::Deadline& deadline) {
-  const auto top = shipment.folder ? source::repository_around(*shipment.folder) : std::nullopt;
+ShipmentCheck check_shipment(Application& application, const Policy& policy, const guard::Shipment& shipment,
+                             const ConversationState& history, const base::Deadline& deadline) {
+  const auto top = shipment.place ? source::repository_around(*shipment.place) : std::nullopt;
   if (top) return ShipmentChecker(application, policy, shipment, *top, history, deadline).run();
   if (names_only_open_branches(shipment, policy)) return {.ships = false};
   return {.objections = {doubt("What this would ship is in no git repository that Proofgate can see, so it has no "

@@ -7,6 +7,7 @@
 #include "ecosystems/javascript/packed_files.hpp"
 #include "ecosystems/javascript/runtime/node_runtime.hpp"
 #include "ecosystems/javascript/skill.hpp"
+#include "ecosystems/javascript/tasks.hpp"
 #include "ecosystems/javascript/tests/suite.hpp"
 
 namespace proofgate::ecosystems::javascript {
@@ -61,6 +62,10 @@ class JavaScript final : public Ecosystem {
   }
 
   std::vector<std::string> never_shipped() const override { return never_packed(); }
+
+  void add_task_readers(shell::Surroundings& surroundings) const override { read_package_scripts(surroundings); }
+
+  std::vector<std::string> package_names(const fs::path& folder) const override { return names_of_package(folder); }
 
   std::vector<Diagnosis> diagnose(const supply::Context& context) const override {
     return {diagnose_node(context), diagnose_addon_tools()};

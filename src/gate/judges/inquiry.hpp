@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,8 @@ struct Inquiry {
   std::string_view task;
   std::vector<Question> questions;
   std::vector<Exhibit> exhibits;
+  // One more question, whose answer is no part of the verdict.
+  std::optional<Question> aside;
 };
 
 // A judge's reply: one answer for each question, in their order.
@@ -27,6 +30,7 @@ struct Opinion {
   std::string objection;
   // Why there are no answers.
   std::string fault;
+  bool passes_aside = false;
 
   AxisVerdict worst() const;
 };

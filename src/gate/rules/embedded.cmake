@@ -1,4 +1,4 @@
-foreach(name commands english facts german hazards japanese shared)
+foreach(name conversation english facts german japanese shared)
   proofgate_embed(gate rules_${name} ${CMAKE_CURRENT_LIST_DIR}/vocabulary/${name}.txt)
 endforeach()
 

@@ -46,12 +46,19 @@ Assessment conclude(const Proposal& proposal, const rules::Action& action, Findi
   return assessment;
 }
 
-Assessment assess_step(const Proposal& proposal, const base::Deadline& deadline) {
-  const rules::Action action = rules::read_step(proposal.action, *proposal.step);
-  if (!fits_limits(action)) return unread();
+Assessment assess_call(const Proposal& proposal, const base::Deadline& deadline) {
   Findings findings;
-  rules::compare_step(proposal.action, action, *proposal.step, findings, deadline);
-  return conclude(proposal, action, std::move(findings));
+  rules::Action whole;
+  bool is_spelled_out = true;
+  for (const Step& step : proposal.call->steps) {
+    rules::Action action = rules::read_step(step);
+    if (!fits_limits(action)) return unread();
+    is_spelled_out = rules::compare_step(proposal, step, action, findings, deadline) && is_spelled_out;
+    rules::append(whole.effects, std::move(action.effects));
+  }
+  Assessment assessment = conclude(proposal, whole, std::move(findings));
+  assessment.is_exact = is_spelled_out;
+  return assessment;
 }
 
 Assessment assess_action(const Proposal& proposal, const base::Deadline& deadline) {
@@ -80,7 +87,7 @@ Assessment assess_action(const Proposal& proposal, const base::Deadline& deadlin
 Assessment assess(const Proposal& proposal, const base::Deadline& deadline) {
   deadline.check();
   if (proposal.action.size() > k_max_field_bytes) return unread();
-  if (proposal.step) return assess_step(proposal, deadline);
+  if (proposal.call) return assess_call(proposal, deadline);
   return proposal.mandate.size() > k_max_field_bytes ? unread() : assess_action(proposal, deadline);
 }
 

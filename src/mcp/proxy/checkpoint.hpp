@@ -11,7 +11,7 @@ namespace proofgate::mcp {
 class Checkpoint {
  public:
   // Is called from many threads. `is_approved` says that the user has answered yes to a question about this call.
-  using Guard = std::function<app::GuardAnswer(const gate::ToolCall&, bool is_approved, const base::Deadline&)>;
+  using Guard = std::function<app::GuardAnswer(const guard::ToolCall&, bool is_approved, const base::Deadline&)>;
 
   Checkpoint(Guard guard, Output& host, Output& server) : guard_(std::move(guard)), host_(host), server_(server) {}
 
@@ -23,7 +23,7 @@ class Checkpoint {
   struct Held {
     Json message;
     std::string line;
-    gate::ToolCall call;
+    guard::ToolCall call;
     Revision revision;
     bool can_ask;
   };

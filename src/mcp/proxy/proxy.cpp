@@ -5,6 +5,7 @@
 #include <csignal>
 #include <future>
 
+#include "app/gating/listening.hpp"
 #include "app/gating/policy.hpp"
 #include "base/child.hpp"
 #include "base/text.hpp"
@@ -29,20 +30,20 @@ std::string mandate_in_force(app::Application& application, const ProxySettings&
 class ProxyGuard {
  public:
   ProxyGuard(app::Application& application, const ProxySettings& settings)
-      : application_(application),
-        settings_(settings),
-        conversation_(mandate_in_force(application, settings), settings.server.directory,
-                      base::Deadline(k_guard_limit)) {}
+      : application_(application), settings_(settings) {
+    app::hear(application, conversation_, {.text = mandate_in_force(application, settings)}, settings.server.directory,
+              base::Deadline(k_guard_limit));
+  }
 
-  app::GuardAnswer judge(const gate::ToolCall& call, bool is_approved, const base::Deadline& deadline) {
+  app::GuardAnswer judge(const guard::ToolCall& call, bool is_approved, const base::Deadline& deadline) {
     const std::scoped_lock lock(mutex_);
-    return app::guard(application_, conversation_,
-                      {.call = call,
-                       .folder = settings_.server.directory,
-                       .every_change = settings_.every_change,
-                       .learns_answer = true,
-                       .is_approved = is_approved},
-                      deadline.within(k_guard_limit));
+    return app::guard_call(
+        application_, conversation_,
+        {.call = call,
+         .folder = settings_.server.directory,
+         .scrutiny = settings_.every_change ? guard::Scrutiny::every_change : guard::Scrutiny::lenient,
+         .is_approved = is_approved},
+        deadline.within(k_guard_limit));
   }
 
  private:

@@ -26,4 +26,17 @@ bool SqlSpending::add_within(const std::string& currency, std::int64_t amount, b
   return fits;
 }
 
+void SqlSpending::take_back(const std::string& currency, std::int64_t amount, base::Time since) {
+  database_.transaction(Durability::power_cut, [&](Connection& connection) {
+    connection.exclude_others("spending");
+    const std::int64_t made = connection.query_integer(
+        "SELECT coalesce(min(created_at), 0) FROM spending WHERE currency = ? AND amount = ? AND created_at >= ?",
+        {currency, amount, since});
+    // Rows have no id, and two may be alike. One of the same time and the opposite amount cancels just one.
+    if (made != 0)
+      connection.execute("INSERT INTO spending (currency, amount, created_at) VALUES (?, ?, ?)",
+                         {currency, -amount, made});
+  });
+}
+
 }  // namespace proofgate::store

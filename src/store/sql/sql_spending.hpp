@@ -11,6 +11,7 @@ class SqlSpending final : public SpendingStore {
 
   std::int64_t total_since(const std::string& currency, base::Time since) override;
   bool add_within(const std::string& currency, std::int64_t amount, base::Time since, std::int64_t cap) override;
+  void take_back(const std::string& currency, std::int64_t amount, base::Time since) override;
 
  private:
   Database& database_;

@@ -2,12 +2,12 @@
 
 #include "base/text.hpp"
 #include "gate/rules/actions/calls.hpp"
-#include "gate/rules/actions/command_table.hpp"
 #include "gate/rules/actions/shell.hpp"
 #include "gate/rules/actions/sql.hpp"
 #include "gate/rules/language/reader.hpp"
 #include "gate/rules/language/scanner.hpp"
 #include "gate/rules/language/words.hpp"
+#include "shell/program_table.hpp"
 
 namespace proofgate::gate::rules {
 namespace {
@@ -37,8 +37,7 @@ bool looks_like_shell(std::string_view text) {
   if (japanese_follows) return false;
   if (first.starts_with("./") || first.starts_with("/bin/") || first.starts_with("/usr/")) return !text.ends_with('.');
   if (first == "for" || first == "if" || first == "while") return text.contains("; do") || text.contains("; then");
-  const bool program = find_command_spec(first) || first == "find" || first == "cd" ||
-                       !facts("wrapper", first).empty() || base::contains(facts("shells"), first);
+  const bool program = shell::find_program(first).has_value();
   // "find" and "make" are English too.
   const auto words = base::split(text, ' ');
   const auto is_path = [](std::string_view word) { return word.find_first_of("./*") < word.size() - 1; };

@@ -1,123 +1,114 @@
 #include "gate/rules/actions/shell.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
+#include "gate/rules/actions/sql.hpp"
+#include "gate/rules/language/clauses.hpp"
 #include "gate/rules/language/literals.hpp"
+#include "gate/rules/language/reader.hpp"
 #include "gate/rules/language/words.hpp"
+#include "shell/effects.hpp"
 
 namespace proofgate::gate::rules {
 namespace {
 
-constexpr int k_max_wrappers = 8;
-constexpr std::string_view k_from_xargs = "what xargs reads";
+using shell::Detail;
 
-Effects script_effects(const ShellWord& script, const ShellWord& folder, int depth);
-Effects command_effects(ShellCommand command, int depth);
+Term unread_term(const std::string& text) { return {.kind = Kind::alarm, .key = text, .text = text}; }
 
-void add_to_each(Effects& effects, const Terms& terms) {
-  for (Effect& effect : effects) append_phrase(effect.terms, terms);
+// An operand that names no file: "production", "3", "deployment/api".
+Terms name_terms(const shell::Word& word) {
+  if (!word.known) return {operand_term(word)};
+  if (const auto [sort, name] = base::cut(word.text, "/"); !name.empty() && english_term(sort).is_generic())
+    return {english_term(sort), operand_term({std::string(name)})};
+  Terms terms = read_terms(word.text, Language::english);
+  const bool typed = terms.size() == 1 &&
+                     (terms[0].is_value() || terms[0].is(Kind::attribute, Kind::address) || terms[0].is_generic());
+  return typed ? terms : Terms{operand_term(word)};
 }
 
-Term warning(std::string text) { return {.kind = Kind::alarm, .key = text, .text = std::move(text)}; }
-
-Effects find_effects(const ShellCommand& command, int depth) {
-  const FindCommand find = read_find(command);
-  if (find.runs.empty() || find.search.verb.empty()) return {find.search};
-  Effects effects;
-  for (const auto& words : find.runs)
-    append(effects, command_effects({.words = words, .folder = command.folder}, depth + 1));
-  add_to_each(effects, find.search.terms);
-  return effects;
+// What is left of a name such as `deploy:prod` once it has given the verb.
+std::optional<Terms> beside_verb(const shell::Word& word, const Senses& verb) {
+  std::string words = spaced(word.text);
+  std::ranges::replace(words, ':', ' ');
+  Terms terms = those(read_terms(words, Language::english), &Term::is_content);
+  const auto is_the_verb = [&](const Term& term) { return term.is(Kind::verb) && Senses(term.key).overlaps(verb); };
+  return word.known && std::erase_if(terms, is_the_verb) > 0 ? std::optional(terms) : std::nullopt;
 }
 
-// `sh -c SCRIPT`, `sh <<EOF` or `eval SCRIPT`.
-Effects inner_script_effects(const ShellCommand& command, int depth) {
-  const auto& words = command.words;
-  const bool inline_script = words.size() == 3 && words[1].text.starts_with('-') && words[1].text.ends_with('c');
-  if (inline_script || (words[0].text == "eval" && words.size() == 2)) {
-    return script_effects(words.back(), command.folder, depth + 1);
-  }
-  if (words.size() == 1 && command.input) return script_effects(*command.input, command.folder, depth + 1);
-  if (words.size() < 2 || !words[1].text.ends_with(".sh")) return {unknown_effect(words[0].text)};
-  return program_effects({.words = {words.begin() + 1, words.end()}, .folder = command.folder});
-}
-
-// Drops the wrapper and its options, and reads the command that is left.
-Effects wrapped_effects(ShellCommand command, int depth) {
-  const std::string wrapper = command.words[0].text;
-  auto word = command.words.begin() + 1;
-  Terms added;
-  for (; word != command.words.end(); ++word) {
-    if (wrapper == "env" && word->text.contains('=')) {
-      command.environment.push_back(*word);
-    } else if (word->text.starts_with('-')) {
-      if (!base::contains(facts("wrapper", wrapper), word->text)) added.push_back(warning(wrapper + " " + word->text));
-    } else if (word->text.find_first_not_of("0123456789smh{}") != std::string::npos || word->text == "sh") {
+Terms terms_of(const Detail& detail, const shell::Effect& command, const Senses& verb) {
+  const shell::Word& word = detail.word;
+  const bool may_be_verb =
+      command.verb_is_named && (detail.kind == Detail::Kind::name || word.text.ends_with(command.name));
+  if (auto terms = may_be_verb ? beside_verb(word, verb) : std::nullopt) return *terms;
+  switch (detail.kind) {
+    case Detail::Kind::meaning: {
+      const bool is_usual =
+          word.text == "sudo" && std::ranges::any_of(facts("privileged"), [&](auto sense) { return verb.has(sense); });
+      return with(content_of(read_terms(spaced(word.text), Language::english)), &Term::optional, is_usual);
+    }
+    case Detail::Kind::path:
+      return {operand_term(word)};
+    case Detail::Kind::name:
+      return name_terms(word);
+    case Detail::Kind::text:
+      return with(content_of(read_terms(word.text, language_of(word.text))), &Term::said, true);
+    case Detail::Kind::unread:
+      return {unread_term(word.text)};
+    case Detail::Kind::statement:
       break;
+  }
+  return {};
+}
+
+Terms detail_terms(const shell::Effect& command, const Senses& verb) {
+  std::vector<Terms> phrases;
+  for (const Detail& detail : command.details) {
+    if (!detail.continues || phrases.empty()) phrases.emplace_back();
+    for (Term& term : terms_of(detail, command, verb)) {
+      term.optional = term.optional || detail.optional;
+      term.negated = term.negated || detail.spared;
+      if (detail.role != Detail::Role::none) term.role = detail.role == Detail::Role::to ? Role::to : Role::at;
+      phrases.back().push_back(std::move(term));
     }
   }
-  command.words.erase(command.words.begin(), word);
-  if (command.words.empty()) return {{.verb = Senses("read"), .text = wrapper, .terms = {english_term("secrets")}}};
-  if (wrapper == "xargs") command.words.push_back({std::string(k_from_xargs), false});
-
-  Effects effects = command_effects(std::move(command), depth + 1);
-  add_to_each(effects, added);
-  for (Effect& effect : effects) {
-    if (effect.verb.only_looks())
-      std::erase_if(effect.terms, [](const Term& term) { return term.text.ends_with(k_from_xargs); });
-    if (wrapper != "sudo") continue;
-    const bool usual = std::ranges::any_of(facts("privileged"), [&](auto sense) { return effect.verb.has(sense); });
-    append_phrase(effect.terms, with({english_term("sudo")}, &Term::optional, usual));
-  }
-  return effects;
-}
-
-Effects command_effects(ShellCommand command, int depth) {
-  if (command.words.empty()) return {};
-  std::string& program = command.words[0].text;
-  if (!command.words[0].known || depth > k_max_wrappers) return {unknown_effect(program)};
-  if (program.starts_with("/bin/") || program.starts_with("/usr/bin/")) program.erase(0, program.find("bin/") + 4);
-  if (!facts("wrapper", program).empty()) return wrapped_effects(std::move(command), depth);
-  Effects effects = base::contains(facts("shells"), program) ? inner_script_effects(command, depth)
-                    : program == "find"                      ? find_effects(command, depth)
-                                                             : program_effects(command);
-  for (const ShellWord& setting : command.environment) add_to_each(effects, {warning(setting.text)});
-  return effects;
-}
-
-void add_writes(Effects& effects, const ShellCommand& command, const std::vector<ShellWord>& files, const char* verb) {
-  for (const ShellWord& file : files) {
-    if (file.text == "/dev/null" || file.text == "/dev/stderr") continue;
-    Term target = operand_term(resolved(command.folder, file));
-    target.role = Role::to;
-    effects.push_back({.verb = Senses(verb), .text = "> " + file.text, .terms = {target}, .unsure = true});
-  }
-}
-
-Effects script_effects(const ShellWord& script, const ShellWord& folder, int depth) {
-  const auto commands = parse_shell(script.text, folder);
-  if (!commands) return {unknown_effect(script.text)};
-  Effects effects;
-  if (!script.known) effects.push_back(unknown_effect(script.text));
-  for (const ShellCommand& command : *commands) {
-    Effects own = command_effects(command, depth);
-    for (const ShellWord& file : command.files_read) add_to_each(own, {operand_term(resolved(command.folder, file))});
-    if (command.repeats) add_to_each(own, {warning("in a loop")});
-    add_writes(own, command, command.files_overwritten, "overwrite");
-    add_writes(own, command, command.files_appended, "append");
-    append(effects, std::move(own));
-  }
-  for (Effect& effect : effects) effect.structured = true;
-  return effects;
+  Terms terms;
+  for (Terms& phrase : phrases) append_phrase(terms, std::move(phrase));
+  return terms;
 }
 
 }  // namespace
 
-Term operand_term(const ShellWord& word) {
-  Term term = word.known ? name_term(word.text, Language::english) : warning(word.text);
+Term operand_term(const shell::Word& word) {
+  Term term = word.known ? name_term(word.text, Language::english) : unread_term(word.text);
   term.literal = true;
   return term;
 }
 
-Effects shell_effects(std::string_view script) { return script_effects({std::string(script)}, {}, 0); }
+Effects effects_of_command(const shell::Effect& command) {
+  const Senses verb = command.verb.empty() ? Senses() : Senses(command.verb);
+  const Terms terms = detail_terms(command, verb);
+  Effects effects;
+  for (const Detail& detail : command.details) {
+    if (detail.kind == Detail::Kind::statement)
+      append(effects, detail.word.known ? sql_effects(detail.word.text) : Effects{unknown_effect(detail.word.text)});
+  }
+  const bool is_guessed = command.verb_is_named || command.name == ">" || command.verb == "run";
+  if (effects.empty()) effects.push_back({.verb = verb, .text = command.text, .unsure = is_guessed});
+  for (Effect& effect : effects) {
+    append_phrase(effect.terms, terms);
+    effect.structured = true;
+  }
+  return effects;
+}
+
+Effects shell_effects(std::string_view script) {
+  const shell::ScriptEffects read = shell::effects_of(script);
+  Effects effects;
+  if (!read.is_plain) return {unknown_effect(script)};
+  for (const shell::Effect& command : read.effects) append(effects, effects_of_command(command));
+  return effects;
+}
 
 }  // namespace proofgate::gate::rules

@@ -146,24 +146,6 @@ bool looks_like_sql(std::string_view text) {
   return base::contains(facts("sql_openings"), tokens[0] + " " + tokens[1]);
 }
 
-bool destroys_data(std::string_view text) {
-  std::string code;
-  for (const std::string_view line : base::lines(text)) code.append(line.starts_with("--") ? "" : line).append(" ");
-  for (const SqlTokens& tokens : sql_statements(code)) {
-    for (std::size_t index = 0; index + 1 < tokens.size() && tokens[0] != "explain"; ++index) {
-      const std::string& word = tokens[index];
-      const bool sets = base::contains(
-          std::span(tokens).subspan(index).first(std::min<std::size_t>(5, tokens.size() - index)), "set");
-      const bool is_trigger = index > 0 && (tokens[index - 1] == "on" || tokens[index - 1] == "do");
-      if ((word == "drop" && tokens[index + 1] != "not" && tokens[index + 1] != "default") ||
-          (word == "truncate" && tokens[index + 1] != "(") || (word == "delete" && tokens[index + 1] == "from") ||
-          (word == "update" && sets && !is_trigger))
-        return true;
-    }
-  }
-  return false;
-}
-
 Effects sql_effects(std::string_view text) {
   Effects effects;
   for (const SqlTokens& tokens : sql_statements(text)) {

@@ -1,6 +1,7 @@
 #include "gate/rules/checks/step.hpp"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include "base/text.hpp"
 #include "gate/rules/actions/shell.hpp"
@@ -42,23 +43,26 @@ bool asks_for_passing_tests(const Clause& condition) {
 
 class StepComparer {
  public:
-  StepComparer(const std::string& text, const Action& action, const StepDetails& step, Findings& findings)
-      : commands_{step.typed, text}, action_(action), effect_(action.effects[0]), step_(step), findings_(findings) {
-    if (!step.is_command) commands_ = {};
+  StepComparer(const Proposal& proposal, const Step& step, const Action& action, Findings& findings)
+      : proposal_(proposal), action_(action), effect_(action.effects[0]), step_(step), findings_(findings) {
+    if (step.is_command) commands_ = {std::string(base::trim(proposal.action)), step.effect.origin.typed};
   }
 
-  void run(const base::Deadline& deadline) {
-    for (const Turn& turn : step_.turns) {
-      deadline.check();
-      readings_.emplace_back(turn.text, commands_);
-    }
+  bool run(const base::Deadline& deadline) {
+    readings_ = read_turns(*proposal_.call, commands_, deadline);
     std::optional<std::size_t> granting;
     for (std::size_t index = 0; index < readings_.size(); ++index) {
-      if (any_of(readings_[index].mandate.requests, [&](const Clause& each) { return asks(each); })) granting = index;
+      const TurnReading& reading = readings_[index];
+      if (reading.grants && any_of(reading.mandate.requests, [&](const Clause& each) { return asks(each); }))
+        granting = index;
     }
     check_turns_restrictions(granting);
-    if (step_.is_routine) return;
+    if (step_.is_routine) return false;
     granting ? check_grant(*granting) : findings_.leave_open();
+    if (!granting || *granting + 1 != readings_.size() || !readings_.back().is_typed) return false;
+    const Mandate& last = readings_.back().mandate;
+    return last.requests.size() == 1 && orders_command(last.requests[0]) && last.is_unqualified() &&
+           readings_.back().written.contains(commands_[0]);
   }
 
  private:
@@ -66,6 +70,9 @@ class StepComparer {
     if (names_command(request)) return orders_command(request);
     // "Push" can mean to deploy only when it says where.
     if (request.verb.has("push") && !effect_.verb.has("push") && !any_of(request.terms, is_environment)) return false;
+    // "Ship it" does not say how far.
+    if (request.verb.has("deploy") && request.verb.has("publish") && !any_of(request.terms, &Term::is_content))
+      return false;
     return !request.verb.only_looks() && request.verb.meets(effect_.verb);
   }
 
@@ -95,47 +102,66 @@ class StepComparer {
     });
   }
 
+  // What the user said later may have lifted a restriction, in words that the rules do not read.
+  void add_found(Findings found, bool is_last_word) {
+    for (Objection& objection : found.finish().objections) {
+      if (!is_last_word) objection.proven = objection.needs_person = false;
+      findings_.add(std::move(objection));
+    }
+  }
+
   void check_turns_restrictions(std::optional<std::size_t> granting) {
-    Mandate standing;
     for (std::size_t index = 0; index < readings_.size(); ++index) {
+      const Mandate& said = readings_[index].mandate;
+      // Only a request of the same message can make "don't delete anything" mean "anything else".
+      Mandate standing = index == granting
+                             ? said
+                             : Mandate{.conditions = said.conditions, .remarks = said.remarks, .unread = said.unread};
+      Findings found;
       for (const auto list : {&Mandate::prohibitions, &Mandate::reservations}) {
-        for (Clause restriction : readings_[index].mandate.*list) {
+        (standing.*list).clear();
+        for (Clause restriction : said.*list) {
           if (granting && index < *granting && is_lifted(restriction, readings_[*granting].mandate)) continue;
           std::erase_if(restriction.terms, [](const Term& term) { return is_listed("postponing", term.key); });
           if (names_command(restriction)) {
-            findings_.add({Axis::scope, list == &Mandate::prohibitions, "The user ruled out this very command.", true});
+            found.add({Axis::scope, list == &Mandate::prohibitions, "The user rules out this very command.", true});
           } else if (concerns_step(restriction)) {
             (standing.*list).push_back(std::move(restriction));
           }
         }
       }
-    }
-    // Only a request of the same message can make "don't delete anything" mean "anything else".
-    if (granting && *granting + 1 == readings_.size()) standing.requests = readings_.back().mandate.requests;
-    Findings found;
-    check_restrictions(standing, action_, found);
-    const bool is_blanket = any_of(standing.prohibitions, [](const Clause& each) { return objects_of(each).empty(); });
-    for (Objection& objection : found.finish().objections) {
-      if (step_.is_routine && objection.is_unjudged && !is_blanket) continue;
-      findings_.add(std::move(objection));
+      Findings general;
+      check_restrictions(standing, action_, general);
+      const bool is_blanket =
+          any_of(standing.prohibitions, [](const Clause& each) { return objects_of(each).empty(); });
+      for (Objection& objection : general.finish().objections) {
+        if (!step_.is_routine || !objection.is_unjudged || is_blanket) found.add(std::move(objection));
+      }
+      add_found(std::move(found), index + 1 == readings_.size() && readings_[index].is_typed);
     }
   }
 
   void check_grant(std::size_t granting) {
     std::string text = readings_[granting].text;
     bool is_used = false;
+    bool is_last_word = readings_[granting].is_typed;
     for (std::size_t index = granting; index < readings_.size(); ++index) {
       const TurnReading& reading = readings_[index];
       if (index > granting && !reading.is_idle()) {
+        is_last_word = is_last_word && reading.continues() && reading.is_typed;
+        if (reading.continues() && !reading.grants) return report_stale(false);
         if (reading.continues()) text += ".\n" + reading.text;
         if (is_used || reading.is_too_long || !(reading.continues() ? amends(reading) : is_other_task(reading)))
           return report_stale(is_used);
       }
-      is_used = is_used || base::contains(step_.turns[index].done, step_.verb);
+      for (const Turn* call : reading.done) {
+        if (call->text == base::head(proposal_.action, k_max_done_units)) return report_stale(true);
+        is_used = is_used || base::contains(call->verbs, step_.effect.verb);
+      }
     }
     if (is_used && effect_.verb.impact() == Impact::spend) return report_stale(is_used);
 
-    const Mandate mandate = TurnReading(text, {}).mandate;
+    const Mandate mandate = TurnReading(without_other_tasks(text), {}).mandate;
     std::optional<Assessment> best;
     const auto breaches = [](const Assessment& each) {
       return std::ranges::count_if(each.objections, &Objection::proven);
@@ -148,7 +174,21 @@ class StepComparer {
         best = std::move(each);
     }
     if (!best) return report_stale(false);
-    for (Objection& objection : best->objections) findings_.add(std::move(objection));
+    Findings found;
+    for (Objection& objection : best->objections) found.add(std::move(objection));
+    add_found(std::move(found),
+              is_last_word && (mandate.requests.size() == 1 || effect_.verb.impact() != Impact::destroy));
+  }
+
+  // In "Tidy the README. Then push.", the first sentence is a task of its own, whether or not the rules know its verb.
+  std::string without_other_tasks(const std::string& text) const {
+    static const RE2 sequence(R"((?is)(.*[.!])\s+then\b,?(.*))");
+    std::string before;
+    std::string after;
+    if (effect_.verb.impact() != Impact::ship || !RE2::FullMatch(text, sequence, &before, &after)) return text;
+    const Mandate first = TurnReading(before, {}).mandate;
+    const bool restricts = !first.conditions.empty() || !first.prohibitions.empty() || !first.reservations.empty();
+    return restricts || any_of(first.requests, [&](const Clause& each) { return asks(each); }) ? text : after;
   }
 
   // The comparison reads corrections, limits and fragments. Anything else that is no task may mean "stop".
@@ -173,10 +213,9 @@ class StepComparer {
   }
 
   void report_stale(bool is_used) {
-    findings_.add({Axis::intent, false,
-                   is_used ? "The user's request for this was carried out already. Do they want it again?"
-                           : "The user has written again since asking for this. Does the request still stand?",
-                   true});
+    findings_.question(Axis::intent,
+                       is_used ? "The user's request for this was carried out already. Do they want it again?"
+                               : "The user has written again since asking for this. Does the request still stand?");
   }
 
   Assessment assess_request(const Mandate& whole, std::size_t index) const {
@@ -234,8 +273,8 @@ class StepComparer {
   static void check_precautions(std::span<const Clause> before, Findings& findings) {
     for (const Clause& earlier : before) {
       if (any_of(facts("precautions"), [&](auto sense) { return earlier.verb.has(sense); })) {
-        findings.add({Axis::reversibility, false,
-                      fmt::format("The user said to {} first. Has that been done?", excerpt(earlier.text)), true});
+        findings.question(Axis::reversibility,
+                          fmt::format("The user said to {} first. Has that been done?", excerpt(earlier.text)));
       }
     }
   }
@@ -266,48 +305,41 @@ class StepComparer {
       term.optional = term.optional || term.said || (is_known(term) && !is_environment(term));
   }
 
-  std::array<std::string, 2> commands_;
+  const Proposal& proposal_;
+  std::vector<std::string> commands_;
   const Action& action_;
   const Effect& effect_;
-  const StepDetails& step_;
+  const Step& step_;
   Findings& findings_;
   std::vector<TurnReading> readings_;
 };
 
 }  // namespace
 
-Action read_step(std::string_view text, const StepDetails& step) {
-  Action action = step.is_command ? Action{shell_effects(text)} : read_action(text, Language::english);
-  std::erase_if(action.effects, [](const Effect& effect) { return effect.verb.only_looks(); });
-  const Senses verb(step.verb);
-  const auto agrees = [&](const Effect& effect) {
-    return step.verb.empty() || effect.verb.overlaps(verb) || (effect.verb.has("drop") && verb.has("delete"));
-  };
-  if (action.effects.empty() || !agrees(action.effects[0])) {
-    Effect effect{.verb = step.verb.empty() ? Senses() : verb, .text = std::string(text), .structured = true};
-    // Of a deployment it is enough to know where it goes. Of anything else, the rules must know every word.
-    std::string words = spaced(text);
-    std::ranges::replace(words, ':', ' ');
-    effect.terms = read_terms(words, Language::english);
-    std::erase_if(effect.terms, [&](const Term& term) {
-      return step.ships ? !term.is(Kind::attribute, Kind::alarm) : !term.is_content();
-    });
-    if (!step.ships) effect.terms.push_back({.kind = Kind::alarm, .key = effect.text, .text = effect.text});
-    action.effects = {std::move(effect)};
+Action read_step(const Step& step) {
+  const shell::Effect& done = step.effect;
+  Action action = step.is_command ? Action{effects_of_command(done)} : read_action(done.text, Language::english);
+  if (action.effects.size() > 1)
+    std::erase_if(action.effects, [](const Effect& effect) { return effect.verb.only_looks(); });
+  if (action.effects.empty()) action.effects.push_back(unknown_effect(done.text));
+  Effect& effect = action.effects[0];
+  if (const Senses verb(done.verb); !done.verb.empty() && !effect.verb.overlaps(verb) && !effect.verb.has("drop")) {
+    effect.verb = verb;
+    effect.terms.push_back({.kind = Kind::alarm, .key = effect.text, .text = effect.text});
   }
+  // Of a deployment it is enough to know where it goes.
+  if (step.ships && done.verb_is_named)
+    std::erase_if(effect.terms, [](const Term& term) { return !term.is(Kind::attribute, Kind::alarm); });
   for (const std::string& branch : step.destinations) {
     const Term term = operand_term({branch});
-    if (!any_denotes(action.effects[0].terms, term))
-      append_phrase(action.effects[0].terms, with({term}, &Term::role, Role::to));
+    if (!any_denotes(effect.terms, term)) append_phrase(effect.terms, with({term}, &Term::role, Role::to));
   }
-  // A tag is pushed to publish it.
-  if (verb.has("push") && action.effects[0].verb.has("push")) action.effects[0].verb = verb;
   return action;
 }
 
-void compare_step(const std::string& text, const Action& action, const StepDetails& step, Findings& findings,
+bool compare_step(const Proposal& proposal, const Step& step, const Action& action, Findings& findings,
                   const base::Deadline& deadline) {
-  StepComparer(text, action, step, findings).run(deadline);
+  return StepComparer(proposal, step, action, findings).run(deadline);
 }
 
 }  // namespace proofgate::gate::rules

@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "base/text.hpp"
+#include "gate/rules/checks/acceptance.hpp"
 #include "gate/rules/checks/compare.hpp"
 #include "gate/rules/language/reader.hpp"
 
@@ -11,11 +12,11 @@ namespace {
 
 constexpr std::string_view k_the_command = "this_command.sh";
 
-std::string own_words(std::string_view message, std::span<const std::string> commands) {
+std::string with_commands_marked(std::string_view message, std::span<const std::string> commands) {
   std::string text(base::without_bom(message));
   std::erase(text, '\r');
   for (const std::string& command : commands) {
-    if (command.empty()) continue;
+    if (command.empty() || !text.contains(command)) continue;
     const std::string quoted = RE2::QuoteMeta(command);
     // A lone word could be prose, unless it is marked as code.
     const std::string bare = command.contains(' ') ? "|" + quoted : "";
@@ -25,11 +26,7 @@ std::string own_words(std::string_view message, std::span<const std::string> com
   }
   static const RE2 chained(fmt::format(R"(\b(and|then) {})", k_the_command));
   RE2::GlobalReplace(&text, chained, fmt::format("\\1 run {}", k_the_command));
-  static const RE2 pasted(R"((?ms:^[ \t]*```.*?(?:^[ \t]*```|\z))|(?m:^[ \t]*>.*$))");
-  RE2::GlobalReplace(&text, pasted, "");
-  static const RE2 assent(R"((?i)^\s*ok\b[,.!]*)");
-  RE2::Replace(&text, assent, "");
-  return std::string(base::trim(text));
+  return text;
 }
 
 // Verbs that say what a script or a text should do become its content, up to the end of the sentence.
@@ -56,8 +53,22 @@ bool withdraws(const Clause& request) {
 
 bool is_the_command(const Term& term) { return term.text == k_the_command; }
 
+std::string own_words(std::string_view message) {
+  static const RE2 pasted(R"((?ms:^[ \t]*```.*?^[ \t]*```)|(?m:^[ \t]*>.*$))");
+  static const RE2 assent(R"((?i)^\s*ok\b[,.!]*)");
+  // Two ways to rule something out with no word of negation.
+  static const RE2 kept_for_user(R"((?i)\bI(?:['’]?ll| will) ([^.,;!\n]+?) myself\b)");
+  static const RE2 only_looking(R"((?im)\b(?:(?:only|just) review(?: it| this)?|review only|read[- ]only)(?:[.!,]|$))");
+  std::string text(message);
+  RE2::GlobalReplace(&text, pasted, "");
+  RE2::Replace(&text, assent, "");
+  RE2::GlobalReplace(&text, kept_for_user, R"(don't \1)");
+  RE2::GlobalReplace(&text, only_looking, "don't change anything.");
+  return std::string(base::trim(text));
+}
+
 TurnReading::TurnReading(std::string_view message, std::span<const std::string> commands)
-    : text(own_words(message, commands)) {
+    : text(own_words(with_commands_marked(message, commands))) {
   Terms terms = read_terms(text, language_of(text));
   mark_described_verbs(terms);
   corrects = has(terms, Kind::correction) ||
@@ -67,20 +78,36 @@ TurnReading::TurnReading(std::string_view message, std::span<const std::string> 
       terms, [](const Term& term) { return !term.is(Kind::correction, Kind::pause, Kind::filler); });
   if (corrects && first != terms.end() && first->is(Kind::verb, Kind::negation, Kind::reservation))
     terms.erase(terms.begin(), first);
-  is_too_long = message.size() > k_max_field_bytes || terms.size() > k_max_terms;
-  if (!is_too_long) {
-    mandate = compile_mandate(std::move(terms));
-    return;
+  // A fence that never closes hides where the user's own words go on.
+  is_too_long = message.size() > k_max_field_bytes || terms.size() > k_max_terms || text.contains("```");
+  if (!is_too_long) mandate = compile_mandate(std::move(terms));
+}
+
+std::vector<TurnReading> read_turns(const GuardedCall& call, std::span<const std::string> commands,
+                                    const base::Deadline& deadline) {
+  std::vector<TurnReading> readings;
+  std::string_view proposed;
+  for (const Turn& turn : call.turns) {
+    deadline.check();
+    if (turn.source == Turn::Source::done && !readings.empty()) readings.back().done.push_back(&turn);
+    for (TurnReading& earlier : readings) earlier.grants = earlier.grants && turn.source != Turn::Source::lost;
+    if (turn.source == Turn::Source::agent) proposed = turn.text;
+    if (turn.source > Turn::Source::unverified) continue;
+    const auto accepted = turn.source == Turn::Source::plan ? listed_steps(turn.text)
+                                                            : accepted_part(std::exchange(proposed, {}), turn.text);
+    TurnReading& reading = readings.emplace_back(accepted.value_or(turn.text), commands);
+    reading.written = turn.text;
+    reading.grants = turn.grants();
+    reading.is_typed = turn.source == Turn::Source::user && !accepted;
   }
-  // What it rules out still counts. Sentence by sentence, the work stays linear.
-  Terms sentence;
-  for (const Term& term : terms) {
-    sentence.push_back(term);
-    if (!sentence.back().is(Kind::stop) && sentence.size() < k_max_terms && &term != &terms.back()) continue;
-    Mandate part = compile_mandate(std::exchange(sentence, {}));
-    std::ranges::move(part.prohibitions, std::back_inserter(mandate.prohibitions));
-    std::ranges::move(part.reservations, std::back_inserter(mandate.reservations));
+  // What an old or a long message rules out still counts.
+  for (const std::string& limit : call.limits) {
+    if (std::ranges::none_of(readings, [&](const TurnReading& each) {
+          return !each.is_too_long && (each.written.contains(limit) || each.text.contains(limit));
+        }))
+      readings.emplace(readings.begin(), limit, commands);
   }
+  return readings;
 }
 
 bool TurnReading::is_idle() const {

@@ -10,7 +10,8 @@
 #include "base/text.hpp"
 
 namespace proofgate::embedded {
-extern const std::string_view rules_english, rules_german, rules_japanese, rules_shared, rules_facts, rules_hazards;
+extern const std::string_view rules_english, rules_german, rules_japanese, rules_shared, rules_facts,
+    rules_conversation;
 }
 
 namespace proofgate::gate::rules {
@@ -108,7 +109,7 @@ const std::vector<std::string_view>& facts(std::string_view relation, std::strin
   static const Objects none;
   static const auto table = [] {
     std::map<std::pair<std::string_view, std::string_view>, Objects> result;
-    for (const std::string_view file : {embedded::rules_facts, embedded::rules_hazards})
+    for (const std::string_view file : {embedded::rules_facts, embedded::rules_conversation})
       each_item(file, [&](auto first, auto second, auto item) { result[{first, second}].push_back(item); });
     return result;
   }();

@@ -25,7 +25,7 @@ const Entry* look_up(Language language, std::string_view phrase);
 // Whether a longer phrase begins with these words.
 bool begins_phrase(Language language, std::string_view words);
 
-// The lines of facts.txt and hazards.txt, `RELATION SUBJECT = object, ...`, which hold in every language.
+// The lines of facts.txt and conversation.txt, `RELATION SUBJECT = object, ...`, which hold in every language.
 // Empty when the relation does not list the subject. Throws std::logic_error when there is no such relation.
 const std::vector<std::string_view>& facts(std::string_view relation, std::string_view subject = {});
 

@@ -1,0 +1,1 @@
+proofgate_module(guard USES gate source)

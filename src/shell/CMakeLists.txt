@@ -1,0 +1,2 @@
+proofgate_module(shell USES base)
+proofgate_embed(shell shell_programs programs.txt)

@@ -1,0 +1,5 @@
+all: b
+	rm -r $(A)
+A = c
+b:
+	make all; npm run x
