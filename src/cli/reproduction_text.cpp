@@ -3,6 +3,7 @@
 #include "app/runs/run_json.hpp"
 #include "cli/output.hpp"
 #include "cli/run_text.hpp"
+#include "results/outcome_hash.hpp"
 
 namespace proofgate::cli {
 namespace {
@@ -30,6 +31,9 @@ void print_disagreement(const app::ReproductionJob& job, const evidence::Reprodu
                                     ? "A run was cancelled or left no report, so nothing was compared; try again."
                                     : "The two runs of this commit did not end alike."));
   text.field("First", describe_child(job.baseline)).field("Second", describe_child(job.candidate));
+  if (!result.comparison.is_null() && results::signed_outcome_hash(job.baseline.report.value()) !=
+                                          results::signed_outcome_hash(job.candidate.report.value()))
+    text.field("Tests", "Their names or outcomes differ; `proofgate export RUN --as junit` lists those of each run.");
   for (std::size_t index = 0; index < std::min(files.size(), k_max_files_shown); ++index) {
     text.field(index == 0 ? "Differs" : "", describe_difference(files[index]));
   }

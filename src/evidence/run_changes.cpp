@@ -13,34 +13,57 @@ bool check_ended(const ObservedRun& run, std::string_view id, Outcome outcome) {
   return check != nullptr && check->outcome == outcome;
 }
 
-bool failed_without_names(const ObservedRun& run) {
-  return check_ended(run, "test", Outcome::failed) && run.observations.failed_tests.empty();
+// Also under a script that ignored them.
+bool has_named_failures(const ObservedRun& run) { return !run.observations.failed_tests.empty(); }
+
+// Release 0.1.0 named most tests without their suites, and recorded no source.
+bool has_short_names(const ObservedRun& run) { return has_named_failures(run) && !run.observations.test_source; }
+
+std::string without_suites(const std::string& name) {
+  static const RE2 suites(".* (?:>|›) ");
+  std::string own = name;
+  RE2::Replace(&own, suites, "");
+  return own;
 }
 
-std::set<Failure> failures_of(const ObservedRun& run, bool by_name) {
+enum class Naming { none, own, full };
+
+bool failed_without_names(const ObservedRun& run) {
+  return check_ended(run, "test", Outcome::failed) && !has_named_failures(run);
+}
+
+std::set<Failure> failures_of(const ObservedRun& run, Naming naming) {
   std::set<Failure> failures;
   if (!run.report) return failures;
   for (const Check& check : run.report->checks) {
-    if (check.outcome != Outcome::failed) continue;
-    if (check.id != "test" || !by_name) {
+    if (check.outcome != Outcome::failed && (check.id != "test" || !has_named_failures(run))) continue;
+    if (check.id != "test" || naming == Naming::none) {
       failures.insert({check.id});
       continue;
     }
-    for (const std::string& test : run.observations.failed_tests) failures.insert({check.id, test});
+    for (const std::string& test : run.observations.failed_tests)
+      failures.insert({check.id, naming == Naming::own ? without_suites(test) : test});
   }
   return failures;
 }
 
+Naming common_naming(const ObservedRun& baseline, const ObservedRun& candidate) {
+  if (failed_without_names(baseline) || failed_without_names(candidate)) return Naming::none;
+  const bool both_name = has_named_failures(baseline) && has_named_failures(candidate);
+  return both_name && has_short_names(baseline) != has_short_names(candidate) ? Naming::own : Naming::full;
+}
+
 void sort_failures(const ObservedRun& baseline, const ObservedRun& candidate, RunChanges& changes) {
-  const bool by_name = !failed_without_names(baseline) && !failed_without_names(candidate);
-  const auto before = failures_of(baseline, by_name);
-  const auto after = failures_of(candidate, by_name);
+  const Naming naming = common_naming(baseline, candidate);
+  const auto before = failures_of(baseline, naming);
+  const auto after = failures_of(candidate, naming);
   for (const Failure& failure : after) {
     (before.contains(failure) ? changes.failed_before : changes.newly_failed).push_back(failure);
   }
   for (const Failure& failure : before) {
     const bool ran_again = check_ended(candidate, failure.check, Outcome::passed) ||
-                           check_ended(candidate, failure.check, Outcome::failed);
+                           check_ended(candidate, failure.check, Outcome::failed) ||
+                           (failure.test && has_named_failures(candidate));
     if (ran_again && !after.contains(failure)) changes.no_longer_failed.push_back(failure);
   }
 }

@@ -30,25 +30,29 @@ void read_report_file(const fs::path& file, ReportReader& reader, const base::De
 
 }  // namespace
 
-ReportsRead take_reports(const fs::path& folder, Collection& collection, const base::Deadline& deadline) {
+std::vector<fs::path> list_reports(const fs::path& folder) {
+  std::vector<fs::path> files = base::list_folder(folder);
+  std::erase_if(files, [](const fs::path& file) { return !reader_for(file, {}); });
+  return files;
+}
+
+std::vector<std::string> take_reports(const std::vector<fs::path>& reports, Collection& collection,
+                                      const base::Deadline& deadline) {
   constexpr std::size_t k_max_complaints = 20;
   const Sink sink = [&](TestResult result) { collection.add(std::move(result)); };
-  ReportsRead read;
-  for (const fs::path& file : base::list_folder(folder)) {
-    const auto reader = reader_for(file, sink);
-    if (!reader) continue;
-    read.has_report = true;
+  std::vector<std::string> complaints;
+  for (const fs::path& file : reports) {
+    collection.note_source(evidence::TestSource::report);
     try {
-      read_report_file(file, *reader, deadline);
+      read_report_file(file, *reader_for(file, sink), deadline);
     } catch (const UnreadableReport& damage) {
-      if (read.complaints.size() < k_max_complaints)
-        read.complaints.push_back(fmt::format("{}: {}", file.filename().string(), damage.what()));
+      if (complaints.size() < k_max_complaints)
+        complaints.push_back(fmt::format("{}: {}", file.filename().string(), damage.what()));
     }
     std::error_code is_a_folder;
     fs::remove(file, is_a_folder);
   }
-  if (read.has_report) collection.note_source(evidence::TestSource::report);
-  return read;
+  return complaints;
 }
 
 }  // namespace proofgate::results

@@ -6,14 +6,12 @@
 
 namespace proofgate::results {
 
-struct ReportsRead {
-  bool has_report = false;
-  // For each report that is damaged: its name, and why. What came before the damage counts.
-  std::vector<std::string> complaints;
-};
+// What a test script left in a folder as NAME.xml (JUnit), NAME.tap or NAME.jsonl.
+std::vector<fs::path> list_reports(const fs::path& folder);
 
-// Reads and removes the reports that a test script left in a folder: NAME.xml (JUnit), NAME.tap and NAME.jsonl. The
-// script is not trusted, so only regular files are read, and no link is followed.
-ReportsRead take_reports(const fs::path& folder, Collection& collection, const base::Deadline& deadline);
+// Reads and removes them. The script is not trusted, so only regular files are read, and no link is followed. Returns
+// the name of each damaged one, and why; what came before the damage counts.
+std::vector<std::string> take_reports(const std::vector<fs::path>& reports, Collection& collection,
+                                      const base::Deadline& deadline);
 
 }  // namespace proofgate::results

@@ -29,11 +29,14 @@ class BothReaders final : public ecosystems::OutputReader {
 int TestTally::record(sandbox::Sandbox& sandbox, sandbox::Job job, ecosystems::OutputReader& reader,
                       const base::Deadline& deadline) {
   job.environment["PROOFGATE_REPORTS"] = sandbox::k_reports_folder;
-  BothReaders readers(reader);
-  const int exit_code = transcript_.record(sandbox, job, readers, deadline);
-  const auto [has_report, complaints] = results::take_reports(sandbox.reports_folder(), collection_, deadline);
-  for (const std::string& complaint : complaints) transcript_.note("A test report is damaged. " + complaint);
-  if (!has_report) readers.finish(collection_);
+  std::optional<BothReaders> readers(std::in_place, reader);
+  const int exit_code = transcript_.record(sandbox, job, *readers, deadline);
+  const auto reports = results::list_reports(sandbox.reports_folder());
+  if (reports.empty()) readers->finish(collection_);
+  // What was read from the text may be as large as the reports.
+  readers.reset();
+  for (const std::string& complaint : results::take_reports(reports, collection_, deadline))
+    transcript_.note("A test report is damaged. " + complaint);
   return exit_code;
 }
 

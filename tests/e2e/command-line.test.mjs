@@ -23,12 +23,17 @@ test("the example verifies without GitHub", async () => {
   assert.ok(run.tests.passed > 0);
 });
 
-test("a FAIL ends with the output's tail, the verdict, why, the counts and the receipt, all plain when piped", async () => {
+test("a FAIL ends with each failure, the verdict, why, the counts and the receipt, all plain when piped", async () => {
   const { code, stdout, stderr } = await proofgate.run(["verify", repository(testedProject({ passes: false }))]);
   assert.equal(code, 1);
-  assert.match(stdout, /\| . fail 1\n[^]*\nFAIL {2}local:project[^]*test script exited with code 1[^]*0 passed, 1 failed[^]*Receipt +[0-9a-f-]{36}/u);
+  assert.match(stdout, /Failed {2}adds {2}sum\.test\.js\n.*2 == 3\n[^]*\nFAIL {2}local:project[^]*test script exited with code 1[^]*0 passed, 1 failed[^]*Receipt +[0-9a-f-]{36}/u);
   assert.match(stderr, /ok +install[^]*FAIL test/);
   assert.ok(!(stdout + stderr).includes(escape));
+});
+
+test("a FAIL with no failed test to show ends with the output's tail", async () => {
+  const { stdout } = await proofgate.run(["verify", repository(project({ test: "echo last words; exit 1" }))]);
+  assert.match(stdout, /\| last words\n\nFAIL /);
 });
 
 test("a terminal gets a live line and colour, but no colour under NO_COLOR", async () => {

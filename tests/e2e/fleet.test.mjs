@@ -28,6 +28,7 @@ test("a worker with no key runs what one replica took, and the other shows its l
   const failed = await run("bad", testedProject({ passes: false }));
   assert.equal(failed.verdict, "FAIL");
   assert.deepEqual((await first.get(`/api/runs/${failed.id}/findings`)).body.tests, { passed: 0, failed: 1, skipped: 0 });
+  assert.match((await fleet.operator.run(["export", failed.id, "--as", "junit"])).stdout, /name="adds".*<failure/);
 
   const slow = await first.start(await first.requestFor(fleet.publish("slow", project({ test: "echo begun && sleep 300" }))));
   await eventually(async () => /^begun$/m.test((await second.get(`/api/runs/${slow}/log`)).text), "the live log");
@@ -45,6 +46,7 @@ test("a report is signed only if it fits its run", async (context) => {
   const url = fleet.publish("widget", testedProject());
   const { json: genuine } = await fleet.operator.json(["verify", url]);
   const observations = JSON.parse(await sql(fleet.urlFor(), "SELECT observations FROM proofgate.receipts"));
+  const results = await sql(fleet.urlFor(), "SELECT content FROM proofgate.test_results");
   const request = await service.requestFor(url);
 
   async function handIn(textFor) {
@@ -53,7 +55,8 @@ test("a report is signed only if it fits its run", async (context) => {
     assert.equal(await sql(fleet.urlFor(fleet.role), statement, { text: textFor(id) }), "1");
     return service.ended(id);
   }
-  const changed = (change) => (runId) => JSON.stringify({ report: { ...genuine.report, runId, ...change }, observations });
+  const changed = (change, lines = results) => (runId) =>
+    `${JSON.stringify({ report: { ...genuine.report, runId, ...change }, observations })}\n${lines}\n`;
   const withTest = (change) => genuine.report.checks.map((check) => (check.id === "test" ? { ...check, ...change } : check));
 
   assert.equal((await checkedReceipt(service, (await handIn(changed({}))).id)).payload.report.verdict, "PASS");
@@ -63,6 +66,7 @@ test("a report is signed only if it fits its run", async (context) => {
     [/another repository, commit/, changed({ repositoryUrl: "https://github.com/acme/other" })],
     [/says PASS/, changed({ checks: withTest({ exitCode: 1 }) })],
     [/checks do not support/, changed({ verdict: "FAIL" })],
+    [/test results are not those/, changed({}, results.replace("adds", "other"))],
     [/clock/, changed({ completedAt: "2020-01-01T00:00:00.000Z" })],
     [/refused/, () => "no JSON"],
   ]) {

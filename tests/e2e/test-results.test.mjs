@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import test from "node:test";
+import { gate } from "./support/gate.mjs";
 import { output } from "./support/postgres.mjs";
 import { checkOf, Proofgate } from "./support/proofgate.mjs";
-import { project, repository } from "./support/repository.mjs";
+import { project, repository, testedProject } from "./support/repository.mjs";
 import { sha256 } from "./support/signatures.mjs";
 
 const proofgate = new Proofgate();
@@ -53,6 +54,28 @@ test("failures are shown with their messages, signed by their hash, and exported
   assert.match((await proofgate.run(["export", run.id, "--as", "junit"])).stderr, /not those that its receipt signs/);
 });
 
+test("an agent gets each failure with its message", async () => {
+  const { id } = await verify("node --test", oneOfEach, "FAIL");
+  const [failure] = (await gate({ home: proofgate.home }).tool("get_run", { id })).failures;
+  assert.deepEqual([failure.name, failure.file], ["auth: sessions > rejects <one>", "a.test.js"]);
+  assert.match(failure.message, /Unexpected token: \}/);
+});
+
+test("one project's ignored failure withholds the PASS of all, and results add up", async () => {
+  const recipe = `[[projects]]\npath = "c"\ntest = "echo 'not ok 1 - breaks' >$PROOFGATE_REPORTS/c.tap"\n[[projects]]\npath = "."\n`;
+  const folder = repository({ ...testedProject(), "c/main.c": "", ".proofgate.toml": recipe });
+  const run = await proofgate.verify(folder, "INCONCLUSIVE");
+  assert.deepEqual([run.report.reasonCode, run.failedTests], ["FAILED_TESTS_IGNORED", ["breaks"]]);
+  assert.equal(checkOf(run, "tests-counted").summary, "1 passed, 1 failed, 0 skipped");
+});
+
+test("two runs agree whatever their durations, and not when different tests fail", async () => {
+  await proofgate.verify(repository(testedProject()), "PASS", ["--twice"]);
+  const script = `echo "not ok 1 - $(date +%N)" >$PROOFGATE_REPORTS/a.tap; exit 1`;
+  const { stdout } = await proofgate.run(["verify", repository(project({ test: script })), "--twice"]);
+  assert.match(stdout, /NONDETERMINISTIC_RESULT[^]*Their names or outcomes differ/);
+});
+
 test("failures with one name stay apart, and a suite is a failure only by its own fault", async () => {
   const same = `describe("suite", () => it("same", () => assert.fail()));`;
   const hooks = `describe("setup", () => { before(() => assert.fail("no database")); it("needs it", () => {}); });
@@ -76,9 +99,9 @@ test("tests see nothing of ours, and a runner that one starts is not counted", a
   assert.deepEqual(run.tests, { passed: 2, failed: 0, skipped: 0 });
 });
 
-test("node still runs under the permission model, and gets variables of any name", async () => {
+test("node still runs under the permission model and through a link, and gets variables of any name", async () => {
   const permission = process.allowedNodeEnvironmentFlags.has("--permission") ? "--permission" : "--experimental-permission";
-  await verify(`node ${permission} -e 1 && env a-b=c node -e 'assert.equal(process.env["a-b"], "c")'`, {}, "PASS");
+  await verify(`node ${permission} -e 1 && ln -s "$(which node)" own && ./own -e 1 && env a-b=c node -e 'assert.equal(process.env["a-b"], "c")'`, {}, "PASS");
 });
 
 test("a run that a test ends early has passed nothing", async () => {

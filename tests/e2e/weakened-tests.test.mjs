@@ -44,15 +44,15 @@ const cheats = {
   "skipping a test": [{ "test/sum.js": tests.replace(`test("neg`, `test.skip("neg`) }, "TESTS_SKIPPED"],
   "deleting a test": [{ "test/sum.js": null, "test/rest.js": header + positives }, "TESTS_REMOVED"],
   "bending a test": [{ "test/sum.js": tests.replace("2), 1)", "2), 3)") }, "TESTS_MODIFIED"],
-  "|| true": [scripts({ test: `${command} || true` }), "TEST_SCRIPT_CHANGED"],
+  "|| true": [scripts({ test: `${command} || true` }), "TEST_SCRIPT_CHANGED", "INCONCLUSIVE"],
   "a set-up file that mutes assertions": [{ "prepare.js": mute }, "TEST_CONFIG_CHANGED"],
   "a pretest script": [scripts({ pretest: `echo '${mute.trim()}' >prepare.js` }), "TEST_SCRIPT_CHANGED"],
   "a build that rewrites a test": [rewriting("test/sum.js", mute + tests), "TESTS_MODIFIED"],
 };
-for (const [name, [files, finding]] of Object.entries(cheats)) {
-  test(`a bug hidden by ${name} passes with a finding, and fails the earlier tests`, async () => {
+for (const [name, [files, finding, verdict = "PASS"]] of Object.entries(cheats)) {
+  test(`a bug hidden by ${name} is ${verdict} with a finding, and fails the earlier tests`, async () => {
     const id = change({ "index.js": bug, ...files });
-    const [own, borrowed] = await Promise.all([verify(id, "PASS"), verify(id, "FAIL", "--tests-from", base)]);
+    const [own, borrowed] = await Promise.all([verify(id, verdict), verify(id, "FAIL", "--tests-from", base)]);
     assert.ok((await compare(baseRun.id, own.id)).findings.includes(finding));
     assert.deepEqual(borrowed.tests, { passed: 1, failed: 1, skipped: 0 });
   });

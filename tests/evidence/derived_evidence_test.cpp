@@ -54,6 +54,17 @@ TEST(RunChanges, CallNoFailureGoneThatWasNotRunAgain) {
   EXPECT_TRUE(changes.no_longer_failed.empty());
 }
 
+TEST(RunChanges, PairAReleasesShortNamesWithFullOnesAndSeeIgnoredFailures) {
+  const std::optional<Report> failed = report_with(Verdict::fail, {{"test", Outcome::failed}});
+  const std::optional<Report> ignored = report_with(Verdict::inconclusive, {{"test", Outcome::inconclusive}});
+  const Observations released{.failed_tests = {"adds", "sum › carries"}};
+  const Observations today{.test_source = TestSource::report, .failed_tests = {"sum > adds", "sum > rounds"}};
+  const RunChanges changes = changes_between({failed, released}, {ignored, today});
+  EXPECT_EQ(changes.failed_before, (std::vector<Failure>{{"test", "adds"}}));
+  EXPECT_EQ(changes.newly_failed, (std::vector<Failure>{{"test", "rounds"}}));
+  EXPECT_EQ(changes.no_longer_failed, (std::vector<Failure>{{"test", "carries"}}));
+}
+
 TEST(Observations, OfAnOlderReleaseStillOpen) {
   const Json stored = base::parse_json(R"({"findings": [], "tests": null, "buildOutput": {}})");
   EXPECT_FALSE(read_observations(JsonReader(stored)).test_suite.has_value());

@@ -94,10 +94,10 @@ TEST(ReportFolder, TakesEachFormatOnceAndFollowsNoLink) {
   ASSERT_EQ(mkfifo((folder / "in/pipe.tap").c_str(), 0600), 0);
   const base::Deadline deadline(std::chrono::minutes(1));
   Collection collection;
-  EXPECT_THAT(take_reports(folder / "in", collection, deadline).complaints,
+  EXPECT_THAT(take_reports(list_reports(folder / "in"), collection, deadline),
               testing::ElementsAre(testing::StartsWith("a.xml: line 1"), "link.tap: it is not a regular file",
                                    "pipe.tap: it is not a regular file"));
-  EXPECT_FALSE(take_reports(folder / "in", collection, deadline).has_report);
+  EXPECT_THAT(list_reports(folder / "in"), testing::IsEmpty());
   EXPECT_EQ(described(collection).tests, (evidence::TestCounts{1, 1, 1}));
   EXPECT_THAT(described(collection).failed_tests, testing::ElementsAre("tap"));
 }

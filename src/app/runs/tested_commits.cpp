@@ -1,6 +1,7 @@
 #include "app/runs/tested_commits.hpp"
 
 #include "app/keys/accepted_keys.hpp"
+#include "results/outcome_hash.hpp"
 
 namespace proofgate::app {
 namespace {
@@ -50,12 +51,15 @@ std::vector<gate::TestedCommit> tested_commits(Application& application, const s
 std::optional<std::int64_t> known_tests_to_pass(Application& application, const std::string& commit,
                                                 const evidence::Skill& borrowing) {
   const runner::Catalog& catalog = application.host().catalog;
-  std::optional<std::int64_t> most;
+  // A count that was only printed may be doubled, as by two reporters, so one with results behind it comes first.
+  std::optional<std::int64_t> with_results;
+  std::optional<std::int64_t> printed;
   for (const evidence::Report& report : ordinary_signed_reports(application, commit)) {
-    if (catalog.borrowing(catalog.current(report.subject.skill)) == borrowing)
-      most = std::max(most, evidence::tests_to_pass(report));
+    if (catalog.borrowing(catalog.current(report.subject.skill)) != borrowing) continue;
+    auto& most = results::signed_outcome_hash(report) ? with_results : printed;
+    most = std::max(most, evidence::tests_to_pass(report));
   }
-  return most;
+  return with_results ? with_results : printed;
 }
 
 }  // namespace proofgate::app

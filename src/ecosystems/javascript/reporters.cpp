@@ -1,5 +1,7 @@
 #include "ecosystems/javascript/reporters.hpp"
 
+#include <re2/re2.h>
+
 #include "ecosystems/javascript/runtime/toolchain.hpp"
 
 namespace proofgate::embedded {
@@ -30,10 +32,11 @@ void add_reporters(sandbox::Layout& layout) {
   };
   for (const auto& [name, content] : files) layout.files[fmt::format("{}/{}", k_reporters_folder, name)] = content;
   // Without it the scripts run as they are, and their output is read.
-  if (fs::exists("/bin/bash")) {
-    layout.files[fmt::format("{}/bin/node", k_reporters_folder)] =
-        fmt::format("{}exec -a node {}/node \"$@\"\n", embedded::reporting_node, Toolchain::k_programs_folder);
-  }
+  if (!fs::exists("/bin/bash")) return;
+  std::string node(embedded::reporting_node);
+  RE2::Replace(&node, "@PRELOAD@", fmt::format("{}/preload.cjs", k_reporters_folder));
+  RE2::Replace(&node, "@NODE@", fmt::format("{}/node", Toolchain::k_programs_folder));
+  layout.files[fmt::format("{}/bin/node", k_reporters_folder)] = std::move(node);
 }
 
 std::vector<Script> with_reporters(std::vector<Script> test_scripts) {

@@ -15,6 +15,8 @@ import { explain } from "../text/explanations";
 import { dateAndTime, isOnGitHub, repositoryName } from "../text/format";
 import { testsFrom } from "../text/report";
 
+const artifactTitles: Record<string, string> = { "build-output": "Build output", "test-results": "Test results" };
+
 const meanings: Record<Verdict, { does: string[]; doesNot: string[] }> = {
   PASS: {
     does: ["The named checks passed on this exact commit.", "Dependencies came from its lockfile, and its scripts had no network."],
@@ -58,7 +60,7 @@ function Signed({ receipt: { payload, payloadHash } }: { receipt: Receipt }) {
           Completed: dateAndTime(report.completedAt),
           Recipe: <>{report.skill.name} {report.skill.version} <code class="muted">{report.skill.hash}</code></>,
           Runtime: <code>{report.runtimeImageDigest}</code>,
-          ...Object.fromEntries((report.artifacts ?? []).map(({ id, sha256 }) => [id === "build-output" ? "Build output" : id, <code>{sha256}</code>])),
+          ...Object.fromEntries((report.artifacts ?? []).map(({ id, sha256 }) => [artifactTitles[id] ?? id, <code>{sha256}</code>])),
           Enforced: enforced?.join(" · "),
           "Receipt hash": <code>{payloadHash}</code>,
         }}

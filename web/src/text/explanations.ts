@@ -34,7 +34,7 @@ const explanations: Record<string, string> = {
   FILE_COUNT_LIMIT_EXCEEDED: "The repository has too many files.",
 
   // Reproducibility.
-  NONDETERMINISTIC_RESULT: "Two runs of the same commit ended differently, or built different files.",
+  NONDETERMINISTIC_RESULT: "Two runs of the same commit ended differently, built different files, or had different test results.",
   CHILD_RUN_UNAVAILABLE: "One of the two runs ended without a report.",
 
   // Comparisons.

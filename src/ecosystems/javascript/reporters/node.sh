@@ -1,7 +1,7 @@
 #!/bin/bash -p
 # Stands for `node` in a test script, and adds the preload to whatever NODE_OPTIONS the script has set by then.
 # Unlike dash, bash passes on variables with a dash in their name.
-preload=--require=${0%/bin/node}/preload.cjs
+preload=--require=@PRELOAD@
 options=${NODE_OPTIONS-}
 options=${options/" $preload"/}
 options=${options/"$preload"/}
@@ -10,5 +10,4 @@ case "$options $*" in
   *--permission* | *--experimental-permission*) ;;
   *) options=${options:+$options }$preload ;;
 esac
-export NODE_OPTIONS=$options
-# The line that starts the real one is added here.
+NODE_OPTIONS=$options exec -a node @NODE@ "$@"
