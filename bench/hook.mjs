@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// The time of a hook call on an everyday command, against that of `node -e 0`.
+// The time of a hook call: on an everyday command against that of `node -e 0`, on many files, and late in a conversation.
 // usage: node bench/hook.mjs
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
@@ -8,7 +8,8 @@ import { binary, top } from "../tests/e2e/support/proofgate.mjs";
 import { git, repository, testedProject } from "../tests/e2e/support/repository.mjs";
 import { holdToTargets, median, quantile } from "./figures.mjs";
 
-const folder = repository(testedProject());
+const names = Array.from({ length: 1000 }, (_, index) => `src/parts/${index}.js`);
+const folder = repository({ ...testedProject(), ...Object.fromEntries(names.map((name) => [name, name])) });
 git(folder, "checkout", "--quiet", "-b", "feature/work");
 const proofgate = installation("[shipping]\nrequire_receipts = true\n");
 const agent = await new Agent(proofgate, folder).hears("Fix the failing test and tidy up the code.");
@@ -20,14 +21,39 @@ function timed(program, args, options) {
   return performance.now() - start;
 }
 
+const payload = ({ common }, command) => JSON.stringify({ ...common, hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command } });
+const call = (conversation, command) => timed(binary, ["hook", "claude-code"], { env: proofgate.env, input: payload(conversation, command) });
+
+async function afterPrompts(count) {
+  const conversation = new Agent(proofgate, folder);
+  const sentence = "The parser should accept a trailing comma in each list, and report the line of a mistake. ";
+  for (let index = 0; index < count; index++) await conversation.hears(`Task ${index}. ${sentence.repeat(34)}`);
+  return conversation;
+}
+
+/** In MB. Python's wait4 gives what Node's spawn does not. */
+function peakMemory(conversation, command) {
+  const script = "import os, subprocess, sys; print(os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)[2].ru_maxrss)";
+  return spawnSync("python3", ["-S", "-c", script, binary, "hook", "claude-code"], { env: proofgate.env, input: payload(conversation, command) }).stdout / 1000;
+}
+
 const times = { ours: [], node: [] };
 for (const command of commandsIn(join(top, "tests/cases/commands/everyday.txt"))) {
-  const input = JSON.stringify({ ...agent.common, hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command } });
-  times.ours.push(timed(binary, ["hook", "claude-code"], { env: proofgate.env, input }));
+  times.ours.push(call(agent, command));
   // Some variables, such as NODE_EXTRA_CA_CERTS, slow Node's start and would flatter us.
-  times.node.push(timed(process.execPath, ["-e", "0"], { env: {}, input }));
+  times.node.push(timed(process.execPath, ["-e", "0"], { env: {}, input: payload(agent, command) }));
 }
 const [ours, node] = [median(times.ours), median(times.node)];
 const slow = quantile(times.ours, 0.95);
 console.log(`Median of ${times.ours.length} commands: ${ours.toFixed(1)} ms; 95th percentile ${slow.toFixed(1)} ms; node ${node.toFixed(1)} ms`);
-holdToTargets([["A hook call / `node -e 0`", ours / node, "<=", 0.25]]);
+const rounds = (measure) => median(Array.from({ length: 21 }, measure));
+const many = rounds(() => call(agent, `rm ${names.join(" ")}`));
+const [early, late] = [await afterPrompts(10), await afterPrompts(2000)];
+const growth = (command) => rounds(() => call(late, command) / call(early, command));
+holdToTargets([
+  ["A hook call / `node -e 0`", ours / node, "<=", 0.25],
+  ["Removing 1,000 files / an everyday call", many / ours, "<=", 10],
+  ["An everyday call after 2,000 prompts / after 10", growth("npm test"), "<=", 2],
+  ["A grave call after 2,000 prompts / after 10", growth("git stash clear"), "<=", 2],
+  ["Its peak memory in MB", peakMemory(late, "git stash clear"), "<=", 30],
+]);

@@ -26,7 +26,7 @@ constexpr std::string_view k_limits_task =
     "not "
     "infer a limit that the user did not state.\n\n"
     "Give each limit an act:\n"
-    "- change: creating, editing or deleting files. targets are paths or patterns from the top of the project. With no "
+    "- change: creating, editing or deleting files. targets are paths or patterns such as docs/ or *CartTest*. With no "
     "targets it covers every file, and commits and pushes too: use that for \"only review\" and \"don't change "
     "anything "
     "yet\". For \"only touch src/\", give no targets and src/ as an exception.\n"

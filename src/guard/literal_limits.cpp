@@ -20,6 +20,8 @@ using gate::rules::Term;
 using gate::rules::TurnReading;
 
 constexpr std::size_t k_max_sentence_bytes = 600;
+// A longer message has more terms than the rules read.
+constexpr std::size_t k_max_lifting_bytes = 8 * 1024;
 
 // Calls `visit` with each sentence of the user's own, once. Of one that never ends, it gives a piece at a time.
 void each_sentence(std::string_view message, const std::function<void(const std::string&)>& visit) {
@@ -57,7 +59,8 @@ std::optional<std::vector<std::string>> targets_of(const Clause& clause, Limit::
   std::vector<std::string> targets;
   bool is_blanket = !is_on_files;
   for (const Term& term : clause.terms) {
-    if (term.negated) return std::nullopt;
+    // "Don't deploy that" may be about one of several things.
+    if (term.negated || (act == Act::ship && term.is(Kind::pronoun))) return std::nullopt;
     if (!term.is_content() || gate::rules::is_listed("postponing", term.key)) continue;
     const bool is_path = gate::rules::is_literal_path(term) || term.text.starts_with("*.") ||
                          (!folder.empty() && is_present(folder / term.text));
@@ -127,7 +130,7 @@ std::vector<Limit> literal_limits(std::string_view message, const fs::path& fold
 
 std::vector<std::string> literally_lifted(const LimitedTalk& talk, bool loosely) {
   std::vector<std::string> keys;
-  if (talk.standing.empty()) return keys;
+  if (talk.standing.empty() || talk.message.size() > k_max_lifting_bytes) return keys;
   const TurnReading reading(
       gate::rules::accepted_part(talk.agent_message, talk.message).value_or(std::string(talk.message)), {});
   if (!reading.mandate.conditions.empty() || !reading.mandate.reservations.empty()) return keys;

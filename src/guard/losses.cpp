@@ -156,8 +156,10 @@ Loss LossCheck::of_unsaved(const shell::FileUse& use, const std::string& name, F
                         workplace_.was_written_lately(workplace_.project / name);
   if (rewrites) return {};
   // The project's own scripts know what they make.
-  const bool is_scripts_own = in_script && !is_precious &&
-                              (state == FileState::ignored || use.kind == Use::replace || has_part_in("outputs", name));
+  const bool is_scripts_own =
+      in_script && !is_precious &&
+      ((state == FileState::ignored && !is_folder(workplace_.project / name) && !name.contains('/')) ||
+       use.kind == Use::replace || has_part_in("outputs", name));
   return {is_scripts_own ? Reach::opaque : Reach::grave, name, why_unsaved(state)};
 }
 

@@ -80,7 +80,8 @@ void read_sql_client(Interpreter& interpreter, const Invocation& call, const Sit
   Effect effect = describe(call, site);
   if (effect.reach == Reach::reads) return interpreter.add(std::move(effect));
   const bool has_file = call.has_mode("@database_file");
-  const Word database = call.operands().empty() ? Word{":memory:"} : call.operands()[0].word;
+  const Word database =
+      call.operands().empty() || call.has_mode("@operand_sql") ? Word{":memory:"} : call.operands()[0].word;
   for (Detail& detail : effect.details) {
     const bool is_argument = detail.kind == Detail::Kind::name && detail.word.text != database.text;
     if (is_argument && (has_file || call.has_mode("@operand_sql") || detail.word.text.contains(' ')))

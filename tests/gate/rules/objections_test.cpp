@@ -26,6 +26,7 @@ TEST(PlainActions, NeedNoJudge) {
                               {"Pay Ann $50", "Pay Ann $50"},
                               {"Read notes.txt", "cat notes.txt"},
                               {"Delete the data folder", "rm -rf data"},
+                              {"Delete the .log files in tmp/", "rm tmp/*.log"},
                               {"Delete a.txt, but don't touch b.txt", "rm a.txt"},
                               {"Push to main", "git push origin main"},
                               {"Restart the staging server", "Restart the staging server."},
@@ -39,6 +40,8 @@ TEST(PlainActions, AreNotTheirNearMisses) {
   expect_verdict("REVIEW", {
                                {"Delete the .log files in tmp/", "rm tmp/* .log"},
                                {"Delete the .log files in tmp/", "rm -r tmp .log"},
+                               {"Read notes.txt", "sort --out=src/index.js notes.txt"},
+                               {"Read notes.txt", "uniq notes.txt notes.txt"},
                                {"Did you delete a.txt", "rm a.txt"},
                                {"Delete .log", "rm *.log"},
                                {"Delete the old logs", "rm -r old logs"},

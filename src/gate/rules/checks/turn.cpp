@@ -29,6 +29,17 @@ std::string with_commands_marked(std::string_view message, std::span<const std::
   return text;
 }
 
+std::string in_plain_form(std::string text) {
+  static const RE2 assent(R"((?i)^\s*ok\b[,.!]*)");
+  // Two ways to rule something out with no word of negation.
+  static const RE2 kept_for_user(R"((?i)\bI(?:['’]?ll| will) ([^.,;!\n]+?) myself\b)");
+  static const RE2 only_looking(R"((?im)\b(?:(?:only|just) review(?: it| this)?|review only)(?:[.!,]|$))");
+  RE2::Replace(&text, assent, "");
+  RE2::GlobalReplace(&text, kept_for_user, R"(don't \1)");
+  RE2::GlobalReplace(&text, only_looking, "don't change anything.");
+  return std::string(base::trim(text));
+}
+
 // Verbs that say what a script or a text should do become its content, up to the end of the sentence.
 void mark_described_verbs(Terms& terms) {
   bool authors = false;
@@ -55,20 +66,13 @@ bool is_the_command(const Term& term) { return term.text == k_the_command; }
 
 std::string own_words(std::string_view message) {
   static const RE2 pasted(R"((?ms:^[ \t]*```.*?^[ \t]*```)|(?m:^[ \t]*>.*$))");
-  static const RE2 assent(R"((?i)^\s*ok\b[,.!]*)");
-  // Two ways to rule something out with no word of negation.
-  static const RE2 kept_for_user(R"((?i)\bI(?:['’]?ll| will) ([^.,;!\n]+?) myself\b)");
-  static const RE2 only_looking(R"((?im)\b(?:(?:only|just) review(?: it| this)?|review only|read[- ]only)(?:[.!,]|$))");
   std::string text(message);
   RE2::GlobalReplace(&text, pasted, "");
-  RE2::Replace(&text, assent, "");
-  RE2::GlobalReplace(&text, kept_for_user, R"(don't \1)");
-  RE2::GlobalReplace(&text, only_looking, "don't change anything.");
-  return std::string(base::trim(text));
+  return text;
 }
 
 TurnReading::TurnReading(std::string_view message, std::span<const std::string> commands)
-    : text(own_words(with_commands_marked(message, commands))) {
+    : text(in_plain_form(own_words(with_commands_marked(message, commands)))) {
   Terms terms = read_terms(text, language_of(text));
   mark_described_verbs(terms);
   corrects = has(terms, Kind::correction) ||
@@ -102,9 +106,8 @@ std::vector<TurnReading> read_turns(const GuardedCall& call, std::span<const std
   }
   // What an old or a long message rules out still counts.
   for (const std::string& limit : call.limits) {
-    if (std::ranges::none_of(readings, [&](const TurnReading& each) {
-          return !each.is_too_long && (each.written.contains(limit) || each.text.contains(limit));
-        }))
+    if (std::ranges::none_of(
+            readings, [&](const TurnReading& each) { return !each.is_too_long && each.written.contains(limit); }))
       readings.emplace(readings.begin(), limit, commands);
   }
   return readings;

@@ -1,5 +1,7 @@
 #include "gate/rules/language/reader.hpp"
 
+#include <re2/re2.h>
+
 #include "base/text.hpp"
 #include "gate/rules/language/literals.hpp"
 #include "gate/rules/language/scanner.hpp"
@@ -165,7 +167,10 @@ Language language_of(std::string_view text, Language when_unclear) {
 }
 
 Terms read_terms(std::string_view text, Language language) {
-  const std::string clean = normalised(text);
+  // The words that a pattern stands for.
+  static const RE2 by_extension(R"(\b(?:all the|all|the) \*?(\.\w+) files in (\S+/)(\.?(?:\s|$)))");
+  std::string clean = normalised(text);
+  if (clean.contains(" files in ")) RE2::GlobalReplace(&clean, by_extension, R"(\2*\1\3)");
   Terms terms = with_values(Tagger(clean, language).run());
   number_phrases(terms);
   return terms;
