@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "evidence/comparison.hpp"
+#include "evidence/projects.hpp"
 #include "evidence/weakening.hpp"
 
 namespace proofgate::evidence {
@@ -36,6 +37,7 @@ std::set<Failure> failures_of(const ObservedRun& run, Naming naming) {
   std::set<Failure> failures;
   if (!run.report) return failures;
   for (const Check& check : run.report->checks) {
+    if (is_project_check(check)) continue;
     if (check.outcome != Outcome::failed && (check.id != "test" || !has_named_failures(run))) continue;
     if (check.id != "test" || naming == Naming::none) {
       failures.insert({check.id});

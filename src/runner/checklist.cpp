@@ -97,6 +97,13 @@ void Checklist::stop(evidence::Reason reason, std::string_view summary, std::opt
   end(Outcome::inconclusive, summary, exit_code);
 }
 
+Outcome Checklist::project_outcome() const {
+  for (const Outcome outcome : {Outcome::inconclusive, Outcome::failed}) {
+    if (std::ranges::count(checks_, outcome, &Check::outcome) > 0) return outcome;
+  }
+  return Outcome::passed;
+}
+
 void Checklist::conclude(evidence::Report& report) {
   const auto any_is = [&](Outcome outcome) { return std::ranges::count(checks_, outcome, &Check::outcome) > 0; };
   fold_project();

@@ -25,6 +25,9 @@ class Checklist {
   // Ends the check in progress, or else the first that has not begun, as INCONCLUSIVE.
   void stop(evidence::Reason reason, std::string_view summary, std::optional<int> exit_code = std::nullopt);
 
+  // Of the project that was run last: PASSED, FAILED or INCONCLUSIVE.
+  evidence::Outcome project_outcome() const;
+
   // Fills in the checks, the verdict and the reason. Checks that never began are SKIPPED.
   void conclude(evidence::Report& report);
 

@@ -40,7 +40,7 @@ git init --quiet
 git index-pack --stdin >/dev/null
 git read-tree "$1"
 git checkout-index --force -z --stdin </proofgate/checkout/taken
-cp -R --remove-destination /proofgate/checkout/files/. .
+if [ -d /proofgate/checkout/files ]; then cp -R --remove-destination /proofgate/checkout/files/. .; fi
 rm -rf "$GIT_DIR"
 )sh";
 

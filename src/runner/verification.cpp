@@ -162,7 +162,7 @@ class Run {
       const bool passed = ProjectRun(*projects_[at], *tree_, other_tree_ ? &borrowed_[at] : nullptr, context_,
                                      {checks_, transcript_, tally_, result_.report, observations})
                               .execute();
-      project.outcome = passed ? Outcome::passed : Outcome::failed;
+      project.outcome = checks_.project_outcome();
       project.note = counts_since(counts_before, observations.tests);
       all_passed = all_passed && passed;
     }

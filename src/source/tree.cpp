@@ -29,6 +29,26 @@ BatchAnswer next_answer(std::string_view output) {
   return {base::cut(header, " ").first, rest.substr(0, *size), rest.substr(*size + 1)};
 }
 
+// Where a path really is, as the kernel would follow it. Nothing if it leaves the tree, or goes round in circles.
+std::optional<std::string> follow_links(std::string path, const std::map<std::string, std::string>& targets) {
+  constexpr int k_max_links = 40;
+  std::string real;
+  for (int followed = 0; !path.empty();) {
+    const std::string name(base::cut(path, "/").first);
+    path = std::string(base::cut(path, "/").second);
+    if (name == "..") {
+      if (real.empty()) return std::nullopt;
+      real = folder_of(real);
+    } else if (const auto link = targets.find(path_below(real, name)); link != targets.end()) {
+      if (link->second.starts_with('/') || ++followed > k_max_links) return std::nullopt;
+      path = path_below(link->second, path);
+    } else if (name != ".") {
+      real = path_below(real, name);
+    }
+  }
+  return real;
+}
+
 }  // namespace
 
 Tree::Tree(Git git, std::string commit, const SizeLimits& limits, const base::Deadline& deadline,
@@ -101,6 +121,10 @@ std::vector<std::string> Tree::paths_in(const std::string& folder) const {
 }
 
 std::map<std::string, std::string> Tree::read_all(std::span<const std::string> paths) const {
+  return read_objects(paths, true);
+}
+
+std::map<std::string, std::string> Tree::read_objects(std::span<const std::string> paths, bool follows_links) const {
   deadline_.check();
   base::Command batch = git_.command({"cat-file", "--batch=%(objecttype) %(objectsize)", "--follow-symlinks"});
   batch.max_output_bytes = k_max_read_bytes;
@@ -108,9 +132,9 @@ std::map<std::string, std::string> Tree::read_all(std::span<const std::string> p
   for (const std::string& path : paths) {
     const auto entry = entries_.find(path);
     if (entry == entries_.end() || entry->second.kind == EntryKind::submodule) continue;
-    batch.input +=
-        (entry->second.kind == EntryKind::link ? commit_ + ":" + path_below(folder_, path) : entry->second.object) +
-        "\n";
+    batch.input += (follows_links && entry->second.kind == EntryKind::link ? commit_ + ":" + path_below(folder_, path)
+                                                                           : entry->second.object) +
+                   "\n";
     asked.push_back(path);
   }
   if (asked.empty()) return {};
@@ -137,6 +161,24 @@ std::optional<std::string> Tree::read(const std::string& path) const {
   auto contents = read_all({&path, 1});
   if (contents.empty()) return std::nullopt;
   return std::move(contents.begin()->second);
+}
+
+std::map<std::string, std::string> Tree::folder_links() const {
+  constexpr std::uint64_t k_max_target_bytes = 4096;
+  std::vector<std::string> paths;
+  for (const auto& [path, entry] : entries_) {
+    if (entry.kind == EntryKind::link && entry.size < k_max_target_bytes) paths.push_back(path);
+  }
+  const auto targets = read_objects(paths, false);
+  std::map<std::string, std::string> links;
+  for (const std::string& path : paths) {
+    deadline_.check();
+    const auto real = follow_links(path, targets);
+    if (!real || is_within(path, *real)) continue;
+    const auto first = entries_.lower_bound(*real + "/");
+    if (first != entries_.end() && is_within(first->first, *real)) links.emplace(path, *real);
+  }
+  return links;
 }
 
 std::chrono::sys_seconds Tree::commit_time() const {

@@ -48,6 +48,8 @@ class Tree {
   // The content of those paths that are files, or links to files of the same commit.
   std::map<std::string, std::string> read_all(std::span<const std::string> paths) const;
   std::optional<std::string> read(const std::string& path) const;
+  // From each link that leads to a folder of this tree, other than one above the link, to that folder.
+  std::map<std::string, std::string> folder_links() const;
   std::chrono::sys_seconds commit_time() const;
 
   // A git pack of the commit and its files, without history. Only of a whole tree.
@@ -56,6 +58,7 @@ class Tree {
  private:
   Tree(const Tree& outer, const std::string& inner);
 
+  std::map<std::string, std::string> read_objects(std::span<const std::string> paths, bool follows_links) const;
   void add_entry(std::string_view record, const SizeLimits& limits);
 
   Git git_;

@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { assertAccessible, assertSays, button, downloaded, freePort, launch, markup, openPage, region, result } from "./support/browser.mjs";
+import { below, failingPython } from "./support/projects.mjs";
 import { eventually, Proofgate } from "./support/proofgate.mjs";
 import { commit, git, project, repository, testedProject } from "./support/repository.mjs";
 import { Service } from "./support/service.mjs";
@@ -37,7 +38,7 @@ async function inspect(page, source, ref = "") {
 
 test("a pasted repository is inspected, waits its turn, and is followed live to its PASS", async (context) => {
   const page = await openPage(browser, context, service.url);
-  await assertSays(page.getByRole("list", { name: "How it works" }), "Paste a Node.js repository");
+  await assertSays(page.getByRole("list", { name: "How it works" }), "Paste a repository");
   await assertAccessible(page, "home-empty");
   await inspect(page, "/etc");
   await assertSays(page.getByRole("main").getByRole("alert"), "such as https://github.com/OWNER/NAME");
@@ -150,4 +151,15 @@ test("a page outlasts a server that is killed in mid-run and comes back", async 
   await release();
   await result(page, "PASS");
   assert.equal(await output.count(), 1, "the first attempt's log is gone");
+});
+
+test("a project that is found and not run is named before the run and after it", async (context) => {
+  proofgate.publish("mixed", { ...below("web", testedProject()), ...below("py", failingPython) });
+  const page = await openPage(browser, context, service.url);
+  await inspect(page, "acme/mixed");
+  await assertSays(region(page, "Inspection"), "javascript in web", "node --test", "python in py Not run");
+  await assertAccessible(page, "inspected-projects");
+  await button(page, "Start the run").click();
+  await assertSays(await result(page, "PASS"), "The part that was run", "Found and not run: python in py");
+  await assertAccessible(page, "run-in-part");
 });

@@ -8,7 +8,7 @@
 #include "ecosystems/javascript/tests/outline.hpp"
 #include "ecosystems/javascript/tests/suite.hpp"
 #include "evidence/weakening.hpp"
-#include "support/files.hpp"
+#include "support/commits.hpp"
 
 namespace proofgate::ecosystems::javascript {
 namespace {
@@ -52,8 +52,6 @@ std::string lockfile_with(const char* vitest) {
 // A project in a real repository, and commits that each make some changes to it.
 class WeakenedTests : public testing::Test {
  protected:
-  WeakenedTests() { git({"init", "--quiet", "--bare"}); }
-
   source::Tree commit(Contents files = {}) {
     files.insert({{"package.json", manifest_with(Json::object())},
                   {"package-lock.json", lockfile_with("3.0.0")},
@@ -65,12 +63,8 @@ class WeakenedTests : public testing::Test {
                   {"packages/a/package.json", R"({"name": "a", "scripts": {"test": "mocha"}})"},
                   {"packages/a/.mocharc.yml", "require: ./boot.js"},
                   {"packages/a/boot.js", ""}});
-    std::string stream = "commit refs/heads/main\ncommitter T <t@example.invalid> 1 +0000\ndata 0\n";
-    for (const auto& [path, text] : files) {
-      if (text != k_deleted) stream += fmt::format("M 644 inline {}\ndata {}\n{}\n", path, text.size(), text);
-    }
-    git({"fast-import", "--quiet", "--force"}, stream);
-    return {git_, git_.find_commit("main", deadline_).value(), {}, deadline_};
+    std::erase_if(files, [](const auto& file) { return file.second == k_deleted; });
+    return commits_.commit(files);
   }
 
   // Each as "CODE subject".
@@ -87,15 +81,7 @@ class WeakenedTests : public testing::Test {
   TestGraft graft_onto(Contents changes) { return plan_test_graft(commit(std::move(changes)), commit()); }
 
  private:
-  void git(std::initializer_list<std::string> arguments, std::string input = "") const {
-    base::Command command = git_.command(arguments);
-    command.input = std::move(input);
-    source::Git::output(command, deadline_);
-  }
-
-  test::TemporaryFolder folder_;
-  source::Git git_{folder_.path(), source::Git::Reach::disk_only};
-  base::Deadline deadline_{std::chrono::minutes(5)};
+  test::Commits commits_;
   std::optional<evidence::TestSuite> baseline_;
 };
 

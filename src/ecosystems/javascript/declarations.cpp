@@ -129,9 +129,14 @@ void read_other_manifests(const source::Tree& tree, Declarations& declared) {
       find_workspaces(tree, base::strings_in(listed.is_array() ? listed : base::member(listed, "packages")));
   declared.workspaces = dependencies_first(read_manifests(tree, workspaces));
 
+  if (!workspaces.empty() || !declared.lockfile.linked_folders().empty()) declared.folder_links = package_links(tree);
   std::vector<std::string> linked;
-  for (const std::string& folder : declared.lockfile.linked_folders()) {
-    if (!folder.empty() && !base::contains(workspaces, folder)) linked.push_back(folder);
+  for (std::string folder : declared.lockfile.linked_folders()) {
+    for (const auto& [link, target] : declared.folder_links) {
+      if (source::is_within(folder, link)) folder = path_below(target, source::relative_to(folder, link));
+    }
+    if (!folder.empty() && !base::contains(workspaces, folder) && !base::contains(linked, folder))
+      linked.push_back(folder);
   }
   declared.linked = read_manifests(tree, linked);
 }

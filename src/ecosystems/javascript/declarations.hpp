@@ -16,6 +16,8 @@ struct Declarations {
   std::vector<Manifest> workspaces;
   // Folders that are dependencies without being workspaces.
   std::vector<Manifest> linked;
+  // Symbolic links, through which the manager may reach those.
+  std::map<std::string, std::string> folder_links;
   const Manager* manager;
   std::string lockfile_path;
   std::string lockfile_text;

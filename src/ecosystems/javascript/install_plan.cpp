@@ -109,6 +109,12 @@ LayerRecipe layer_recipe(const source::Tree& tree, const Declarations& declared,
                      .reserved_programs = reserved_programs(toolchain),
                      .mismatch_codes = declared.manager->mismatch_codes};
   add_manifests(declared, recipe);
+  for (const auto& [link, target] : declared.folder_links) {
+    const auto is_behind_it = [&, &real = target](const std::string& folder) {
+      return source::is_within(folder, real);
+    };
+    if (std::ranges::any_of(recipe.project_folders, is_behind_it)) recipe.links.emplace(link, target);
+  }
   for (const auto& [path, text] : declared.settings_files) {
     if (!path.contains('/') || recipe.files.contains(path)) recipe.files[path] = text;
   }

@@ -10,12 +10,19 @@
 namespace proofgate::ecosystems::javascript {
 namespace {
 
-std::vector<std::string> package_folders(const source::Tree& tree) {
-  constexpr std::string_view k_suffix = "/package.json";
-  std::vector<std::string> folders;
+// From each path at which a folder with a package.json can be reached, to where it really is.
+std::map<std::string, std::string> package_folders(const source::Tree& tree) {
+  std::set<std::string> real;
   for (const auto& [path, entry] : tree.entries()) {
-    if (path.ends_with(k_suffix) && !("/" + path).contains("/node_modules/")) {
-      folders.push_back(path.substr(0, path.size() - k_suffix.size()));
+    if (path.ends_with("/package.json") && !("/" + path).contains("/node_modules/"))
+      real.insert(source::folder_of(path));
+  }
+  std::map<std::string, std::string> folders;
+  for (const std::string& folder : real) folders.emplace(folder, folder);
+  for (const auto& [link, target] : package_links(tree)) {
+    for (auto folder = real.lower_bound(target); folder != real.end() && folder->starts_with(target); ++folder) {
+      if (source::is_within(*folder, target))
+        folders.emplace(source::path_below(link, source::relative_to(*folder, target)), *folder);
     }
   }
   return folders;
@@ -23,7 +30,16 @@ std::vector<std::string> package_folders(const source::Tree& tree) {
 
 }  // namespace
 
+std::map<std::string, std::string> package_links(const source::Tree& tree) {
+  auto links = tree.folder_links();
+  std::erase_if(links, [](const auto& link) {
+    return fmt::format("/{}/{}/", link.first, link.second).contains("/node_modules/");
+  });
+  return links;
+}
+
 std::vector<std::string> find_workspaces(const source::Tree& tree, const std::vector<std::string>& patterns) {
+  if (patterns.empty()) return {};
   const auto candidates = package_folders(tree);
   std::vector<std::string> included;
   std::set<std::string> excluded;
@@ -39,7 +55,7 @@ std::vector<std::string> find_workspaces(const source::Tree& tree, const std::ve
     }
     // Wildcards pass over hidden folders.
     const bool may_be_hidden = excludes || ("/" + path_in_repository(pattern.substr(start))).contains("/.");
-    for (const std::string& folder : candidates) {
+    for (const auto& [folder, real] : candidates) {
       if (!glob.matches(folder) || (!may_be_hidden && ("/" + folder).contains("/."))) continue;
       if (excludes) {
         excluded.insert(folder);
@@ -48,8 +64,12 @@ std::vector<std::string> find_workspaces(const source::Tree& tree, const std::ve
       }
     }
   }
-  std::erase_if(included, [&](const std::string& folder) { return excluded.contains(folder); });
-  return included;
+  std::vector<std::string> workspaces;
+  for (const std::string& folder : included) {
+    if (!excluded.contains(folder) && !base::contains(workspaces, candidates.at(folder)))
+      workspaces.push_back(candidates.at(folder));
+  }
+  return workspaces;
 }
 
 std::vector<std::string> listed_workspaces(const source::Tree& tree, const Json& manifest) {

@@ -69,7 +69,7 @@ export const requestJson = async <Answer>(url: string, options?: Options) => (aw
 export const post = <Answer>(url: string, body: object, headers?: Record<string, string>) =>
   requestJson<Answer>(url, {
     method: "POST",
-    body: JSON.stringify({ contractVersion: "1.0", ...body }),
+    body: JSON.stringify({ contractVersion: "1.1", ...body }),
     headers: { "Content-Type": "application/json", ...headers },
   });
 

@@ -18,20 +18,32 @@ export interface Subject {
   skill: { name: string; version: string; hash: string };
 }
 
-export interface Inspection {
+/** What a run would do with one project. The first four are the wire contract's, for the skill node-typescript. */
+export interface ProjectPlan {
+  packageManager?: string;
+  lockfile?: string;
+  nodeVersion?: string | null;
+  hasTypeScript?: boolean;
+  scripts?: { build: string | null; test: string | null };
+}
+
+export interface Inspection extends ProjectPlan {
   repositoryUrl: string;
   requestedRef: Ref;
   resolvedCommitSha: string;
-  packageManager: string;
-  lockfile: string;
-  nodeVersion: string | null;
-  hasTypeScript: boolean;
-  scripts: { build: string | null; test: string | null };
   selectedSkill: string;
   selectedSkillHash: string;
 }
 
-export type InspectionResult = { supported: true; inspection: Inspection } | { supported: false; reason: string; message: string };
+export interface InspectedProject extends ProjectPlan {
+  kind: string;
+  path: string;
+  note: string;
+}
+
+export type InspectionResult =
+  | { supported: true; inspection: Inspection; projects?: InspectedProject[] }
+  | { supported: false; reason: string; message: string };
 
 export interface Check {
   id: string;

@@ -6,7 +6,7 @@ import { SignInForm } from "../parts/sign-in-form";
 import { useSession } from "../session";
 
 const steps: [IconName, string, string][] = [
-  ["search", "Inspect", "Paste a Node.js repository above. Proofgate pins the commit and shows what it would run."],
+  ["search", "Inspect", "Paste a repository above. Proofgate pins the commit and shows what it would run."],
   ["lock", "Run", "It installs, builds and tests that commit in a sandbox with no network, while you watch."],
   ["seal", "Share", "You get a signed receipt, which anyone can check in a browser or offline."],
 ];

@@ -58,7 +58,7 @@ function Signed({ receipt: { payload, payloadHash } }: { receipt: Receipt }) {
           Repository: report.repositoryUrl,
           Commit: <code>{report.resolvedCommitSha}</code>,
           Completed: dateAndTime(report.completedAt),
-          Recipe: <>{report.skill.name} {report.skill.version} <code class="muted">{report.skill.hash}</code></>,
+          Skill: <>{report.skill.name} {report.skill.version} <code class="muted">{report.skill.hash}</code></>,
           Runtime: <code>{report.runtimeImageDigest}</code>,
           ...Object.fromEntries((report.artifacts ?? []).map(({ id, sha256 }) => [artifactTitles[id] ?? id, <code>{sha256}</code>])),
           Enforced: enforced?.join(" · "),

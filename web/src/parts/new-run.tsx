@@ -3,7 +3,7 @@ import { useMemo, useState } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
 import { path, post } from "../api/client";
 import { useAction } from "../api/hooks";
-import type { Inspection, InspectionResult } from "../api/types";
+import type { InspectedProject, Inspection, InspectionResult, ProjectPlan } from "../api/types";
 import { useSession } from "../session";
 import { explain } from "../text/explanations";
 import { repositoryName, sentence } from "../text/format";
@@ -14,8 +14,20 @@ import { RevisionLine } from "./subject";
 
 const script = (command: string | null) => (command === null ? <span class="muted">None</span> : <code>{command}</code>);
 
-function Inspected({ inspection }: { inspection: Inspection }) {
-  const { repositoryUrl, resolvedCommitSha, requestedRef, selectedSkill, selectedSkillHash, scripts } = inspection;
+const rowsOf = ({ packageManager, lockfile, nodeVersion, hasTypeScript, scripts }: ProjectPlan) => ({
+  ...(packageManager && {
+    Install: <>{packageManager}, from <code>{lockfile}</code></>,
+    Node: `${nodeVersion ?? "No version named"}${hasTypeScript ? ", with TypeScript" : ""}`,
+  }),
+  ...(scripts && { Build: script(scripts.build), Test: script(scripts.test) }),
+});
+
+function ProjectFacts({ project }: { project: InspectedProject }) {
+  return <Facts rows={{ Project: <>{project.kind} in <code>{project.path}</code> {project.note}</>, ...rowsOf(project) }} />;
+}
+
+function Inspected({ inspection, projects }: { inspection: Inspection; projects?: InspectedProject[] }) {
+  const { repositoryUrl, resolvedCommitSha, requestedRef, selectedSkill, selectedSkillHash } = inspection;
   const { route } = useLocation();
   const { isMember } = useSession();
   const { run, error } = useAction();
@@ -39,14 +51,7 @@ function Inspected({ inspection }: { inspection: Inspection }) {
         <h2>{repositoryName(repositoryUrl)}</h2>
         <RevisionLine subject={subject} />
       </header>
-      <Facts
-        rows={{
-          Install: <>{inspection.packageManager}, from <code>{inspection.lockfile}</code></>,
-          Node: `${inspection.nodeVersion ?? "No version named"}${inspection.hasTypeScript ? ", with TypeScript" : ""}`,
-          Build: script(scripts.build),
-          Test: script(scripts.test),
-        }}
-      />
+      {projects?.map((project) => <ProjectFacts project={project} />) ?? <Facts rows={rowsOf(inspection)} />}
       <ErrorNotice error={error} />
       <div class="spread">
         <label class="choice">
@@ -107,7 +112,7 @@ export function NewRun() {
         </div>
       )}
       <p class="unseen" role="status">{result?.supported && "This commit can be verified."}</p>
-      {result?.supported && <Inspected inspection={result.inspection} />}
+      {result?.supported && <Inspected inspection={result.inspection} projects={result.projects} />}
     </div>
   );
 }

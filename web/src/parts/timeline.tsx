@@ -45,7 +45,7 @@ export function CheckTimeline({ checks }: { checks: Check[] }) {
   const steps = checks.map((check) => ({
     ...check,
     title: check.title.replace(/\b[0-9a-f]{40}$/, shortCommit),
-    milliseconds: check.outcome === "SKIPPED" ? null : check.durationMs,
+    milliseconds: check.outcome === "SKIPPED" || !check.startedAt ? null : check.durationMs,
   }));
   return <Timeline steps={steps} />;
 }

@@ -8,7 +8,7 @@ const explanations: Record<string, string> = {
   GIT_LFS_UNSUPPORTED: "The repository uses Git LFS, which cannot be verified.",
   NO_SUPPORTED_SKILL: "This is not a kind of project that Proofgate verifies.",
   UNSUPPORTED_PACKAGE_MANAGER: "The project's package manager is not supported.",
-  SKILL_HASH_MISMATCH: "The run asked for another recipe than this server has.",
+  SKILL_HASH_MISMATCH: "The run asked for another skill than this server has.",
   INDETERMINATE_SKILL_RESULT: "The project has no build or test to run.",
   LOCKFILE_MISSING: "The project has no lockfile, so its dependencies are not pinned.",
   LOCKFILE_MISMATCH: "The lockfile does not fit the project's manifest.",
@@ -35,11 +35,11 @@ const explanations: Record<string, string> = {
 
   // Reproducibility.
   NONDETERMINISTIC_RESULT: "Two runs of the same commit ended differently, built different files, or had different test results.",
-  CHILD_RUN_UNAVAILABLE: "One of the two runs ended without a report.",
+  CHILD_RUN_UNAVAILABLE: "One of the two runs was cancelled or left no report, so nothing was compared.",
 
   // Comparisons.
   REPOSITORY_MISMATCH: "They are runs of different repositories.",
-  SKILL_MISMATCH: "They followed different recipes for installing, building and testing.",
+  SKILL_MISMATCH: "They ran different projects, or followed different skills.",
   RUNTIME_MISMATCH: "They ran on different runtimes, or one stopped before it had a runtime.",
   VERDICT_DRIFT: "The verdict changed.",
   CHECK_SET_DRIFT: "The runs did not have the same checks.",
@@ -67,7 +67,7 @@ const explanations: Record<string, string> = {
   RECEIPT_REPORT_MISMATCH: "The bundle's report is not the one in its receipt.",
 
   // What the sandbox enforced.
-  COMMAND_ALLOWLIST: "Only the recipe's commands",
+  COMMAND_ALLOWLIST: "Only the commit's and the skill's commands",
   BUILD_NETWORK_DISABLED: "No network in the build",
   TEST_NETWORK_DISABLED: "No network in the tests",
 };

@@ -5,7 +5,7 @@ import { toneOf } from "./tone";
 
 const checkOf = (report: Report, id: string) => report.checks.find((check) => check.id === id);
 
-export const decidingCheck = (report: Report) => report.checks.find(({ outcome }) => outcome === "FAILED" || outcome === "INCONCLUSIVE");
+export const decidingCheck = (report: Report) => report.checks.find(({ outcome }) => outcome === (report.verdict === "FAIL" ? "FAILED" : "INCONCLUSIVE"));
 
 const failedParts: Record<string, string> = { install: "An install script of this commit", build: "The build", test: "The test script" };
 
@@ -14,9 +14,13 @@ export const testsFrom = (report: Report) => checkOf(report, "tests-from")?.titl
 
 export const countedTests = (report: Report) => checkOf(report, "tests-counted")?.outcome === "PASSED";
 
-/** A PASS that tested nothing, or ran another commit's tests, is not to look like the others. */
+/** Each as "KIND in FOLDER". */
+export const projectsNotRun = (report: Report) =>
+  report.checks.filter(({ id, outcome }) => id.startsWith("project:") && outcome === "SKIPPED").map(({ summary }) => summary.split("\n")[0]);
+
+/** A PASS that tested nothing, left a project out, or ran another commit's tests, is not to look like the others. */
 export const toneOfReport = (report: Report) =>
-  report.verdict === "PASS" && (!countedTests(report) || testsFrom(report)) ? "doubt" : toneOf(report.verdict);
+  report.verdict === "PASS" && (!countedTests(report) || testsFrom(report) || projectsNotRun(report).length > 0) ? "doubt" : toneOf(report.verdict);
 
 /** The verdict's reason in one sentence, from signed members alone. */
 export function headline(report: Report): string {
@@ -26,7 +30,8 @@ export function headline(report: Report): string {
   if (!countedTests(report)) return "Its scripts succeeded, but no passing test was counted.";
   const other = testsFrom(report);
   const builds = checkOf(report, "build")?.outcome === "PASSED" ? ", builds" : "";
-  return `This commit installs${builds} and passes ${other ? `the tests of commit ${shortCommit(other)}` : "its tests"}.`;
+  const what = projectsNotRun(report).length > 0 ? "The part that was run" : "This commit";
+  return `${what} installs${builds} and passes ${other ? `the tests of commit ${shortCommit(other)}` : "its tests"}.`;
 }
 
 export function signedTestCounts(report: Report): TestCounts | null {

@@ -34,6 +34,7 @@ std::string layer_key(const LayerRecipe& recipe, const Toolchain& toolchain) {
               {"environment", recipe.environment},
               {"reserved", recipe.reserved_programs},
               {"owner", sandbox::job_identity().user}};
+  if (!recipe.links.empty()) inputs["links"] = recipe.links;
   if (!recipe.folder.empty()) inputs["folder"] = recipe.folder;
   for (const auto& [path, content] : recipe.files) inputs["files"][base::sha256_hex(path)] = base::sha256_hex(content);
   return base::sha256_hex(base::dump_json(inputs));
@@ -92,6 +93,12 @@ void install(const fs::path& files, const LayerRecipe& recipe, Lockfile& lockfil
   for (const auto& [path, content] : recipe.files) {
     base::write_file(files / recipe.folder / path, path == recipe.lockfile_path ? lockfile.completed(stored) : content,
                      content.starts_with("#!") ? 0755 : 0644);
+  }
+  for (const auto& [path, target] : recipe.links) {
+    const fs::path link = files / recipe.folder / path;
+    create_directories(link.parent_path());
+    if (!exists(link))
+      create_directory_symlink((files / recipe.folder / target).lexically_relative(link.parent_path()), link);
   }
   sandbox::give_to_job(files);
 

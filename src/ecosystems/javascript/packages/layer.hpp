@@ -12,6 +12,8 @@ struct LayerRecipe {
   std::string folder;
   // By path in the project, the lockfile among them. They must hold no setting that makes a manager run code.
   std::map<std::string, std::string> files;
+  // To folders of the project.
+  std::map<std::string, std::string> links;
   std::string lockfile_path;
   // The folders that get a node_modules.
   std::vector<std::string> project_folders;
