@@ -15,6 +15,7 @@ struct HookReply {
 
 // Answers the event on standard input. A fault becomes a refusal. So does a crash or a hang: from here on, those end
 // the process with exit code 2, because hosts let a call run when their hook fails in any other way.
+// That is not so for an event that needs no answer, nor when the policy only observes.
 // It answers well within `host_timeout`, after which the host would decide without it.
 HookReply run_hook(Host host, std::chrono::seconds host_timeout);
 

@@ -81,6 +81,10 @@ void add_limit(ConversationState& state, guard::Limit limit) {
     return each.act == limit.act && each.targets == limit.targets && each.exceptions == limit.exceptions &&
            (!is_other || each.quote == limit.quote);
   };
+  // A prompt that is placed late must not lift what was said after it.
+  for (UnplacedPrompt& earlier : state.unplaced) {
+    if (earlier.id != limit.prompt_id) std::erase(earlier.lifts, limit.key());
+  }
   // A program that was harmless before may not be so now.
   state.marks.erase("harmless");
   if (std::ranges::any_of(state.limits,
@@ -144,6 +148,8 @@ void place_prompt(ConversationState& state, const std::string& id, bool is_users
 
 // The parent's requests were for the parent, so here they only forbid.
 void inherit(ConversationState& state, ConversationState parent) {
+  // The fork may branch off before the parent's last proposal, so a "yes" in it does not answer that.
+  if (!parent.agent_message().empty()) parent.turns.back().text.clear();
   for (gate::Turn& turn : parent.turns) {
     if (turn.grants()) turn.source = Source::unverified;
     turn.id.clear();
@@ -159,8 +165,22 @@ void inherit(ConversationState& state, ConversationState parent) {
   state.is_abridged = state.is_abridged || parent.is_abridged;
 }
 
+void open_gap(ConversationState& state) {
+  add_turn(state, {Source::lost});
+  state.marks.erase("approved");
+  state.marks.erase("harmless");
+  state.has_gap = true;
+}
+
 void take_call_record(ConversationState& state, const Json& record) {
-  if (record.contains("pending")) add_bounded(state.pending, record.at("pending").get<PendingCall>(), k_max_pending);
+  if (record.contains("pending")) {
+    auto call = record.at("pending").get<PendingCall>();
+    // It takes the place of an earlier attempt that never ran.
+    std::erase_if(state.pending, [&](const PendingCall& each) {
+      return each.key == call.key && each.status != PendingCall::Status::passed;
+    });
+    add_bounded(state.pending, std::move(call), k_max_pending);
+  }
   if (const PendingCall* call = state.find_pending(record.value("settled", "")))
     state.pending.erase(state.pending.begin() + (call - state.pending.data()));
   for (PendingCall& call : state.pending) {
@@ -179,7 +199,8 @@ void take_record(ConversationState& state, const Json& record) {
     return;
   }
   // Rounded up, so that no older file seems to have been made since.
-  if (state.began == 0) state.began = record.at("at").get<std::int64_t>() + 1;
+  // What the user makes between the host's start and their first prompt is not the agent's.
+  if (state.began == 0 && !record.contains("known")) state.began = record.at("at").get<std::int64_t>() + 1;
   if (record.contains("said") || record.contains("limits")) take_prompt(state, record);
   if (const auto text = base::string_member(record, "agent")) add_turn(state, {Source::agent, *text});
   if (const auto id = base::string_member(record, "placed"))
@@ -187,8 +208,9 @@ void take_record(ConversationState& state, const Json& record) {
   if (record.contains("parent")) inherit(state, record.at("parent").at("checkpoint").get<ConversationState>());
   if (const auto top = base::string_member(record, "repository"))
     state.first_commits.try_emplace(*top, record.at("commit").get<std::string>());
+  if (record.contains("gap")) open_gap(state);
   if (record.contains("unread")) state.marks.erase("harmless");
-  for (const char* mark : {"approved", "harmless", "refused", "overruled", "machine_text", "known"}) {
+  for (const char* mark : {"approved", "harmless", "refused", "overruled", "machine_text", "known", "sought"}) {
     if (const auto key = base::string_member(record, mark)) add_mark(state, mark, *key);
   }
   take_call_record(state, record);
@@ -202,10 +224,7 @@ void ConversationState::take(std::string_view line) {
   } catch (const std::exception&) {
     // A torn checkpoint held nothing new. Any other line may have been a prohibition.
     if (line.starts_with(ConversationLog::k_checkpoint) && !line.ends_with(ConversationLog::k_checkpoint_end)) return;
-    add_turn(*this, {Source::lost});
-    marks.erase("approved");
-    marks.erase("harmless");
-    has_gap = true;
+    open_gap(*this);
   }
 }
 

@@ -19,8 +19,6 @@ using Status = PendingCall::Status;
 
 constexpr std::size_t k_max_agent_units = 4000;
 
-std::string digest_of(std::string_view text) { return base::sha256_hex(base::trim(text)).substr(0, 16); }
-
 // Takes the lines such as `approve 3f2a9c1e` off the start of the text.
 std::vector<std::string> take_approvals(std::string_view& text) {
   static const RE2 approval(R"((?i)\s*`?approve ([0-9a-f]{8})\b[`.,!]*)");
@@ -106,9 +104,20 @@ void place_prompt(Conversation& conversation, const std::string& id, bool is_use
   conversation.add({{"placed", id}, {"is_users", is_users}});
 }
 
+void hear_limits(Conversation& conversation, std::string_view text, const fs::path& folder,
+                 const base::Deadline& deadline) {
+  if (text.empty()) return;
+  const auto limits = guard::literal_limits(evidence::redact(std::string(text)), folder, deadline);
+  if (!limits.empty()) conversation.add({{"source", "unverified"}, {"limits", limits_json(limits)}});
+}
+
 void hear_agent(Conversation& conversation, std::string_view text) {
   const std::string said = evidence::redact(std::string(base::trim(text)));
-  if (!said.empty()) conversation.add({{"agent", base::tail(said, k_max_agent_units)}});
+  auto spoken = conversation.state().turns | std::views::reverse;
+  const auto last =
+      std::ranges::find_if(spoken, [](const gate::Turn& turn) { return turn.source != gate::Turn::Source::done; });
+  const bool is_open = last != spoken.end() && last->source == gate::Turn::Source::agent && !last->text.empty();
+  if (!said.empty() || is_open) conversation.add({{"agent", base::tail(said, k_max_agent_units)}});
 }
 
 void end_turn(Application& application, Conversation& conversation) {
@@ -160,6 +169,11 @@ bool is_machine_text(const Conversation& conversation, std::string_view text) {
   return conversation.state().has("machine_text", digest_of(text));
 }
 
+bool has_machine_text(const Conversation& conversation) {
+  const auto texts = conversation.state().marks.find("machine_text");
+  return texts != conversation.state().marks.end() && !texts->second.empty();
+}
+
 void adopt_parent(Application& application, Conversation& conversation, const std::string& parent_id,
                   const fs::path& folder, const base::Deadline& deadline) {
   if (parent_id.empty() || parent_id == conversation.id()) return conversation.mark("known", "parent");
@@ -168,12 +182,18 @@ void adopt_parent(Application& application, Conversation& conversation, const st
   const Conversation parent(application.home(), conversation.host(), parent_id, deadline);
   const std::vector<gate::Turn> own = conversation.state().turns;
   conversation.add({{"known", "parent"}, {"parent", base::parse_json(parent.state().checkpoint())}});
-  if (own.empty() || own[0].source > gate::Turn::Source::unverified || parent.state().limits.empty()) return;
-  add_read_limits(application, conversation, {{"source", base::name_of(own[0].source)}, {"id", own[0].id}},
-                  {parent.state().limits, parent.state().agent_message(), own[0].text}, folder, deadline);
+  if (!own.empty() && own[0].source <= gate::Turn::Source::unverified && !parent.state().limits.empty()) {
+    add_read_limits(application, conversation, {{"source", base::name_of(own[0].source)}, {"id", own[0].id}},
+                    {parent.state().limits, parent.state().agent_message(), own[0].text}, folder, deadline);
+  }
+  if (parent.state().began == 0 || parent.state().has_gap) miss_parent(conversation);
 }
 
+void miss_parent(Conversation& conversation) { conversation.add({{"gap", true}}); }
+
 bool knows_parent(const Conversation& conversation) { return conversation.state().has("known", "parent"); }
+
+std::string digest_of(std::string_view text) { return base::sha256_hex(base::trim(text)).substr(0, 16); }
 
 std::string key_of(const guard::ToolCall& call) {
   guard::ToolCall bare = call;

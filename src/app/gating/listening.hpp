@@ -21,7 +21,12 @@ void hear(Application& application, Conversation& conversation, const Message& m
 // One that is not the user's is forgotten.
 void place_prompt(Conversation& conversation, const std::string& id, bool is_users);
 
-// What the user's next reply may accept: the end of the agent's turn, or its question in a dialog.
+// Text that a machine made, or may have. What it rules out in plain words holds, and it is no turn of the conversation.
+void hear_limits(Conversation& conversation, std::string_view text, const fs::path& folder,
+                 const base::Deadline& deadline);
+
+// What the user's next reply may accept: the end of the agent's turn, or its question in a dialog. An empty text leaves
+// nothing to accept.
 void hear_agent(Conversation& conversation, std::string_view text);
 // Calls that passed and were not reported as carried out no longer hold their request or their money.
 void end_turn(Application& application, Conversation& conversation);
@@ -33,13 +38,18 @@ void settle_call(Application& application, Conversation& conversation, const gua
 // Text that will come back as a prompt, and is not the user's: what the agent schedules, or our own feedback.
 void note_machine_text(Conversation& conversation, std::string_view text);
 bool is_machine_text(const Conversation& conversation, std::string_view text);
+bool has_machine_text(const Conversation& conversation);
 
 // A fork gets the limits of its parent, less those that its own first message lifts. An empty id says that it is no
 // fork.
 void adopt_parent(Application& application, Conversation& conversation, const std::string& parent_id,
                   const fs::path& folder, const base::Deadline& deadline);
+// A fork's parent cannot be found, so only reading passes unasked until the user has written again.
+void miss_parent(Conversation& conversation);
 bool knows_parent(const Conversation& conversation);
 
+// Short, and the same whatever space is around the text.
+std::string digest_of(std::string_view text);
 // The same for a call and for its outcome.
 std::string key_of(const guard::ToolCall& call);
 // Notes a call in the turns that the gate sees.
