@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { Agent, installation } from "./support/agent.mjs";
+import { Session } from "./support/gate.mjs";
 import { Proofgate, checkOf } from "./support/proofgate.mjs";
 import { below, failingPython, outcomesOf } from "./support/projects.mjs";
 import { commit, git, project, repository, testedProject } from "./support/repository.mjs";
@@ -95,6 +96,24 @@ test("a picked project's receipt covers that project alone", async () => {
     const { code, stderr } = await proofgate.run(["verify", folder, "--project", wrong]);
     assert.equal(code, 2, stderr);
   }
+});
+
+test("over MCP, one project's PASS proves no claim about the whole commit", async (context) => {
+  const source = repository(siblings());
+  const session = new Session(new Proofgate({ env: { PROOFGATE_ENGINE: "local" } }));
+  context.after(() => session.close());
+  await session.request("initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "tests", version: "1" } });
+  const call = async (name, args) => (await session.request("tools/call", { name, arguments: args })).result.structuredContent;
+  const verified = async (more) => {
+    let run = await call("verify_repository", { source, ...more });
+    while (!run.verdict) run = await call("get_run", { id: run.id });
+    return run;
+  };
+  const isProven = async () => (await call("verify_claim", { claim: `The tests pass at commit ${git(source, "rev-parse", "HEAD")}` })).execute;
+  const part = await verified({ project: "web" });
+  assert.deepEqual([part.verdict, await isProven()], ["PASS", false]);
+  assert.match(part.notes.join(), /not run \(javascript in api\)/);
+  assert.deepEqual([(await verified()).verdict, await isProven()], ["PASS", true]);
 });
 
 test("weakened tests of one project are not excused by a run of another", async () => {
