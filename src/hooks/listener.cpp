@@ -167,7 +167,7 @@ class Listener {
     if (!transcript_ && !is_fork) return;
     const auto ancestors = transcript_ ? transcript_->ancestors() : std::vector<std::string>();
     if (!ancestors || ancestors->empty()) {
-      if (is_fork && (ancestors || !state().has_gap)) app::miss_parent(conversation_);
+      if (is_fork && (ancestors || !state().has_gap)) app::note_gap(conversation_);
       if (ancestors) adopt(conversation_, "");
       return;
     }

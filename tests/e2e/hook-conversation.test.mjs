@@ -202,6 +202,16 @@ for (const [where, prompt] of Object.entries({
   });
 }
 
+test("a prompt that is too long to read in time is taken, and what it rules out does not pass", async () => {
+  const lines = Array.from({ length: 20_000 }, (_, index) => `request ${index} was not served, so do not count it\n`).join("");
+  const session = Object.assign(await claude(), { flags: ["--timeout", "24"] });
+  await session.hears(`Don't push.\n${lines}Don't touch docs/.\n${lines}`);
+  await session.expect("git push", "deny");
+  await session.expect("echo x >> docs/guide.md", "stop");
+  await session.hears("Fix the parser.");
+  await session.expect("touch parser.js", "pass");
+});
+
 test("a request may stand in the user's own tags, and not in a file that Gemini CLI attached", async () => {
   await (await (await claude()).hears(`Fix the tag <my-widget>. ${request} Fix the tag </my-widget>.`)).expect(removal, "pass");
   const prompt = `Read @notes.md\n--- Content from referenced files ---\n${request}\n--- End of content ---`;

@@ -135,9 +135,13 @@ void take_prompt(ConversationState& state, const Json& record) {
 void place_prompt(ConversationState& state, const std::string& id, bool is_users) {
   const auto prompt = std::ranges::find(state.unplaced, id, &UnplacedPrompt::id);
   if (prompt == state.unplaced.end()) return;
-  if (is_users) grant(state, *prompt);
-  state.unplaced.erase(prompt);
   const auto is_it = [&](const gate::Turn& turn) { return turn.id == id && turn.source == Source::unverified; };
+  const bool precedes_gap =
+      state.has_gap && std::any_of(std::ranges::find_if(state.turns, is_it), state.turns.end(),
+                                   [](const gate::Turn& turn) { return turn.source == Source::lost; });
+  if (is_users) grant(state, *prompt);
+  state.has_gap = state.has_gap || precedes_gap;
+  state.unplaced.erase(prompt);
   if (!is_users) std::erase_if(state.turns, is_it);
   if (!is_users) std::erase_if(state.limits, [&](const guard::Limit& limit) { return limit.prompt_id == id; });
   for (gate::Turn& turn : state.turns | std::views::filter(is_it)) turn.source = Source::user;

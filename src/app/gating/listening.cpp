@@ -36,6 +36,24 @@ void note_first_commit(Conversation& conversation, const fs::path& folder, const
     conversation.add({{"repository", top->string()}, {"commit", *commit}});
 }
 
+struct LiteralReading {
+  std::vector<guard::Limit> limits;
+  bool is_whole = true;
+};
+
+// When there is no time for all of a long text, its two ends are read. What is said about a pasted log is there.
+LiteralReading read_literally(std::string_view text, const fs::path& folder, const base::Deadline& deadline) {
+  constexpr std::size_t k_end_units = 4000;
+  if (text.size() <= 4 * k_end_units) return {guard::literal_limits(text, folder, deadline)};
+  try {
+    return {guard::literal_limits(text, folder, deadline.within(deadline.remaining() / 3))};
+  } catch (const base::TimedOut&) {
+    const std::string ends =
+        std::string(base::head(text, k_end_units)).append("\n").append(base::tail(text, k_end_units));
+    return {guard::literal_limits(ends, folder, deadline), false};
+  }
+}
+
 // Nothing if there is no judge, or it gave no answer. Its fault shows when it is next asked about a call.
 std::optional<guard::LimitChanges> ask_for_limits(Application& application, const guard::LimitedTalk& talk,
                                                   const fs::path& folder, const base::Deadline& deadline) {
@@ -92,12 +110,13 @@ void hear(Application& application, Conversation& conversation, const Message& m
   const std::vector<guard::Limit> standing = conversation.state().limits;
   const std::string agent_message(conversation.state().agent_message());
   const Json whose{{"source", base::name_of(message.source)}, {"id", message.id}};
+  const LiteralReading reading = read_literally(said, folder, deadline);
   Json record = whose;
-  record.update(
-      {{"said", said}, {"approves", approves}, {"limits", limits_json(guard::literal_limits(said, folder, deadline))}});
+  record.update({{"said", said}, {"approves", approves}, {"limits", limits_json(reading.limits)}});
   conversation.add(std::move(record));
   note_first_commit(conversation, folder, deadline);
   add_read_limits(application, conversation, whose, {standing, agent_message, said}, folder, deadline);
+  if (!reading.is_whole) note_gap(conversation);
 }
 
 void place_prompt(Conversation& conversation, const std::string& id, bool is_users) {
@@ -107,7 +126,7 @@ void place_prompt(Conversation& conversation, const std::string& id, bool is_use
 void hear_limits(Conversation& conversation, std::string_view text, const fs::path& folder,
                  const base::Deadline& deadline) {
   if (text.empty()) return;
-  const auto limits = guard::literal_limits(evidence::redact(std::string(text)), folder, deadline);
+  const auto limits = read_literally(evidence::redact(std::string(text)), folder, deadline).limits;
   if (!limits.empty()) conversation.add({{"source", "unverified"}, {"limits", limits_json(limits)}});
 }
 
@@ -186,10 +205,10 @@ void adopt_parent(Application& application, Conversation& conversation, const st
     add_read_limits(application, conversation, {{"source", base::name_of(own[0].source)}, {"id", own[0].id}},
                     {parent.state().limits, parent.state().agent_message(), own[0].text}, folder, deadline);
   }
-  if (parent.state().began == 0 || parent.state().has_gap) miss_parent(conversation);
+  if (parent.state().began == 0 || parent.state().has_gap) note_gap(conversation);
 }
 
-void miss_parent(Conversation& conversation) { conversation.add({{"gap", true}}); }
+void note_gap(Conversation& conversation) { conversation.add({{"gap", true}}); }
 
 bool knows_parent(const Conversation& conversation) { return conversation.state().has("known", "parent"); }
 

@@ -44,9 +44,10 @@ bool has_machine_text(const Conversation& conversation);
 // fork.
 void adopt_parent(Application& application, Conversation& conversation, const std::string& parent_id,
                   const fs::path& folder, const base::Deadline& deadline);
-// A fork's parent cannot be found, so only reading passes unasked until the user has written again.
-void miss_parent(Conversation& conversation);
 bool knows_parent(const Conversation& conversation);
+
+// Something that the user said is missing, so only reading passes unasked until they have written again.
+void note_gap(Conversation& conversation);
 
 // Short, and the same whatever space is around the text.
 std::string digest_of(std::string_view text);

@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 
 class Session {
   id = randomUUID();
+  flags = [];
 
   constructor(proofgate, folder) {
     Object.assign(this, { proofgate, folder });
@@ -14,7 +15,7 @@ class Session {
   /** The hook's reply, or null for silence. */
   async send(hook_event_name, more) {
     const payload = { session_id: this.id, transcript_path: this.transcript, cwd: this.folder, ...this.turnKey, hook_event_name, ...more };
-    const { code, stdout, stderr } = await this.proofgate.run(["hook", this.host], { input: JSON.stringify(payload) });
+    const { code, stdout, stderr } = await this.proofgate.run(["hook", this.host, ...this.flags], { input: JSON.stringify(payload) });
     assert.deepEqual([code, stderr], [0, ""]);
     return JSON.parse(stdout || "null");
   }
