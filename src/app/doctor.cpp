@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "gate/judges/judge_client.hpp"
 #include "sandbox/diagnosis.hpp"
+#include "supply/cache_health.hpp"
 
 namespace proofgate::app {
 namespace {
@@ -18,6 +19,15 @@ Diagnosis diagnose_isolation(const runner::Host& host, const base::Deadline& dea
   if (sandbox.has_cgroup()) return {"", Health::ok, sandbox.describe_limits()};
   return {"", Health::warning, sandbox.describe_limits(),
           "Start Proofgate in a cgroup of its own: systemd-run --user --scope -p Delegate=yes proofgate ..."};
+}
+
+Diagnosis diagnose_cache(const base::Cache& cache) {
+  const auto damaged = supply::damaged_entries(cache, base::Scrutiny::quick, base::Deadline(std::chrono::hours(1)));
+  if (damaged.empty()) return {"", Health::ok, cache.root()};
+  return {"", Health::warning,
+          fmt::format("entries that are damaged or have no checksum: {}, such as {}", damaged.size(),
+                      damaged.front().string()),
+          "`proofgate gc` removes them. A run makes those that it needs anew."};
 }
 
 // A judge's fault makes decisions REVIEW and stops no run, so it is a warning.
@@ -74,6 +84,7 @@ std::vector<Diagnosis> diagnose(Application& application) {
       [&] { return Diagnosis{"", Health::ok, application.store().location()}; });
   examine("signing key", home_remedy, [&] { return Diagnosis{"", Health::ok, application.keys().active().key_id}; });
   std::ranges::move(diagnose_judges(application), std::back_inserter(found));
+  examine("cache", home_remedy, [&] { return diagnose_cache(application.host().cache); });
   const base::Deadline deadline(std::chrono::minutes(1));
   const runner::Host& host = application.host();
   if (!examine("sandbox", sandbox::isolation_remedy(), [&] { return diagnose_isolation(host, deadline); }))

@@ -33,15 +33,22 @@ struct StoredEntry {
 };
 
 // Links between entries are left out.
-std::vector<StoredEntry> stored_entries(const fs::path& root) {
-  std::vector<StoredEntry> entries;
+std::vector<fs::path> entry_paths(const fs::path& root) {
+  std::vector<fs::path> paths;
   std::error_code ignored;
   for (const fs::path& kind : list_folder(root)) {
     if (kind.filename() == k_drafts) continue;
-    for (const fs::path& path : list_folder(kind)) {
-      if (!is_symlink(path, ignored)) entries.push_back({last_write_time(path, ignored), path, disk_usage(path)});
-    }
+    std::ranges::copy_if(list_folder(kind), std::back_inserter(paths),
+                         [&](const fs::path& path) { return !is_symlink(path, ignored); });
   }
+  return paths;
+}
+
+std::vector<StoredEntry> stored_entries(const fs::path& root) {
+  std::vector<StoredEntry> entries;
+  std::error_code ignored;
+  for (const fs::path& path : entry_paths(root))
+    entries.push_back({last_write_time(path, ignored), path, disk_usage(path)});
   std::ranges::sort(entries, {}, &StoredEntry::last_use);
   return entries;
 }
@@ -80,6 +87,11 @@ std::optional<Cache::Entry> Cache::find(std::string_view kind, std::string_view 
   fs::path path = root_ / kind / key;
   auto lock = lock_path(path, LOCK_SH);
   if (!lock) return std::nullopt;
+  if (!matches_checksum(lock->path(), Scrutiny::quick)) {
+    // Unless another process has already put a new one in its place.
+    if (std::error_code gone; equivalent(path, lock->path(), gone)) discard(path);
+    return std::nullopt;
+  }
   futimens(lock->get(), nullptr);
   return Entry{std::move(path), std::move(*lock)};
 }
@@ -92,9 +104,9 @@ Cache::Entry Cache::find_or_make(std::string_view kind, std::string_view key,
   const fs::path made = draft.path() / "entry";
   create_directory(made);
   make(made);
+  record_checksum(made);
   Entry entry{folder(kind) / key, Fd::open(made, O_RDONLY)};
-  // Without the sync, a power cut could leave an entry whose files are empty.
-  if (flock(entry.lock.get(), LOCK_SH) == 0 && syncfs(entry.lock.get()) == 0 &&
+  if (flock(entry.lock.get(), LOCK_SH) == 0 &&
       renameat2(AT_FDCWD, made.c_str(), AT_FDCWD, entry.path.c_str(), RENAME_NOREPLACE) == 0) {
     return entry;
   }
@@ -103,13 +115,28 @@ Cache::Entry Cache::find_or_make(std::string_view kind, std::string_view key,
   throw_errno("cannot store " + entry.path.string(), number);
 }
 
+std::vector<fs::path> Cache::damaged_entries(Scrutiny scrutiny) const {
+  std::vector<fs::path> damaged;
+  for (const fs::path& path : entry_paths(root_)) {
+    std::error_code gone;
+    const auto lock = is_directory(path, gone) ? lock_path(path, LOCK_SH) : std::nullopt;
+    if (lock && !matches_checksum(lock->path(), scrutiny)) damaged.push_back(path);
+  }
+  return damaged;
+}
+
+void Cache::discard(const fs::path& entry) const {
+  std::error_code gone;
+  fs::rename(entry, folder(k_drafts) / random_uuid(), gone);
+}
+
 std::string Cache::remember(std::string_view question, std::chrono::hours max_age,
                             const std::function<std::string()>& answer) const {
   const fs::path path = folder("answers") / sha256_hex(question);
   std::error_code absent;
   if (const auto written = last_write_time(path, absent);
       !absent && written + max_age > fs::file_time_type::clock::now()) {
-    if (auto known = read_file_if_present(path)) return *known;
+    if (auto known = read_file_if_present(path); known && !known->empty()) return *known;
   }
   std::string text = answer();
   replace_file(path, text);

@@ -6,13 +6,13 @@
 #include <string>
 
 #include "base/fd.hpp"
-#include "base/files.hpp"
+#include "base/folder_checksum.hpp"
 
 namespace proofgate::base {
 
 // A folder of entries, KIND/KEY, that processes share. An entry is made under `drafts/` and renamed into place
 // when it is whole, and never changes afterwards. Whoever uses an entry or a draft holds a lock on it, so a draft
-// with no lock belongs to a process that died.
+// with no lock belongs to a process that died. An entry that no longer matches its checksum counts as missing.
 class Cache {
  public:
   // Keeps the entry from being removed.
@@ -51,7 +51,13 @@ class Cache {
   Entry find_or_make(std::string_view kind, std::string_view key,
                      const std::function<void(const fs::path&)>& make) const;
 
-  // A short text that is slow to work out, kept for `max_age`.
+  // Reads every file of an entry that is in use.
+  static bool is_whole(const Entry& entry) { return matches_checksum(entry.lock.path(), Scrutiny::thorough); }
+  std::vector<fs::path> damaged_entries(Scrutiny scrutiny) const;
+  // Frees its name at once. Its files stay until nobody uses them.
+  void discard(const fs::path& entry) const;
+
+  // A short text that is slow to work out, kept for `max_age` unless it is empty.
   std::string remember(std::string_view question, std::chrono::hours max_age,
                        const std::function<std::string()>& answer) const;
   // The same, for as long as the file stays as it is.

@@ -44,7 +44,9 @@ class ActiveTransfer {
     if (received_ > transfer_.request.max_response_bytes) {
       error = past_limit(transfer_.request);
     } else if (code != CURLE_OK) {
-      error = error_text_[0] != '\0' ? error_text_.data() : curl_.easy_strerror(code);
+      error = error_text_.data();
+      // libcurl quotes a proxy's address that it cannot use, password and all.
+      if (error.empty() || error.contains('@')) error = curl_.easy_strerror(code);
     }
     transfer_.on_end(std::move(response_), error);
   }
@@ -53,6 +55,23 @@ class ActiveTransfer {
   template <typename Value>
   void set(CURLoption option, Value value) {
     if (curl_.easy_setopt(handle_.get(), option, value) != CURLE_OK) throw NetworkError("libcurl refused the request");
+  }
+
+  void configure_connection(const HttpRequest& request) {
+    const auto authorities = request.ca_file ? request.ca_file : ca_file_from_environment();
+    for (const auto& [option, text] : {std::pair{CURLOPT_CAINFO, &authorities},
+                                       {CURLOPT_PROXY_CAINFO, &authorities},
+                                       {CURLOPT_PROXY, &request.proxy},
+                                       {CURLOPT_NOPROXY, &request.no_proxy},
+                                       {CURLOPT_SSLCERT, &request.client_certificate},
+                                       {CURLOPT_SSLKEY, &request.client_key}}) {
+      if (*text) set(option, (*text)->c_str());
+    }
+    if (!request.accepts_any_certificate_unsafe) return;
+    for (const CURLoption check :
+         {CURLOPT_SSL_VERIFYPEER, CURLOPT_SSL_VERIFYHOST, CURLOPT_PROXY_SSL_VERIFYPEER, CURLOPT_PROXY_SSL_VERIFYHOST}) {
+      set(check, 0L);
+    }
   }
 
   void configure(const HttpRequest& request) {
@@ -72,10 +91,7 @@ class ActiveTransfer {
     set(CURLOPT_WRITEDATA, this);
     set(CURLOPT_HEADERFUNCTION, &take_header);
     set(CURLOPT_HEADERDATA, this);
-    if (const auto file = request.ca_file ? request.ca_file : ca_file_from_environment()) {
-      set(CURLOPT_CAINFO, file->c_str());
-    }
-    if (request.proxy) set(CURLOPT_PROXY, request.proxy->c_str());
+    configure_connection(request);
     if (request.body) {
       set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body->size()));
       set(CURLOPT_POSTFIELDS, request.body->data());

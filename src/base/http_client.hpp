@@ -34,7 +34,14 @@ struct HttpRequest {
   std::chrono::seconds stall_limit{0};
   // Unset: what the usual variables name, else the system's.
   std::optional<std::string> ca_file;
+  // An empty one is none.
   std::optional<std::string> proxy;
+  // Hosts and domains, with commas between them.
+  std::optional<std::string> no_proxy;
+  // Files of PEM, for a server that asks who we are.
+  std::optional<std::string> client_certificate;
+  std::optional<std::string> client_key;
+  bool accepts_any_certificate_unsafe = false;
 };
 
 struct HttpResponse {

@@ -33,13 +33,17 @@ ExitCode run_doctor(const Arguments& arguments) {
 ExitCode collect_garbage(const Arguments& arguments) {
   app::Application application;
   const auto max_mib = arguments.number("--max-mib", 0, 100'000'000);
+  const std::size_t damaged = app::remove_damaged_entries(application);
   const auto [cache, log_records] =
       app::tidy(application, max_mib ? *max_mib * base::k_mib : application.configuration().cache_bytes);
   print_either(arguments,
-               {{"freedBytes", cache.freed_bytes}, {"keptBytes", cache.kept_bytes}, {"expiredLogRecords", log_records}},
-               Text().line(fmt::format("Freed {} and kept {} of caches; {} log records expired.",
-                                       base::format_bytes(cache.freed_bytes), base::format_bytes(cache.kept_bytes),
-                                       log_records)));
+               {{"freedBytes", cache.freed_bytes},
+                {"keptBytes", cache.kept_bytes},
+                {"damagedEntries", damaged},
+                {"expiredLogRecords", log_records}},
+               Text().line(fmt::format(
+                   "Freed {} and kept {} of caches; {} damaged entries removed; {} log records expired.",
+                   base::format_bytes(cache.freed_bytes), base::format_bytes(cache.kept_bytes), damaged, log_records)));
   return ExitCode::success;
 }
 
@@ -48,7 +52,7 @@ ExitCode collect_garbage(const Arguments& arguments) {
 std::vector<Command> upkeep_commands() {
   return {{"doctor", "Check the machine, the judges and the hooks, and say what to fix", {}, run_doctor},
           {"gc",
-           "Shrink the caches, least recently used first, and remove expired logs",
+           "Shrink the caches, least recently used first, and remove damaged entries and expired logs",
            {{.name = "--max-mib", .help = "The size to shrink to (default: storage.cache_mib)", .value_name = "N"}},
            collect_garbage}};
 }

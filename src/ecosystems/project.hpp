@@ -95,10 +95,12 @@ class Project {
   virtual TestGraft take_tests_from(const source::Tree& other) = 0;
   // The project keeps using the context.
   virtual Runtime provide_runtime(const supply::Context& context) = 0;
+  // Where the run will differ from one with the project's own tools.
+  virtual std::vector<evidence::Finding> findings() const { return {}; }
   virtual Installation provide_dependencies() = 0;
   virtual std::vector<Script> scripts(Phase phase) const = 0;
 
-  // Throws if a script that failed may have lacked a tool that is ours to supply.
+  // Throws if a script that failed may have lacked a tool that is ours to supply, or met a damaged one.
   virtual void require_tools_of(const Script& script, int exit_code) const = 0;
   virtual std::unique_ptr<OutputReader> output_reader(evidence::Observations& observations) const = 0;
   virtual bool is_tool_cache(std::string_view path) const = 0;

@@ -39,6 +39,12 @@ std::string Finding::message() const {
       return fmt::format("A package that runs the tests was changed{}.", list);
     case FindingCode::projects_not_run:
       return fmt::format("The commit has projects that were not run{}, and the verdict says nothing of them.", list);
+    case FindingCode::settings_dropped:
+      return fmt::format("The run did without some of the project's settings{}. If a script needs one, set it there.",
+                         list);
+    case FindingCode::rename_refused:
+      return "A rename failed with EXDEV. Unless Proofgate runs as root, an installed dependency's folder can be moved "
+             "only by copying it, as mv does.";
     case FindingCode::no_tests_ran:
       break;
   }

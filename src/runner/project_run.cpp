@@ -43,6 +43,7 @@ ProjectRun::~ProjectRun() {
 
 bool ProjectRun::install() {
   record_.checks.start(CheckId::install);
+  for (const evidence::Finding& finding : project_.findings()) record_.observations.note(finding);
   ecosystems::Installation installation = project_.provide_dependencies();
   if (installation.dependencies)
     add_dependencies(std::move(*installation.dependencies), record_.observations.conditions);
@@ -109,6 +110,7 @@ bool ProjectRun::test() {
 }
 
 void ProjectRun::run_dependency_scripts() {
+  const sandbox::Sandbox::Stage stage(*sandbox_);
   std::optional<std::string> failed_folder;
   for (const Script& script : project_.scripts(Phase::dependency_scripts)) {
     if (script.job.folder == failed_folder || run_script(script, Phase::dependency_scripts) == 0) continue;
@@ -118,6 +120,7 @@ void ProjectRun::run_dependency_scripts() {
 }
 
 ProjectRun::PhaseResult ProjectRun::run_phase(Phase phase) {
+  const sandbox::Sandbox::Stage stage(*sandbox_);
   PhaseResult result;
   for (const Script& script : project_.scripts(phase)) {
     result.exit_code = run_script(script, phase);

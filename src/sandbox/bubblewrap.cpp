@@ -30,20 +30,38 @@ const std::map<std::string, std::string>& generated_etc() {
 }
 
 // The parts of /etc that programs in /usr need, and that hold nothing of the operator's.
-constexpr std::array k_shared_etc{"/etc/alternatives", "/etc/ld.so.cache", "/etc/os-release", "/etc/ssl/certs",
-                                  "/etc/fonts"};
+std::vector<fs::path> shared_etc() {
+  std::vector<fs::path> paths{"/etc/alternatives", "/etc/ld.so.cache",   "/etc/os-release", "/etc/debian_version",
+                              "/etc/ssl/certs",    "/etc/fonts",         "/etc/chromium.d", "/etc/mime.types",
+                              "/etc/protocols",    "/etc/ImageMagick-6", "/etc/services",   "/etc/ImageMagick-7"};
+  std::erase_if(paths, [](const fs::path& path) { return !exists(path); });
+  return paths;
+}
 
-void show_system(Arguments& arguments, const Layout& layout) {
-  append(arguments, {"--ro-bind", "/usr", "/usr"});
-  for (const char* folder : {"/bin", "/sbin", "/lib", "/lib32", "/lib64"}) {
-    if (fs::is_symlink(folder)) {
-      append(arguments, {"--symlink", fs::read_symlink(folder), folder});
-    } else {
-      append(arguments, {"--ro-bind-try", folder, folder});
+// Most are links into /usr.
+constexpr std::array k_system_folders{"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"};
+
+// The folders that jobs write to are one mount, so that a file can be renamed from one into another.
+void furnish_root(const fs::path& root) {
+  for (const char* folder : {"etc", "proc", "dev", "proofgate", "tmp", "var", "var/tmp"})
+    create_directory(root / folder);
+  for (const fs::path folder : k_system_folders) {
+    if (is_symlink(folder)) {
+      create_symlink(read_symlink(folder), root / folder.filename());
+    } else if (exists(folder)) {
+      create_directory(root / folder.filename());
     }
   }
+  for (const char* folder : {"tmp", "var/tmp", "home"}) give_to_job(root / folder);
+  permissions(root, fs::perms{0555});
+}
+
+void show_system(Arguments& arguments, const Layout& layout) {
+  for (const char* folder : k_system_folders) {
+    if (!fs::is_symlink(folder)) append(arguments, {"--ro-bind-try", folder, folder});
+  }
   append(arguments, {"--ro-bind", "/tmp/etc", "/etc"});
-  for (const char* path : k_shared_etc) append(arguments, {"--ro-bind-try", path, path});
+  for (const fs::path& path : shared_etc()) append(arguments, {"--ro-bind", path, path});
   for (const fs::path& secret : layout.secrets) {
     std::error_code absent;
     const fs::path real = canonical(secret, absent);
@@ -56,7 +74,8 @@ void show_system(Arguments& arguments, const Layout& layout) {
 
 void furnish(const fs::path& scratch, const Layout& layout) {
   const auto place = [&](const std::string& inside) {
-    fs::path path = scratch / inside.substr(1);
+    const bool is_mounted = inside.starts_with("/proofgate") || inside.starts_with("/etc/");
+    fs::path path = (is_mounted ? scratch : scratch / "root") / inside.substr(1);
     create_directories(path.parent_path());
     return path;
   };
@@ -67,8 +86,7 @@ void furnish(const fs::path& scratch, const Layout& layout) {
       base::write_file(place(inside), "");
     }
   };
-  for (const char* folder : {"/proofgate", k_reports_folder, "/tmp", "/shm", k_home_folder})
-    create_directory(place(folder));
+  for (const char* folder : {k_reports_folder, k_home_folder}) create_directory(place(folder));
   for (const auto* files : {&generated_etc(), &layout.files}) {
     for (const auto& [inside, content] : *files) {
       base::write_file(place(inside), content, content.starts_with("#!") ? 0755 : 0644);
@@ -76,8 +94,10 @@ void furnish(const fs::path& scratch, const Layout& layout) {
   }
   for (const auto& [inside, target] : layout.links) fs::create_symlink(target, place(inside));
   for (const auto& [inside, source] : layout.mounts) add_mount_point(inside, source);
-  for (const char* path : k_shared_etc) add_mount_point(path, path);
-  for (const char* folder : {"tmp", "shm", "home", "proofgate/reports"}) give_to_job(scratch / folder);
+  for (const fs::path& path : shared_etc()) add_mount_point(path, path);
+  create_directory(scratch / "shm");
+  for (const char* folder : {"shm", "proofgate/reports"}) give_to_job(scratch / folder);
+  furnish_root(scratch / "root");
 }
 
 std::vector<std::string> bubblewrap_arguments(const Layout& layout) {
@@ -89,19 +109,17 @@ std::vector<std::string> bubblewrap_arguments(const Layout& layout) {
   append(arguments, {"--die-with-parent", "--new-session", "--cap-drop", "ALL", "--clearenv"});
   append(arguments, {"--uid", "1000", "--gid", "1000", "--hostname", "sandbox"});
   append(arguments, {"--seccomp", std::to_string(k_seccomp_descriptor)});
-  append(arguments, {"--json-status-fd", std::to_string(k_status_descriptor)});
+  append(arguments, {"--bind", "/tmp/root", "/"});
   show_system(arguments, layout);
   append(arguments, {"--proc", "/proc", "--dev", "/dev", "--bind", "/tmp/shm", "/dev/shm"});
-  append(arguments,
-         {"--bind", "/tmp/tmp", "/tmp", "--bind", "/tmp/home", "/home", "--bind", "/tmp/work", k_work_folder});
   append(arguments,
          {"--ro-bind", "/tmp/proofgate", "/proofgate", "--bind", "/tmp/proofgate/reports", k_reports_folder});
   std::size_t index = 0;
   for (const auto& [inside, source] : layout.mounts) {
     append(arguments, {"--ro-bind", fmt::format("/tmp/mounts/{}", index++), inside});
   }
-  // Both are file systems of bubblewrap's own, which no limit of ours would cover.
-  append(arguments, {"--remount-ro", "/dev", "--remount-ro", "/"});
+  // A file system of bubblewrap's own, which no limit of ours would cover.
+  append(arguments, {"--remount-ro", "/dev"});
   return arguments;
 }
 

@@ -7,9 +7,8 @@
 
 namespace proofgate::sandbox {
 
-// After standard input, output and error, bubblewrap gets the seccomp filter and a pipe for its status.
+// After standard input, output and error, bubblewrap gets the seccomp filter.
 constexpr int k_seccomp_descriptor = 3;
-constexpr int k_status_descriptor = 4;
 
 // Writes the layout's files, and the sandbox's own /etc, into the scratch file system.
 void furnish(const fs::path& scratch, const Layout& layout);

@@ -26,7 +26,8 @@ struct Layout {
   // To their targets.
   std::map<std::string, std::string> links;
 
-  // With `overlay`, jobs see `work_source` but their changes stay in the sandbox. With `shared` they change it.
+  // With `shared`, the work folder is `work_source`, and jobs change it. With `overlay`, `work_source` holds nothing
+  // but a folder `work`, which jobs see while their changes stay in the sandbox.
   WorkFolder work = WorkFolder::empty;
   fs::path work_source;
 

@@ -12,6 +12,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <array>
@@ -39,6 +40,7 @@ struct SetUpPlan {
   std::string group_map;
   std::string scratch_options;
   std::string overlay_options;
+  std::string unprivileged_overlay_options;
   std::vector<Bind> binds;
 };
 
@@ -67,7 +69,10 @@ void mount_scratch(SetUpPlan& plan, const ChildReport& report) noexcept {
   }
   report.require(mount("scratch", "/tmp", "tmpfs", MS_NOSUID | MS_NODEV, plan.scratch_options.c_str()) == 0,
                  "mount a tmpfs");
-  for (const char* folder : {"/tmp/mounts", "/tmp/work", "/tmp/upper", "/tmp/overlay"}) {
+  for (const char* folder : {"/tmp/mounts", "/tmp/root", "/tmp/upper", "/tmp/overlay"}) {
+    report.require(mkdir(folder, 0755) == 0, "make a folder");
+  }
+  for (const char* folder : {"/tmp/root/work", "/tmp/upper/work"}) {
     report.require(mkdir(folder, 0755) == 0 && chown(folder, plan.job.user, plan.job.group) == 0, "make a folder");
   }
   for (const Bind& bind : plan.binds) {
@@ -78,8 +83,10 @@ void mount_scratch(SetUpPlan& plan, const ChildReport& report) noexcept {
         "mount a folder for the sandbox");
   }
   if (plan.overlay_options.empty()) return;
-  report.require(mount("work", "/tmp/work", "overlay", MS_NOSUID | MS_NODEV, plan.overlay_options.c_str()) == 0,
-                 "mount an overlay");
+  // Renaming a lower folder takes redirects, which the kernel allows only to one who may set trusted attributes.
+  const bool may_redirect = setxattr("/tmp/mounts", "trusted.probe", "", 0, 0) == 0;
+  const std::string& options = may_redirect ? plan.overlay_options : plan.unprivileged_overlay_options;
+  report.require(mount("root", "/tmp/root", "overlay", MS_NOSUID | MS_NODEV, options.c_str()) == 0, "mount an overlay");
 }
 
 int open_resolver_on_loopback(const ChildReport& report) noexcept {
@@ -129,10 +136,11 @@ Namespaces::Namespaces(const std::vector<fs::path>& host_paths, WorkFolder work,
   for (const fs::path& path : host_paths) {
     plan.binds.push_back({path, fmt::format("/tmp/mounts/{}", plan.binds.size()), is_directory(path)});
   }
-  if (work == WorkFolder::shared) plan.binds.back().target = "/tmp/work";
+  if (work == WorkFolder::shared) plan.binds.back().target = "/tmp/root/work";
   if (work == WorkFolder::overlay) {
-    plan.overlay_options =
-        fmt::format("userxattr,lowerdir={},upperdir=/tmp/upper,workdir=/tmp/overlay", plan.binds.back().target);
+    const auto folders = fmt::format("lowerdir={},upperdir=/tmp/upper,workdir=/tmp/overlay", plan.binds.back().target);
+    plan.overlay_options = "redirect_dir=on," + folders;
+    plan.unprivileged_overlay_options = "userxattr," + folders;
   }
 
   ChildReport report;

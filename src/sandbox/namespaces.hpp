@@ -14,7 +14,8 @@ namespace proofgate::sandbox {
 // The mounts and the network that a sandbox's jobs share. Only our descriptors keep them alive, so they vanish
 // with this process however it ends. In them, /tmp is the scratch file system:
 //   mounts/N   the Nth host path
-//   work       empty; or an overlay on the last host path; or that path itself
+//   root       the jobs' root folder: empty, or an overlay on the last host path
+//   root/work  a folder in that; or the last host path itself
 class Namespaces {
  public:
   Namespaces(const std::vector<fs::path>& host_paths, WorkFolder work, const Limits& limits);

@@ -1,14 +1,12 @@
 #include "sandbox/sandbox.hpp"
 
 #include <fcntl.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
-#include "base/json.hpp"
 #include "base/text.hpp"
+#include "evidence/reason.hpp"
 #include "sandbox/bubblewrap.hpp"
 #include "sandbox/diagnosis.hpp"
-#include "sandbox/identity.hpp"
-#include "sandbox/seccomp_filter.hpp"
 #include "sandbox/stub_resolver.hpp"
 
 namespace proofgate::sandbox {
@@ -22,21 +20,10 @@ std::vector<fs::path> host_paths(const Layout& layout) {
   return paths;
 }
 
-// bubblewrap reports an exit code only for a job that it really started, so its own failure never passes for one.
-std::optional<int> reported_exit_code(std::string_view status) {
-  for (const std::string_view line : base::lines(status)) {
-    const Json event = Json::parse(line, nullptr, false);
-    if (const Json& code = base::member(event, "exit-code"); code.is_number_integer()) return code.get<int>();
-  }
-  return std::nullopt;
-}
-
-// Only a pipe's owner can open it again by a name such as /dev/stdout.
-base::Pipe output_pipe() {
-  base::Pipe pipe;
-  const Identity job = job_identity();
-  if (fchown(pipe.write_end.get(), job.user, job.group) != 0) base::throw_errno("cannot hand a pipe to the job");
-  return pipe;
+std::pair<std::int64_t, std::int64_t> change_time(const fs::path& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) base::throw_errno("cannot look at the sandbox");
+  return {status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
 }
 
 }  // namespace
@@ -47,18 +34,18 @@ Sandbox::Sandbox(const Layout& layout, const Limits& limits)
       limits_(limits, namespaces_.scratch(),
               layout.work == WorkFolder::shared ? std::optional(layout.work_source) : std::nullopt) {
   furnish(namespaces_.scratch(), layout);
+  work_ = base::Fd::open(namespaces_.scratch() / "root/work", O_RDONLY | O_DIRECTORY);
+  root_change_time_ = change_time(namespaces_.scratch() / "root");
 }
 
-std::vector<std::string> Sandbox::command_line(const Job& job) const {
-  base::Environment environment = job.environment;
-  environment.insert(
-      {{"HOME", k_home_folder}, {"PATH", k_system_path}, {"USER", "runner"}, {"LANG", "C.UTF-8"}, {"TZ", "UTC"}});
-  std::vector<std::string> arguments = bubblewrap_;
-  for (const auto& [name, value] : environment) arguments.insert(arguments.end(), {"--setenv", name, value});
-  const std::string folder = job.folder.empty() ? k_work_folder : fmt::format("{}/{}", k_work_folder, job.folder);
-  arguments.insert(arguments.end(), {"--chdir", folder, "--"});
-  arguments.insert(arguments.end(), job.arguments.begin(), job.arguments.end());
-  return arguments;
+std::unique_ptr<JobShell> Sandbox::start_shell(const Job& job) const {
+  // An ordinary user's jobs own the root folder, and could make it writable. What they put there would lie above the
+  // work folder for later stages, and a link would mislead bubblewrap. No job is running now.
+  if (change_time(namespaces_.scratch() / "root") != root_change_time_) {
+    throw evidence::Inconclusive(evidence::Reason::sandbox_unavailable,
+                                 "A script changed the sandbox's root folder; have it write to /tmp instead.");
+  }
+  return std::make_unique<JobShell>(namespaces_, bubblewrap_, job.input_descriptor, limits_.cgroup());
 }
 
 void Sandbox::answer_name_lookups() {
@@ -68,38 +55,21 @@ void Sandbox::answer_name_lookups() {
 }
 
 int Sandbox::run(const Job& job, const JobOutput& output, const base::Deadline& deadline) {
-  const base::Fd no_input = base::Fd::open("/dev/null", O_RDONLY);
-  const base::Fd filter = seccomp_filter();
-  base::Pipe out = output_pipe();
-  base::Pipe errors = output_pipe();
-  base::Pipe status;
-  const pid_t pid = namespaces_.spawn(command_line(job),
-                                      {job.input_descriptor.value_or(no_input.get()), out.write_end.get(),
-                                       errors.write_end.get(), filter.get(), status.write_end.get()},
-                                      limits_.cgroup());
-  base::Child child(pid);
-  for (base::Pipe* pipe : {&out, &errors, &status}) pipe->write_end.close();
-
-  std::string status_text;
+  auto shell = stage_shell_ ? std::move(stage_shell_) : start_shell(job);
   std::string first_errors;
   const auto pass_on = [&](evidence::Stream stream, std::string_view chunk) {
+    if (stream == evidence::Stream::errors && first_errors.empty()) first_errors = base::head(chunk, 300);
     limits_.count_output(chunk.size());
     output.write(stream, chunk);
   };
-  child.wait({{out.read_end.get(), [&](std::string_view chunk) { pass_on(evidence::Stream::output, chunk); }},
-              {errors.read_end.get(),
-               [&](std::string_view chunk) {
-                 if (first_errors.empty()) first_errors = base::head(chunk, 300);
-                 pass_on(evidence::Stream::errors, chunk);
-               }},
-              {status.read_end.get(), [&](std::string_view chunk) { status_text += chunk; }}},
-             deadline, [&] {
-               answer_name_lookups();
-               limits_.sample(pid);
-               if (output.tick) output.tick();
-             });
+  const auto tick = [&] {
+    answer_name_lookups();
+    limits_.sample(shell->first_process());
+    if (output.tick) output.tick();
+  };
+  const auto exit_code = shell->run(job, {pass_on, tick}, deadline);
+  if (is_in_stage_) stage_shell_ = std::move(shell);
   limits_.check_final();
-  const auto exit_code = reported_exit_code(status_text);
   if (!exit_code) throw_unavailable(base::printable(base::trim(first_errors)));
   return *exit_code;
 }

@@ -1,44 +1,38 @@
 #pragma once
 
-#include <functional>
 #include <set>
 
-#include "base/environment.hpp"
-#include "evidence/log_record.hpp"
+#include "sandbox/job_shell.hpp"
 #include "sandbox/limit_watch.hpp"
-#include "sandbox/namespaces.hpp"
 
 namespace proofgate::sandbox {
-
-constexpr const char* k_system_path = "/usr/local/bin:/usr/bin:/bin";
-
-struct Job {
-  std::vector<std::string> arguments;
-  // Added to HOME, PATH, USER, LANG and TZ. Nothing of our own environment gets in.
-  base::Environment environment;
-  // Relative to the work folder.
-  std::string folder;
-  // Standard input is empty without it.
-  std::optional<int> input_descriptor;
-};
-
-struct JobOutput {
-  std::function<void(evidence::Stream, std::string_view)> write;
-  // Called at least every Deadline::k_poll_interval.
-  std::function<void()> tick;
-};
 
 // Runs jobs one after another. They share their files, their loopback and their limits, and nothing with the host.
 // Failing to isolate, or passing a limit, throws evidence::Inconclusive.
 class Sandbox {
  public:
+  // While one exists, jobs share their processes too: one may start a server, the next use it, and a third end it.
+  class Stage {
+   public:
+    explicit Stage(Sandbox& sandbox) : sandbox_(sandbox) { sandbox_.is_in_stage_ = true; }
+    Stage(const Stage&) = delete;
+    Stage& operator=(const Stage&) = delete;
+    ~Stage() {
+      sandbox_.is_in_stage_ = false;
+      sandbox_.stage_shell_.reset();
+    }
+
+   private:
+    Sandbox& sandbox_;
+  };
+
   Sandbox(const Layout& layout, const Limits& limits);
 
-  // Returns the job's own exit code. By then every process that it started is gone.
+  // Returns the job's own exit code. Outside a stage, every process that it started is gone by then.
   int run(const Job& job, const JobOutput& output, const base::Deadline& deadline);
 
   // The work folder, as this process reaches it. Jobs wrote it: follow no link in it.
-  fs::path work_folder() const { return namespaces_.scratch() / "work"; }
+  fs::path work_folder() const { return work_.path(); }
   // The same for k_reports_folder.
   fs::path reports_folder() const { return namespaces_.scratch() / "proofgate/reports"; }
   // The first hundred names that jobs tried to resolve.
@@ -47,13 +41,17 @@ class Sandbox {
   std::string describe_limits() const { return limits_.describe(); }
 
  private:
-  std::vector<std::string> command_line(const Job& job) const;
+  std::unique_ptr<JobShell> start_shell(const Job& job) const;
   void answer_name_lookups();
 
   std::vector<std::string> bubblewrap_;
   Namespaces namespaces_;
   LimitWatch limits_;
+  base::Fd work_;
+  std::pair<std::int64_t, std::int64_t> root_change_time_;
   std::set<std::string> names_looked_up_;
+  bool is_in_stage_ = false;
+  std::unique_ptr<JobShell> stage_shell_;
 };
 
 struct Captured {

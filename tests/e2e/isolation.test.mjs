@@ -58,6 +58,29 @@ for (const [name, isOrdinary] of Object.entries(users)) {
       await proofgate.verify(user.own(folder), "PASS");
     });
 
+    test("a folder is renamed from the temporary folders into the project", async () => {
+      const rename = (from) => `node -e 'fs.renameSync(fs.mkdtempSync("${from}/x"), "moved" + process.pid)'`;
+      await proofgate.verify(user.testing(["/tmp", "/var/tmp", "/home/runner"].map(rename).join(" && ")), "PASS");
+    });
+
+    test("a dependency's folder is renamed, or a finding says why not", async () => {
+      const script = `node -e 'fs.renameSync("node_modules/@sample", "node_modules/@other"); require("@other/plain")'`;
+      const manifest = { scripts: { test: script }, dependencies: { "@sample/plain": "1.0.0" } };
+      const folder = user.own(await registry.lockedRepository({ "package.json": manifest }));
+      const run = await proofgate.verify(folder, isOrdinary ? "FAIL" : "PASS");
+      assert.equal(run.findings.includes("RENAME_REFUSED"), isOrdinary);
+    });
+
+    test("a build leaves nothing above the work folder for the tests", async () => {
+      const scripts = { build: "chmod u+w /; mkdir /node_modules; true", test: "! test -e /node_modules" };
+      await proofgate.verify(user.own(repository(project(scripts))), isOrdinary ? "INCONCLUSIVE" : "PASS");
+    });
+
+    test("a script's exit code counts, whatever it does to the shell that started it", async () => {
+      const meddle = "for file in /proc/1/fd/*; do echo 0 >$file; done; kill -INT 1; kill -KILL 1; exit 7";
+      assert.equal(checkOf(await proofgate.verify(user.testing(meddle), "FAIL"), "test").exitCode, 7);
+    });
+
     test("every stage reaches its own loopback and not the host's", async () => {
       let contacts = 0;
       const host = await listen((request, response) => response.end(String(++contacts)));
@@ -106,7 +129,7 @@ sys.exit(0 if {"getpid": libc.getpid, "ptrace": lambda: libc.ptrace(0, 0, 0, 0),
       await twins(probe, "getpid", ["ptrace", "unshare"], { "call.py": call });
     });
 
-    test("a process that a script leaves behind ends with it", async () => {
+    test("a process that a script leaves behind ends with its stage", async () => {
       const { script: sleep, findSleeper } = sleeper();
       await proofgate.verify(user.testing(`setsid ${sleep} & sleep 0.2; pgrep -fx '${sleep}'`), "PASS");
       assert.equal(findSleeper(), undefined);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { symlinkSync } from "node:fs";
+import { symlinkSync, truncateSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import test from "node:test";
 import { checkOf, Proofgate } from "./support/proofgate.mjs";
@@ -34,6 +34,7 @@ async function distributionSite() {
   const tar = ["-c", "--dereference", "--use-compress-program=gzip -1", `--transform=s,^,${name}/,S`, ...parts];
   const archive = execFileSync("tar", tar, { cwd: prefix, maxBuffer: 1 << 30 });
   const site = await listen((request, response) => {
+    if (site.isBehindPortal) return response.end("<html>Sign in</html>");
     const body = {
       "/index.json": JSON.stringify([{ version: process.version, files: [`linux-${process.arch}`] }]),
       [`/${process.version}/${name}.tar.gz`]: archive,
@@ -63,15 +64,20 @@ test("a Node that cannot be had is INCONCLUSIVE, and never FAIL", async () => {
   }
 });
 
-test("with no Node at all, the official distribution is downloaded and its checksum checked", async () => {
+test("with no Node at all, the official distribution is downloaded, checked, and replaced when damaged", async () => {
   const site = await distributionSite();
   const proofgate = new Proofgate({ env: { PATH: pathWith(), NVM_DIR: scratchFolder(), NODEJS_ORG_MIRROR: site.url } });
   const folder = onNode(major, { ".nvmrc": `${major}` });
 
+  site.isBehindPortal = true;
+  assert.match(checkOf(await proofgate.verify(folder, "INCONCLUSIVE"), "sandbox").summary, /no list of releases/);
+  site.isBehindPortal = false;
   const { checksum } = site;
   site.checksum = "0".repeat(64);
   assert.match(checkOf(await proofgate.verify(folder, "INCONCLUSIVE"), "sandbox").summary, /published checksum/);
   site.checksum = checksum;
+  await proofgate.verify(folder, "PASS");
+  truncateSync(join(proofgate.home, "cache/runtimes", process.versions.node, "node/bin/node"));
   const downloaded = await proofgate.verify(folder, "PASS");
   site.close();
   assert.equal((await proofgate.verify(folder, "PASS")).report.runtimeImageDigest, downloaded.report.runtimeImageDigest);
@@ -81,7 +87,7 @@ test("another Node comes from conda-forge", { skip: !which("micromamba") && "mic
   const proofgate = new Proofgate();
   const [wanted, pin] = major === 22 ? [20, "lts/iron"] : [22, "lts/jod"];
   const other = await proofgate.verify(onNode(wanted, { ".nvmrc": pin }), "PASS");
-  // Its own npm is 10, which may not install.
+  // Its own npm is 10, and the commit pins none.
   assert.match(checkOf(other, "sandbox").summary, /npm 11\./);
   const installed = await proofgate.verify(onNode(major, { ".nvmrc": `${major}` }), "PASS");
   assert.notEqual(other.report.runtimeImageDigest, installed.report.runtimeImageDigest);

@@ -79,6 +79,10 @@ TEST(Lockfile, RefusesWhatLiesOutsideOrIsMalformed) {
       {R"("node_modules/a": {"resolved": "file:/etc/a.tgz"})", Reason::non_registry_dependency},
       {R"("node_modules/a": {"version": "1.0.0", "resolved": "https://cdn.invalid/a-1.0.0.tgz"})",
        Reason::non_registry_dependency},
+      {R"("": {"dependencies": {"a": "https://cdn.invalid/a"}},
+          "node_modules/a": {"version": "1.0.0", "resolved": "https://cdn.invalid/a",
+                             "integrity": "sha1-2jmj7l5rSw0yVb/vlWAYkK/YBwk="})",
+       Reason::non_registry_dependency},
       {R"("node_modules/a": {"version": "1.0.0/../../x"})", Reason::damaged_lockfile},
       {R"("node_modules/a": {"name": "../b", "version": "1.0.0"})", Reason::damaged_lockfile},
       {R"("node_modules/a": {"version": "1.0.0", "integrity": "sha512-short"})", Reason::damaged_lockfile},
@@ -92,13 +96,16 @@ TEST(Lockfile, RefusesWhatLiesOutsideOrIsMalformed) {
 }
 
 TEST(Registry, SendsCredentialsOnlyWhereTheyBelong) {
-  const Registry registry({{"registry", "https://public.invalid"}, {"@own:registry", "https://own.invalid/npm/"}},
-                          "//own.invalid/npm/:username=me\n//own.invalid/npm/:_password=\"cGFzcw==\"\n"
-                          "//public.invalid.example/:_authToken=other\n");
+  const Registry registry(Json::parse(R"({
+    "registries": {"": "https://public.invalid/", "@own": "https://own.invalid/npm/"},
+    "credentials": {"//own.invalid/npm/:username": "me", "//own.invalid/npm/:_password": "cGFzcw==",
+                    "//public.invalid.example/:_authToken": "other"}})"));
   const auto scoped = registry.request_for({"@own/a", "1.0.0"});
   EXPECT_EQ(scoped.url, "https://own.invalid/npm/@own/a/-/a-1.0.0.tgz");
   EXPECT_EQ(scoped.headers.at("Authorization"), "Basic " + base::to_base64("me:pass"));
   EXPECT_THAT(registry.request_for({"a", "1.0.0"}).headers, testing::IsEmpty());
+  EXPECT_EQ(registry.request_for({"@own/a", "1.0.0"}, "https://own.invalid/files/1").headers, scoped.headers);
+  EXPECT_THAT(registry.request_for({"@own/a", "1.0.0"}, "https://own.invalid:8/npm/1").headers, testing::IsEmpty());
 }
 
 TEST(Manifest, OrdersDependenciesFirstDespiteCycles) {

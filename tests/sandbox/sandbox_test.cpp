@@ -22,6 +22,28 @@ TEST(Sandbox, JobsShareFilesAndReportTheirOwnExitCode) {
   EXPECT_EQ(run_captured(sandbox, {{"/bin/cat", "file"}}, deadline).output, "kept");
 }
 
+TEST(Sandbox, JobsOfAStageShareTheirProcesses) {
+  Sandbox sandbox({}, {});
+  const auto run = [&](const char* script) {
+    return run_captured(sandbox, {{"/bin/sh", "-c", script}}, base::Deadline(1min)).exit_code;
+  };
+  const char* finds_sleeper = "grep -qs 'slee[p]' /proc/$(cat pid)/cmdline";
+  {
+    const Sandbox::Stage stage(sandbox);
+    EXPECT_EQ(run("sleep 300 & echo $! >pid"), 0);
+    EXPECT_EQ(run(finds_sleeper), 0);
+  }
+  EXPECT_NE(run(finds_sleeper), 0);
+}
+
+TEST(Sandbox, ArgumentsAndVariablesStayText) {
+  Sandbox sandbox({}, {});
+  const std::string text = "it's \\ \"$(exit)\" `true` *\n; é";
+  const base::Deadline deadline(1min);
+  EXPECT_EQ(run_captured(sandbox, {{"/usr/bin/printf", "%s", text}}, deadline).output, text);
+  EXPECT_EQ(run_captured(sandbox, {{"/usr/bin/printenv", "it's"}, {{"it's", text}}}, deadline).output, text);
+}
+
 TEST(Sandbox, AJobThatCannotStartHasNoExitCode) {
   Sandbox sandbox({}, {});
   EXPECT_THROW(run_captured(sandbox, {.arguments = {"/bin/true"}, .folder = "absent"}, base::Deadline(1min)),

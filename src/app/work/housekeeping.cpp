@@ -1,6 +1,7 @@
 #include "app/work/housekeeping.hpp"
 
 #include "app/gating/conversation.hpp"
+#include "supply/cache_health.hpp"
 
 namespace proofgate::app {
 
@@ -8,6 +9,14 @@ Tidied tidy(Application& application, std::uint64_t max_cache_bytes) {
   expire_conversations(application.home(), std::chrono::days(30));
   return {application.host().cache.collect(max_cache_bytes),
           application.store().runs().expire_logs(base::now() - application.configuration().log_lifetime)};
+}
+
+std::size_t remove_damaged_entries(const Application& application) {
+  const base::Cache& cache = application.host().cache;
+  const auto damaged = supply::damaged_entries(cache, base::Scrutiny::thorough, base::Deadline(std::chrono::hours(1)));
+  for (const fs::path& entry : damaged) cache.discard(entry);
+  cache.remove_abandoned_drafts();
+  return damaged.size();
 }
 
 WorkLoop::Plan housekeeping_plan(std::function<void()> chore) {

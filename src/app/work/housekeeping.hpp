@@ -13,6 +13,9 @@ struct Tidied {
 // Brings the caches down to a size, and removes expired logs. Receipts stay.
 Tidied tidy(Application& application, std::uint64_t max_cache_bytes);
 
+// Reads all that is cached, removes the entries that are damaged, and says how many those were.
+std::size_t remove_damaged_entries(const Application& application);
+
 // For a process that keeps running: does the chore at the start, and every ten minutes.
 WorkLoop::Plan housekeeping_plan(std::function<void()> chore);
 

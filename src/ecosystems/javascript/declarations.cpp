@@ -101,13 +101,25 @@ Files read_declaring_files(const source::Tree& tree) {
   return files;
 }
 
+void note_dropped(const std::vector<std::string>& names, const std::string& path, Declarations& declared) {
+  // The root's come first: a finding names only so many.
+  auto& dropped = declared.dropped_settings;
+  auto place = path.contains('/') ? dropped.end() : dropped.begin();
+  for (const std::string& name : names)
+    place = std::next(dropped.insert(place, fmt::format("{} in {}", name, path_below(declared.folder, path))));
+}
+
 void read_settings(const Files& files, Declarations& declared) {
   const bool is_pnpm = declared.manager->name == "pnpm";
   for (const auto& [path, text] : files) {
-    if (is_named(path, k_npmrc)) declared.settings_files[path] = allowed_npmrc(text);
+    if (is_named(path, k_npmrc)) {
+      declared.settings_files[path] = allowed_npmrc(text);
+      note_dropped(dropped_from_npmrc(text), path, declared);
+    }
     if (!is_named(path, k_pnpm_workspace)) continue;
     try {
       declared.settings_files[path] = allowed_pnpm_workspace(text);
+      note_dropped(dropped_settings(base::parse_yaml(text)), path, declared);
     } catch (const base::JsonError& error) {
       if (is_pnpm && path == k_pnpm_workspace) {
         throw Inconclusive(Reason::no_supported_skill, "{} is not YAML ({}); mend it and commit.", path, error.what());
@@ -118,6 +130,7 @@ void read_settings(const Files& files, Declarations& declared) {
   const auto text_of = [&](const char* path) { return files.contains(path) ? declared.settings_files.at(path) : ""; };
   declared.settings = npmrc_settings(text_of(k_npmrc));
   if (!is_pnpm) return;
+  note_dropped(dropped_settings(base::member(declared.root.content, "pnpm")), k_manifest, declared);
   declared.settings.update(allowed_settings(base::member(declared.root.content, "pnpm")));
   declared.settings.update(allowed_settings(base::parse_yaml(text_of(k_pnpm_workspace))));
 }
@@ -139,6 +152,28 @@ void read_other_manifests(const source::Tree& tree, Declarations& declared) {
       linked.push_back(folder);
   }
   declared.linked = read_manifests(tree, linked);
+}
+
+[[noreturn]] void throw_unreadable_lockfile(const Manager& manager, const std::string& path,
+                                            const base::JsonError& error) {
+  throw Inconclusive(Reason::damaged_lockfile, "{} cannot be read ({}); write it again with `{} install`.", path,
+                     error.what(), manager.name);
+}
+
+void read_workspace_lockfiles(const source::Tree& tree, Declarations& declared) {
+  if (declared.manager->name != "pnpm" || base::member(declared.settings, "sharedWorkspaceLockfile") != false) return;
+  std::vector<std::string> paths;
+  paths.reserve(declared.workspaces.size());
+  for (const Manifest& workspace : declared.workspaces)
+    paths.push_back(path_below(workspace.folder, declared.lockfile_path));
+  declared.workspace_lockfiles = tree.read_all(paths);
+  for (const auto& [path, text] : declared.workspace_lockfiles) {
+    try {
+      declared.lockfile.add_pnpm(source::folder_of(path), text);
+    } catch (const base::JsonError& error) {
+      throw_unreadable_lockfile(*declared.manager, path, error);
+    }
+  }
 }
 
 }  // namespace
@@ -164,8 +199,7 @@ Lockfile read_lockfile(const Manager& manager, const std::string& path, std::str
   try {
     return manager.name == "npm" ? Lockfile::read_npm(text) : Lockfile::read_pnpm(text);
   } catch (const base::JsonError& error) {
-    throw Inconclusive(Reason::damaged_lockfile, "{} cannot be read ({}); write it again with `{} install`.", path,
-                       error.what(), manager.name);
+    throw_unreadable_lockfile(manager, path, error);
   }
 }
 
@@ -186,6 +220,7 @@ Declarations read_declarations(const source::Tree& tree) {
                         .lockfile = std::move(lockfile)};
   read_settings(files, declared);
   read_other_manifests(tree, declared);
+  read_workspace_lockfiles(tree, declared);
   for (const char* name : k_node_pin_files) {
     const std::string_view pin = files.contains(name) ? base::trim(base::without_bom(files.at(name))) : "";
     if (!declared.node_pin && !pin.empty()) declared.node_pin = {name, std::string(pin)};

@@ -21,9 +21,13 @@ struct Declarations {
   const Manager* manager;
   std::string lockfile_path;
   std::string lockfile_text;
+  // By path, where pnpm keeps one for each workspace. `lockfile` includes them.
+  std::map<std::string, std::string> workspace_lockfiles;
   Lockfile lockfile;
   // Every .npmrc and pnpm-workspace.yaml, by path, with only the allowed settings left.
   std::map<std::string, std::string> settings_files;
+  // What was taken out of those and of the root's manifest, as "NAME in PATH".
+  std::vector<std::string> dropped_settings;
   // The root's allowed settings from wherever they stand, under their camelCase names.
   Json settings;
   // The name and the content of .nvmrc or .node-version.

@@ -1,5 +1,7 @@
 #include "ecosystems/javascript/install_plan.hpp"
 
+#include <re2/re2.h>
+
 #include "base/text.hpp"
 #include "ecosystems/javascript/settings.hpp"
 
@@ -47,6 +49,7 @@ void add_manifests(const Declarations& declared, LayerRecipe& recipe) {
     for (const std::string& name : skill().manifest_members) {
       if (manifest->content.contains(name)) kept[name] = manifest->content.at(name);
     }
+    remove_runtime_dependencies(kept);
     if (manifest->content.contains("pnpm")) kept["pnpm"] = allowed_settings(manifest->content.at("pnpm"));
     // A folder that is copied keeps its own manifest, which becomes the installed one.
     const std::string path = path_below(manifest->folder, "package.json");
@@ -61,9 +64,13 @@ std::map<std::string, std::string> copied_files(const source::Tree& tree, const 
     std::ranges::copy_if(tree.paths_in(path), std::back_inserter(paths),
                          [](const std::string& file) { return !("/" + file).contains("/node_modules/"); });
   }
-  for (const auto& [package, patch] : base::members(base::member(declared.settings, "patchedDependencies"))) {
-    if (patch.is_string()) paths.push_back(path_in_repository(patch.get<std::string>()));
+  for (const Json* holder : {&declared.settings, &declared.root.content}) {
+    for (const auto& [package, patch] : base::members(base::member(*holder, "patchedDependencies"))) {
+      if (patch.is_string()) paths.push_back(path_in_repository(patch.get<std::string>()));
+    }
   }
+  // `npm ci` compares its hash with the lockfile's, and never runs it.
+  paths.insert(paths.end(), {".npm-extension.cjs", ".npm-extension.mjs"});
   return tree.read_all(paths);
 }
 
@@ -71,9 +78,8 @@ std::vector<std::string> install_arguments(const Declarations& declared, const T
   const Manager& manager = *declared.manager;
   std::vector<std::string> arguments = manager.flags;
   arguments.insert(arguments.end(), manager.install.begin(), manager.install.end());
-  const auto major = Version::parse(toolchain.manager_version()).value_or(Version{}).major;
   for (const auto& [first_major, flags] : manager.install_flags_since) {
-    if (major >= first_major) arguments.insert(arguments.end(), flags.begin(), flags.end());
+    if (toolchain.manager_major() >= first_major) arguments.insert(arguments.end(), flags.begin(), flags.end());
   }
   if (declared.lockfile.format() != 1) return arguments;
   // npm 6, which wrote this format, installed no peers.
@@ -81,6 +87,13 @@ std::vector<std::string> install_arguments(const Declarations& declared, const T
   // `npm ci` refuses a local tarball in this format. Offline, `npm install` too can take only what the lockfile names.
   if (!declared.lockfile.copied_paths().empty()) std::ranges::replace(arguments, "ci", "install");
   return arguments;
+}
+
+// Hooks that a setting brings in from elsewhere, or turns off, cannot be given to pnpm as its authors have them.
+bool has_other_hooks(const Declarations& declared) {
+  static const RE2 setting(R"([Pp]npmfile|configDependencies)");
+  return std::ranges::any_of(declared.dropped_settings,
+                             [](const auto& name) { return RE2::PartialMatch(name, setting); });
 }
 
 // Fixtures may have a node_modules of their own. It stays, unless a script could take a program of ours from it.
@@ -119,6 +132,13 @@ LayerRecipe layer_recipe(const source::Tree& tree, const Declarations& declared,
     if (!path.contains('/') || recipe.files.contains(path)) recipe.files[path] = text;
   }
   recipe.files[declared.lockfile_path] = declared.lockfile_text;
+  for (const auto& [path, text] : declared.workspace_lockfiles) recipe.files[path] = text;
+  if (declared.manager->name == "npm") {
+    recipe.forgives_unlocked_optionals = toolchain.stands_in_for_npm_before_11();
+  } else if (!has_other_hooks(declared)) {
+    recipe.hook_files = tree.read_all(std::vector<std::string>{".pnpmfile.cjs", ".pnpmfile.mjs"});
+    if (recipe.hook_files.empty()) declared.lockfile.require_catalogs(declared.settings);
+  }
   add_program_stand_ins(tree, declared, recipe);
   return recipe;
 }

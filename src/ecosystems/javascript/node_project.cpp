@@ -11,6 +11,7 @@
 #include "ecosystems/javascript/tests/graft.hpp"
 #include "ecosystems/javascript/toolchain_request.hpp"
 #include "evidence/reason.hpp"
+#include "supply/cache_health.hpp"
 
 namespace proofgate::ecosystems::javascript {
 namespace {
@@ -46,13 +47,17 @@ class NodeProject final : public Project {
     return {toolchain_->digest(), toolchain_->describe()};
   }
 
+  std::vector<evidence::Finding> findings() const override {
+    if (declared_.dropped_settings.empty()) return {};
+    return {{evidence::FindingCode::settings_dropped, declared_.dropped_settings}};
+  }
+
   Installation provide_dependencies() override {
     layer_ = provide_layer(layer_recipe(tree_, declared_, *toolchain_), declared_.lockfile, *toolchain_, *context_);
     Installation installation{
         {.work = sandbox::WorkFolder::overlay, .work_source = layer_->files(), .secrets = context_->secrets},
         from_top(checkout_changes(tree_, declared_, *toolchain_), tree_.folder()),
-        evidence::Dependencies{path_below(tree_.folder(), declared_.lockfile_path),
-                               base::sha256_hex(declared_.lockfile_text)},
+        evidence::Dependencies{path_below(tree_.folder(), declared_.lockfile_path), lockfiles_hash()},
         fmt::format("{} packages from {}{}", declared_.lockfile.packages().size(), declared_.lockfile_path,
                     layer_->was_cached ? ", cached" : "")};
     for (const Package& package : declared_.lockfile.packages())
@@ -68,6 +73,11 @@ class NodeProject final : public Project {
   }
 
   void require_tools_of(const Script& script, int /*exit_code*/) const override {
+    // This reads every file, and a dependency's script may well fail in each run.
+    if (!script.job.folder.contains("node_modules/")) {
+      supply::require_whole(layer_->entry, context_->cache);
+      toolchain_->require_whole();
+    }
     const auto compiles_here = [&](const Manifest& package) {
       return package.has_binding_gyp && path_below(tree_.folder(), package.folder) == script.job.folder;
     };
@@ -100,6 +110,12 @@ class NodeProject final : public Project {
   }
 
  private:
+  std::string lockfiles_hash() const {
+    std::string hash = base::sha256_hex(declared_.lockfile_text);
+    for (const auto& [path, text] : declared_.workspace_lockfiles) hash = base::sha256_hex(hash + text);
+    return hash;
+  }
+
   source::Tree tree_;
   Declarations declared_;
   TestGraft graft_;

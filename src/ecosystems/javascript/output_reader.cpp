@@ -20,6 +20,7 @@ class NodeOutputReader final : public OutputReader {
     if (mentions(line, {"not found", "ENOENT", "No such file"})) read_missing_program(line);
     if (mentions(line, {"hrom", "CHROME", "rowser", "xecutable", "irefox", "Cypress"})) read_missing_browser(line);
     if (line.contains("threshold")) read_missed_coverage(line);
+    if (mentions(line, {"cross-device link"})) observations_.note(FindingCode::rename_refused);
   }
 
  private:

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "ecosystems/javascript/packages/installed_packages.hpp"
+#include "ecosystems/javascript/script_variables.hpp"
 #include "evidence/reason.hpp"
 
 namespace proofgate::ecosystems::javascript {
@@ -20,7 +21,7 @@ class ScriptList {
 
   void add_dependency_scripts(const Layer& layer) {
     for (const Manifest& package : layer.packages_with_scripts) {
-      if (!may_build(package)) continue;
+      if (!(is_pnpm() ? pnpm_may_build(package) : npm_may_build(package))) continue;
       for (const char* event : k_install_events) add(package, event);
     }
     for (const Manifest& package : declared_.linked) {
@@ -42,12 +43,27 @@ class ScriptList {
  private:
   bool is_pnpm() const { return toolchain_.manager_name() == "pnpm"; }
 
-  std::uint32_t manager_major() const { return Version::parse(toolchain_.manager_version()).value_or(Version{}).major; }
+  // From 12 on, npm runs only the install scripts that the project allows. A refusal outranks a permission.
+  bool npm_may_build(const Manifest& package) const {
+    if (toolchain_.manager_major() < 12 || base::member(declared_.settings, "dangerouslyAllowAllScripts") == true)
+      return true;
+    const Version version =
+        Version::parse(base::string_member(package.content, "version").value_or("")).value_or(Version{});
+    bool is_allowed = false;
+    for (const auto& [id, allowed] : base::members(base::member(declared_.root.content, "allowScripts"))) {
+      const auto [name, range] = split_package_id(id);
+      if (name != package.name() || !VersionRange::parse(range).value_or(VersionRange::any()).contains(version))
+        continue;
+      if (allowed != true) return false;
+      is_allowed = true;
+    }
+    return is_allowed;
+  }
 
-  // From 10 on, pnpm runs only the install scripts that the project allows.
-  bool may_build(const Manifest& package) const {
+  // From 10 on, so does pnpm.
+  bool pnpm_may_build(const Manifest& package) const {
     const Json& settings = declared_.settings;
-    if (!is_pnpm() || base::member(settings, "dangerouslyAllowAllBuilds") == true) return true;
+    if (base::member(settings, "dangerouslyAllowAllBuilds") == true) return true;
     const auto is_package = [&](const std::string& id) { return split_package_id(id).first == package.name(); };
     const auto lists = [&](const char* setting) {
       return std::ranges::any_of(base::strings_in(base::member(settings, setting)), is_package);
@@ -56,13 +72,14 @@ class ScriptList {
       if (is_package(id)) return allowed == true;
     }
     if (settings.contains("onlyBuiltDependencies")) return lists("onlyBuiltDependencies");
-    return settings.contains("neverBuiltDependencies") ? !lists("neverBuiltDependencies") : manager_major() < 10;
+    return settings.contains("neverBuiltDependencies") ? !lists("neverBuiltDependencies")
+                                                       : toolchain_.manager_major() < 10;
   }
 
   bool runs_hook(const std::string& hook, const std::string& script) const {
     if (!is_pnpm()) return true;
     const Json& setting = base::member(declared_.settings, "enablePrePostScripts");
-    return (setting.is_boolean() ? setting == true : manager_major() >= 9) && !script.contains(hook);
+    return (setting.is_boolean() ? setting == true : toolchain_.manager_major() >= 9) && !script.contains(hook);
   }
 
   void add_stage(std::span<const Manifest> packages, const std::string& event,
@@ -91,48 +108,9 @@ class ScriptList {
   }
 
   std::string from_top(const std::string& path) const { return path_below(declared_.folder, path); }
-  std::string project_folder() const { return path_below(sandbox::k_work_folder, declared_.folder); }
-
-  std::string search_path(const std::string& folder) const {
-    std::string path = Toolchain::k_programs_folder;
-    for (fs::path above = folder; !above.empty(); above = above.parent_path()) {
-      if (above.filename() != "node_modules")
-        path += fmt::format(":{}/{}/node_modules/.bin", project_folder(), above.string());
-    }
-    return fmt::format("{}:{}/node_modules/.bin:{}:{}", path, project_folder(), Toolchain::k_spare_programs_folder,
-                       sandbox::k_system_path);
-  }
 
   base::Environment environment_for(const Manifest& package, const std::string& event, const std::string& text) const {
-    const std::string node = fmt::format("{}/bin/node", Toolchain::k_node_folder);
-    base::Environment environment = skill().environment;
-    environment.insert({
-        {"PATH", search_path(package.folder)},
-        {"NODE", node},
-        {"INIT_CWD", project_folder()},
-        // Addons compile against these headers, of which conda-forge keeps libuv's one folder up.
-        {"npm_config_nodedir", Toolchain::k_node_folder},
-        {"npm_package_config_node_gyp_nodedir", Toolchain::k_node_folder},
-        {"CPATH", fmt::format("{}/include", Toolchain::k_node_folder)},
-        {"npm_config_user_agent",
-         fmt::format("{}/{} node/v{} linux {}", toolchain_.manager_name(), toolchain_.manager_version(),
-                     toolchain_.node_version().text(), host_architecture())},
-        {"npm_execpath", toolchain_.manager_entry_point()},
-        {"npm_node_execpath", node},
-        {"npm_command", "run-script"},
-        {"npm_lifecycle_event", event},
-        {"npm_lifecycle_script", text},
-        {"npm_package_json", path_below(project_folder(), path_below(package.folder, "package.json"))},
-    });
-    for (const char* name : {"name", "version"}) {
-      if (const auto value = base::string_member(package.content, name))
-        environment[fmt::format("npm_package_{}", name)] = *value;
-    }
-    for (const auto& [name, value] : base::members(base::member(package.content, "config"))) {
-      if (name.contains('=')) continue;
-      environment.emplace("npm_package_config_" + name,
-                          value.is_string() ? value.get<std::string>() : base::dump_json(value));
-    }
+    base::Environment environment = script_variables(package, event, text, declared_, toolchain_);
     for (const auto& [name, value] : declared_.commands.environment) environment[name] = value;
     return environment;
   }

@@ -79,6 +79,26 @@ std::string allowed_pnpm_workspace(std::string_view text) {
   return kept;
 }
 
+std::vector<std::string> dropped_settings(const Json& settings) {
+  std::vector<std::string> names;
+  for (const auto& [name, value] : base::members(settings)) {
+    if (!is_allowed(name)) names.push_back(name);
+  }
+  return names;
+}
+
+std::vector<std::string> dropped_from_npmrc(std::string_view text) {
+  static const RE2 plain_name(R"((?:.*:)?['"]?([A-Za-z_][A-Za-z_.-]*)['"]?(?:\[\])?)");
+  std::vector<std::string> names;
+  for (const NpmrcSetting& setting : parse_npmrc(text)) {
+    if (is_allowed(setting.name)) continue;
+    std::string name = "another line";
+    RE2::FullMatch(setting.name, plain_name, &name);
+    names.push_back(setting.name.starts_with('@') ? setting.name : name);
+  }
+  return names;
+}
+
 Json npmrc_settings(std::string_view text) {
   Json settings = Json::object();
   for (const auto& [name, value] : parse_npmrc(text)) {

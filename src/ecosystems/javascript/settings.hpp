@@ -18,6 +18,10 @@ std::string allowed_npmrc(std::string_view text);
 // Throws base::JsonError when it is not YAML.
 std::string allowed_pnpm_workspace(std::string_view text);
 
+// The names of the others. A value may be a secret, and so may a line of an .npmrc that has no "=".
+std::vector<std::string> dropped_settings(const Json& settings);
+std::vector<std::string> dropped_from_npmrc(std::string_view text);
+
 // The allowed settings of an .npmrc, under their camelCase names.
 Json npmrc_settings(std::string_view text);
 

@@ -1,5 +1,7 @@
 #include "ecosystems/javascript/toolchain_request.hpp"
 
+#include <re2/re2.h>
+
 #include "base/encoding.hpp"
 #include "base/text.hpp"
 #include "evidence/reason.hpp"
@@ -10,9 +12,11 @@ namespace {
 std::optional<std::string> declared_engine(const Declarations& declared, std::string_view name) {
   const Json& manifest = declared.root.content;
   for (const char* kind : {"runtime", "packageManager"}) {
-    const Json& engine = base::member(base::member(manifest, "devEngines"), kind);
-    const auto version = base::string_member(engine, "version");
-    if (version && base::string_member(engine, "name") == name) return version;
+    const Json& engines = base::member(base::member(manifest, "devEngines"), kind);
+    for (const Json& engine : engines.is_array() ? engines : Json::array({engines})) {
+      const auto version = base::string_member(engine, "version");
+      if (version && base::string_member(engine, "name") == name) return version;
+    }
   }
   return base::string_member(base::member(manifest, "engines"), name);
 }
@@ -45,11 +49,20 @@ Package pinned_manager(std::string_view pin) {
                                pin);
 }
 
+std::optional<Version> pinned_version(const Declarations& declared) {
+  static const RE2 exact(R"(\s*\w+@(\d+\.\d+\.\d+)(?:\+.*)?\s*)");
+  std::string version;
+  RE2::FullMatch(base::string_member(declared.root.content, "packageManager").value_or(""), exact, &version);
+  return Version::parse(version);
+}
+
 Package choose_release(const Declarations& declared, int commit_year) {
   const Manager& manager = *declared.manager;
-  // An npm before 11 runs a workspace's prepare script in spite of --ignore-scripts, so its pin is not followed.
+  // An npm before 11 may run the prepare script of a folder that it copies, in spite of --ignore-scripts.
+  const std::uint32_t oldest_npm = declared.lockfile.copied_paths().empty() ? 10 : 11;
+  const bool is_followed = manager.name != "npm" || pinned_version(declared).value_or(Version{}).major >= oldest_npm;
   const auto pin = base::string_member(declared.root.content, "packageManager");
-  if (pin && pin->contains('@') && manager.name != "npm") return pinned_manager(*pin);
+  if (pin && pin->contains('@') && is_followed) return pinned_manager(*pin);
 
   const auto range =
       VersionRange::parse(declared_engine(declared, manager.name).value_or("*")).value_or(VersionRange::any());
@@ -73,7 +86,8 @@ ToolchainRequest toolchain_request(const Declarations& declared, std::chrono::sy
   const auto day = std::chrono::floor<std::chrono::days>(
       std::min(commit_time, std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now())));
   return {node_requirement(declared, lts_major_at(day)),
-          choose_release(declared, static_cast<int>(std::chrono::year_month_day(day).year())), declared.manager->flags};
+          choose_release(declared, static_cast<int>(std::chrono::year_month_day(day).year())), pinned_version(declared),
+          declared.manager->flags};
 }
 
 }  // namespace proofgate::ecosystems::javascript

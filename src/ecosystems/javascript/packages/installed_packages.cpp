@@ -7,6 +7,14 @@
 namespace proofgate::ecosystems::javascript {
 namespace {
 
+Json read_installed_manifest(const fs::path& file) {
+  try {
+    return base::parse_json(base::read_file(file), base::RepeatedNames::last_wins);
+  } catch (const base::JsonError&) {
+    return nullptr;
+  }
+}
+
 class PackageFinder {
  public:
   explicit PackageFinder(fs::path top) : top_(std::move(top)) {}
@@ -40,10 +48,14 @@ class PackageFinder {
   void add(const std::string& folder) {
     const fs::path file = top_ / folder / "package.json";
     if (!is_regular_file(symlink_status(file))) return;
-    const Json manifest = Json::parse(base::read_file(file), nullptr, false);
+    const Json manifest = read_installed_manifest(file);
     Json kept;
     for (const char* name : {"name", "version", "gypfile"}) {
       if (const Json& value = base::member(manifest, name); value.is_primitive()) kept[name] = value;
+    }
+    // For its scripts' variables.
+    for (const char* name : {"config", "engines", "bin"}) {
+      if (const Json& value = base::member(manifest, name); !value.is_null()) kept[name] = value;
     }
     for (const char* kind : {"dependencies", "optionalDependencies"}) {
       for (const auto& [name, range] : base::members(base::member(manifest, kind))) kept[kind][name] = nullptr;

@@ -29,10 +29,9 @@ find . -path '*/node_modules/.bin' -type d -prune -exec sh -c 'cd "$0" && rm -f 
 )";
 
 std::string layer_key(const LayerRecipe& recipe, const Toolchain& toolchain) {
-  Json inputs{{"toolchain", toolchain.identity()},
-              {"arguments", recipe.arguments},
-              {"environment", recipe.environment},
-              {"reserved", recipe.reserved_programs},
+  Json inputs{{"toolchain", toolchain.identity()},    {"arguments", recipe.arguments},
+              {"environment", recipe.environment},    {"reserved", recipe.reserved_programs},
+              {"hooks", recipe.hook_files},           {"forgiving", recipe.forgives_unlocked_optionals},
               {"owner", sandbox::job_identity().user}};
   if (!recipe.links.empty()) inputs["links"] = recipe.links;
   if (!recipe.folder.empty()) inputs["folder"] = recipe.folder;
@@ -59,6 +58,8 @@ sandbox::Job install_job(const LayerRecipe& recipe, const Toolchain& toolchain, 
     link_into_npm_cache(stored, layout);
     return job;
   }
+  // pnpm has an address of its own for this scope.
+  job.arguments.push_back(fmt::format("--config.@jsr:registry={}", k_sandbox_registry));
   Json index = Json::object();
   for (std::size_t at = 0; at < stored.size(); ++at) index[packages.at(at).tarball_path()] = stored[at].path;
   layout.files[k_server_script] = embedded::tarball_server;
@@ -68,10 +69,13 @@ sandbox::Job install_job(const LayerRecipe& recipe, const Toolchain& toolchain, 
   return job;
 }
 
+bool reports_mismatch(const LayerRecipe& recipe, const sandbox::Captured& install) {
+  return std::ranges::any_of(recipe.mismatch_codes, [&](const auto& code) { return install.output.contains(code); });
+}
+
 [[noreturn]] void throw_install_failure(const LayerRecipe& recipe, const Toolchain& toolchain,
                                         const sandbox::Captured& install) {
-  const auto was_reported = [&](const std::string& code) { return install.output.contains(code); };
-  if (std::ranges::any_of(recipe.mismatch_codes, was_reported)) {
+  if (reports_mismatch(recipe, install)) {
     throw Inconclusive(Reason::lockfile_mismatch,
                        "{} does not match the project's manifests or settings; run `{} install` and commit the result.",
                        recipe.lockfile_path, toolchain.manager_name());
@@ -81,19 +85,10 @@ sandbox::Job install_job(const LayerRecipe& recipe, const Toolchain& toolchain, 
                      toolchain.manager_name(), install.exit_code);
 }
 
-void install(const fs::path& files, const LayerRecipe& recipe, Lockfile& lockfile, Toolchain& toolchain,
-             const supply::Context& context) {
-  const base::Cache::Draft tarballs(context.cache);
-  std::vector<StoredPackage> stored;
-  if (const auto& packages = lockfile.packages(); !packages.empty()) {
-    for (const Integrity& sha512 : gather_packages(packages, toolchain.registry(), tarballs.path(), context)) {
-      stored.push_back({sha512, path_below(k_tarballs_folder, stored_name(sha512))});
-    }
-  }
-  for (const auto& [path, content] : recipe.files) {
-    base::write_file(files / recipe.folder / path, path == recipe.lockfile_path ? lockfile.completed(stored) : content,
-                     content.starts_with("#!") ? 0755 : 0644);
-  }
+void write_inputs(const fs::path& files, const LayerRecipe& recipe,
+                  const std::map<std::string, std::string>& contents) {
+  for (const auto& [path, content] : contents)
+    base::write_file(files / recipe.folder / path, content, content.starts_with("#!") ? 0755 : 0644);
   for (const auto& [path, target] : recipe.links) {
     const fs::path link = files / recipe.folder / path;
     create_directories(link.parent_path());
@@ -101,6 +96,55 @@ void install(const fs::path& files, const LayerRecipe& recipe, Lockfile& lockfil
       create_directory_symlink((files / recipe.folder / target).lexically_relative(link.parent_path()), link);
   }
   sandbox::give_to_job(files);
+}
+
+// Whether pnpm, with the repository's hooks, finds that the lockfile fits the manifests. False if they cannot run.
+bool fits_under_hooks(const LayerRecipe& recipe, const Toolchain& toolchain, const supply::Context& context) {
+  const base::Cache::Draft draft(context.cache);
+  auto contents = recipe.files;
+  contents.insert(recipe.hook_files.begin(), recipe.hook_files.end());
+  write_inputs(draft.path() / "work", recipe, contents);
+  sandbox::Layout layout{.work = sandbox::WorkFolder::overlay, .work_source = draft.path(), .secrets = context.secrets};
+  toolchain.add_to(layout);
+  sandbox::Job job = install_job(recipe, toolchain, {}, {}, layout);
+  std::erase_if(job.arguments, [](const std::string& argument) { return argument.contains("ignore-pnpmfile"); });
+  job.arguments.emplace_back("--lockfile-only");
+  sandbox::Sandbox sandbox(layout, context.limits);
+  context.note("Checking the lockfile with the pnpmfile's hooks");
+  const auto result = run_captured(sandbox, job, context.deadline);
+  if (result.exit_code == 0) return true;
+  context.note(result.output);
+  if (reports_mismatch(recipe, result)) throw_install_failure(recipe, toolchain, result);
+  context.note("The pnpmfile cannot run on its own, so the manifests must fit the lockfile without it");
+  return false;
+}
+
+std::map<std::string, std::string> install_inputs(const LayerRecipe& recipe, Lockfile& lockfile,
+                                                  const std::vector<StoredPackage>& stored,
+                                                  bool takes_locked_manifests) {
+  auto contents = recipe.files;
+  if (recipe.forgives_unlocked_optionals) lockfile.forget_unlocked_optional_dependencies();
+  for (auto& [folder, text] : lockfile.completed(stored))
+    contents[path_below(folder, recipe.lockfile_path)] = std::move(text);
+  if (!takes_locked_manifests) return contents;
+  for (const std::string& folder : recipe.project_folders) {
+    std::string& manifest = contents.at(path_below(folder, "package.json"));
+    manifest = base::dump_json(lockfile.as_locked(folder, base::parse_json(manifest, base::RepeatedNames::last_wins)));
+  }
+  return contents;
+}
+
+void install(const fs::path& files, const LayerRecipe& recipe, Lockfile& lockfile, Toolchain& toolchain,
+             const supply::Context& context) {
+  const bool hooks_agree = !recipe.hook_files.empty() && fits_under_hooks(recipe, toolchain, context);
+  const base::Cache::Draft tarballs(context.cache);
+  std::vector<StoredPackage> stored;
+  if (const auto& packages = lockfile.packages(); !packages.empty()) {
+    for (const Integrity& sha512 : gather_packages(packages, toolchain.registry(), tarballs.path(), context)) {
+      stored.push_back({sha512, path_below(k_tarballs_folder, stored_name(sha512))});
+    }
+  }
+  write_inputs(files, recipe, install_inputs(recipe, lockfile, stored, hooks_agree));
 
   sandbox::Layout layout{.mounts = {{k_tarballs_folder, tarballs.path()}},
                          .work = sandbox::WorkFolder::shared,
@@ -128,10 +172,10 @@ Layer provide_layer(const LayerRecipe& recipe, Lockfile& lockfile, Toolchain& to
   Layer layer{.was_cached = true};
   layer.entry = context.cache.find_or_make("layers", layer_key(recipe, toolchain), [&](const fs::path& folder) {
     layer.was_cached = false;
-    install(folder / "files", recipe, lockfile, toolchain, context);
+    install(folder / "files/work", recipe, lockfile, toolchain, context);
     Json packages = Json::array();
     for (const Manifest& package :
-         packages_with_install_scripts(folder / path_below("files", recipe.folder), recipe.project_folders)) {
+         packages_with_install_scripts(folder / path_below("files/work", recipe.folder), recipe.project_folders)) {
       packages.push_back({{"folder", package.folder}, {"manifest", package.content}, {"gyp", package.has_binding_gyp}});
     }
     base::write_file(folder / "scripts.json", base::dump_json(packages));

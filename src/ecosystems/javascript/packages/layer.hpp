@@ -24,6 +24,10 @@ struct LayerRecipe {
   std::vector<std::string> reserved_programs;
   // The manager's error codes for a lockfile that does not match the manifests.
   std::vector<std::string> mismatch_codes;
+  // The repository's pnpmfile, by name. It runs only to check the lockfile, in a sandbox of which nothing is kept.
+  std::map<std::string, std::string> hook_files;
+  // As npm before 11 does.
+  bool forgives_unlocked_optionals = false;
 };
 
 // Installed dependencies, made without running any code of theirs or the repository's. It never changes.
@@ -33,7 +37,7 @@ struct Layer {
   std::vector<Manifest> packages_with_scripts;
   bool was_cached;
 
-  // Holds node_modules folders and nothing else.
+  // For an overlay. The work folder in it holds node_modules folders and nothing else.
   fs::path files() const { return entry.path / "files"; }
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/files.hpp"
 #include "evidence/reason.hpp"
+#include "supply/address.hpp"
 
 namespace proofgate::ecosystems::javascript {
 
@@ -19,12 +20,15 @@ std::string path_in_repository(std::string_view path) {
   return normal == "." ? "" : normal;
 }
 
-void Lockfile::add_package(Package package, const std::optional<std::string>& address, Json& entry) {
-  if (address && !package.has_registry_address(*address)) {
+void Lockfile::add_package(Package package, const std::optional<std::string>& address, bool is_asked_by_address,
+                           Json& entry) {
+  // A registry may keep its tarballs anywhere. The integrity then shows that the operator's has the same one.
+  const bool is_pinned_version = !is_asked_by_address && entry.contains("integrity");
+  if (address && !package.has_usual_address(*address) && !(is_pinned_version && address->starts_with("http"))) {
     throw Inconclusive(Reason::non_registry_dependency,
                        "{} comes from {}, and Proofgate contacts no host that a repository names. Depend on a "
                        "published version, or commit its tarball and name it with file:.",
-                       package.name, *address);
+                       package.name, supply::address_to_show(*address));
   }
   const std::string integrity = base::string_member(entry, "integrity").value_or("");
   package.integrity = Integrity::parse(integrity);
@@ -38,7 +42,7 @@ void Lockfile::add_package(Package package, const std::optional<std::string>& ad
   entries_.push_back(&entry);
 }
 
-std::string Lockfile::completed(const std::vector<StoredPackage>& stored) {
+std::map<std::string, std::string> Lockfile::completed(const std::vector<StoredPackage>& stored) {
   for (std::size_t index = 0; index < entries_.size(); ++index) {
     Json& entry = *entries_[index];
     entry["integrity"] = stored.at(index).sha512.text();
@@ -52,7 +56,9 @@ std::string Lockfile::completed(const std::vector<StoredPackage>& stored) {
     }
   }
   // JSON is YAML too.
-  return base::dump_json(*document_, 1);
+  std::map<std::string, std::string> texts;
+  for (const auto& [folder, document] : documents_) texts[folder] = base::dump_json(*document, 1);
+  return texts;
 }
 
 }  // namespace proofgate::ecosystems::javascript

@@ -19,6 +19,8 @@ class Lockfile {
  public:
   static Lockfile read_npm(std::string_view text);
   static Lockfile read_pnpm(std::string_view text);
+  // For a workspace that has a pnpm-lock.yaml of its own.
+  void add_pnpm(const std::string& folder, std::string_view text);
 
   // The major version of its format.
   int format() const { return format_; }
@@ -28,28 +30,42 @@ class Lockfile {
   const std::set<std::string>& linked_folders() const { return linked_folders_; }
   const std::set<std::string>& copied_paths() const { return copied_paths_; }
 
-  // The lockfile for an install with no network: `stored` has one item for each of packages().
-  std::string completed(const std::vector<StoredPackage>& stored);
+  // npm before 11 lets an installed package have optional dependencies that the lockfile lacks.
+  void forget_unlocked_optional_dependencies();
+  // An older pnpm installs what the lockfile says, whatever the catalogs in these settings now ask for.
+  // Throws evidence::Inconclusive.
+  void require_catalogs(const Json& settings) const;
+  // The manifest of that folder, with the dependencies that pnpm locked for it once hooks had changed them.
+  Json as_locked(const std::string& folder, Json manifest) const;
+
+  // The lockfiles, by folder, for an install with no network: `stored` has one item for each of packages().
+  std::map<std::string, std::string> completed(const std::vector<StoredPackage>& stored);
 
  private:
   Lockfile() = default;
 
-  // `entry` is the object in the document that holds the package's integrity.
-  void add_package(Package package, const std::optional<std::string>& address, Json& entry);
-  void add_npm_entry(const std::string& location, Json& entry);
+  // `entry` is the object in the document that holds the package's integrity. `is_asked_by_address` says that a
+  // manifest names the address, and not a version.
+  void add_package(Package package, const std::optional<std::string>& address, bool is_asked_by_address, Json& entry);
+  void add_npm_entry(const std::string& location, const std::set<std::string>& asked_addresses, Json& entry);
   void add_npm_1_entries(Json& parent);
-  void add_pnpm_entry(std::string_view key, Json& entry);
+  void add_pnpm_entry(const std::string& folder, std::string_view key, Json& entry);
 
   enum class Manager { npm, pnpm };
   Manager manager_ = Manager::npm;
   int format_ = 0;
-  // On the heap, so that `entries_` survives a move.
-  std::unique_ptr<Json> document_;
+  // By folder. On the heap, so that `entries_` survives a move.
+  std::map<std::string, std::unique_ptr<Json>> documents_;
   std::vector<Package> packages_;
   std::vector<Json*> entries_;
   std::set<std::string> linked_folders_;
   std::set<std::string> copied_paths_;
 };
+
+constexpr std::array k_dependency_kinds{"dependencies", "devDependencies", "optionalDependencies"};
+
+// Takes out of a manifest, or a part of pnpm's lockfile, the runtimes that pnpm would download. Node is ours to supply.
+void remove_runtime_dependencies(Json& dependent);
 
 // The address of the registry that stands in for the operator's inside a sandbox.
 constexpr const char* k_sandbox_registry = "http://127.0.0.1:4873/";

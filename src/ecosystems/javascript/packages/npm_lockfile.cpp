@@ -12,9 +12,22 @@ bool is_tarball(std::string_view path) {
   return path.ends_with(".tgz") || path.ends_with(".tar.gz") || path.ends_with(".tar");
 }
 
+std::set<std::string> addresses_asked_for(const Json& packages) {
+  std::set<std::string> addresses;
+  for (const auto& [location, entry] : base::members(packages)) {
+    for (const char* kind : k_dependency_kinds) {
+      for (const auto& [name, range] : base::members(base::member(entry, kind))) {
+        if (range.is_string() && range.get_ref<const std::string&>().starts_with("http"))
+          addresses.emplace(range.get<std::string>());
+      }
+    }
+  }
+  return addresses;
+}
+
 }  // namespace
 
-void Lockfile::add_npm_entry(const std::string& location, Json& entry) {
+void Lockfile::add_npm_entry(const std::string& location, const std::set<std::string>& asked_addresses, Json& entry) {
   const auto resolved = base::string_member(entry, "resolved");
   if (base::member(entry, "extraneous") == true) return;
   const std::size_t last_folder = ("/" + location).rfind("/node_modules/");
@@ -32,7 +45,7 @@ void Lockfile::add_npm_entry(const std::string& location, Json& entry) {
   // An alias has its real name in the entry.
   add_package({base::string_member(entry, "name").value_or(location.substr(last_folder + k_node_modules.size())),
                base::string_member(entry, "version").value_or("")},
-              resolved, entry);
+              resolved, asked_addresses.contains(resolved.value_or("")), entry);
 }
 
 void Lockfile::add_npm_1_entries(Json& parent) {
@@ -46,21 +59,38 @@ void Lockfile::add_npm_1_entries(Json& parent) {
           .insert(path_in_repository(version.substr(k_file_scheme.size())));
     } else if (version.starts_with("npm:")) {
       auto [real_name, real_version] = split_package_id(version.substr(4));
-      add_package({std::move(real_name), std::move(real_version)}, resolved, entry);
+      add_package({std::move(real_name), std::move(real_version)}, resolved, false, entry);
     } else if (base::member(entry, "bundled") != true) {
-      add_package({name, version}, version.contains(':') ? version : resolved, entry);
+      add_package({name, version}, version.contains(':') ? version : resolved, version.contains(':'), entry);
     }
     add_npm_1_entries(entry);
   }
 }
 
+void Lockfile::forget_unlocked_optional_dependencies() {
+  std::set<std::string> locked;
+  for (const auto& [location, entry] : base::members(base::member(*documents_.at(""), "packages"))) {
+    if (const std::size_t last = location.rfind(k_node_modules); last != std::string::npos)
+      locked.insert(location.substr(last + k_node_modules.size()));
+  }
+  for (Json* entry : entries_) {
+    if (!base::member(*entry, "optionalDependencies").is_object()) continue;
+    std::erase_if((*entry)["optionalDependencies"].get_ref<Json::object_t&>(),
+                  [&](const auto& dependency) { return !locked.contains(dependency.first); });
+  }
+}
+
 Lockfile Lockfile::read_npm(std::string_view text) {
   Lockfile lockfile;
-  lockfile.document_ = std::make_unique<Json>(base::parse_json(text, base::RepeatedNames::last_wins));
-  Json& document = *lockfile.document_;
+  Json& document =
+      *(lockfile.documents_[""] = std::make_unique<Json>(base::parse_json(text, base::RepeatedNames::last_wins)));
   const Json& version = base::member(document, "lockfileVersion");
-  if (version != 1 && version != 2 && version != 3) {
-    throw base::JsonError(fmt::format("its lockfileVersion is {}, not 1, 2 or 3", base::dump_json(version)));
+  if (!version.is_number_unsigned() || version == 0)
+    throw base::JsonError(fmt::format("its lockfileVersion is {}", base::dump_json(version)));
+  if (version > 4) {
+    throw evidence::Inconclusive(evidence::Reason::unsupported_package_manager,
+                                 "npm's lockfile has format {}, and only 1 to 4 are supported.",
+                                 base::dump_json(version));
   }
   lockfile.format_ = version.get<int>();
   if (lockfile.format_ == 1) {
@@ -71,8 +101,9 @@ Lockfile Lockfile::read_npm(std::string_view text) {
   // Format 2 repeats everything for npm 6. The package manager must see no entry that we did not.
   document.erase("dependencies");
   if (!base::member(document, "packages").is_object()) throw base::JsonError("it has no \"packages\"");
+  const auto asked_addresses = addresses_asked_for(document["packages"]);
   for (auto& [location, entry] : document["packages"].get_ref<Json::object_t&>()) {
-    lockfile.add_npm_entry(location, entry);
+    lockfile.add_npm_entry(location, asked_addresses, entry);
   }
   return lockfile;
 }

@@ -58,7 +58,7 @@ bool Package::is_well_formed() const {
   return id().size() < 400 && RE2::FullMatch(id(), pattern);
 }
 
-bool Package::has_registry_address(std::string_view address) const {
+bool Package::has_usual_address(std::string_view address) const {
   const std::string_view path = address.substr(0, address.find_first_of("?#"));
   return path.starts_with("http") && (path.contains("/-/") || path.contains(name + "/download/")) &&
          path.ends_with("/" + tarball_name(*this));

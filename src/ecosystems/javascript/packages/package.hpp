@@ -28,8 +28,8 @@ struct Package {
   std::string tarball_path() const;
   // Whether both parts are safe in an address.
   bool is_well_formed() const;
-  // Whether the address is where some registry would keep this package. It is never contacted.
-  bool has_registry_address(std::string_view address) const;
+  // Whether the address is where most registries would keep this package. It is never contacted.
+  bool has_usual_address(std::string_view address) const;
 };
 
 // "NAME@VERSION", where the name may start with "@".

@@ -3,87 +3,109 @@
 #include "base/encoding.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
-#include "ecosystems/javascript/packages/npmrc.hpp"
 #include "evidence/reason.hpp"
+
+namespace proofgate::embedded {
+extern const std::string_view npm_settings;
+}
 
 namespace proofgate::ecosystems::javascript {
 namespace {
 
-// Takes quotes off, and puts variables in for ${NAME}.
-std::string expand_setting(std::string_view value) {
-  if (value.size() > 1 && (value.front() == '"' || value.front() == '\'')) value = value.substr(1, value.size() - 2);
-  std::string expanded;
-  while (!value.empty()) {
-    const auto [before, reference] = base::cut(value, "${");
-    const auto [name, rest] = base::cut(reference, "}");
-    expanded += before;
-    expanded += base::variable(std::string(base::cut(name, "?").first).c_str()).value_or("");
-    value = rest;
-  }
-  return expanded;
-}
+std::string_view host_and_port(std::string_view url) { return base::cut(base::cut(url, "//").second, "/").first; }
 
 }  // namespace
 
-Registry Registry::from_npm(std::vector<std::string> npm, const base::Deadline& deadline) {
-  npm.insert(npm.end(), {"config", "list", "--json", "--no-update-notifier", "--logs-max=0"});
-  const auto listed = base::run_process({.arguments = npm}, deadline);
-  const Json configuration = Json::parse(listed.output, nullptr, false);
-  if (!listed.ok() || !base::string_member(configuration, "registry")) {
+std::optional<Registry> Registry::from_npm_in_path(const base::Deadline& deadline) {
+  const auto npm = base::find_program("npm");
+  const auto node = base::find_program("node");
+  if (!npm || !node || canonical(*npm).filename() != "npm-cli.js") return std::nullopt;
+  return from_npm(*node, canonical(*npm).parent_path().parent_path(), deadline);
+}
+
+Registry Registry::from_npm(const fs::path& node, const fs::path& npm_folder, const base::Deadline& deadline) {
+  base::Command command{.arguments = {node, "-e", std::string(embedded::npm_settings), npm_folder}};
+  if (const auto npm = base::find_program("npm"); npm && !base::lies_within(canonical(*npm), npm_folder)) {
+    // Only the place of this file depends on which npm reads the settings.
+    const auto file = base::run_process({.arguments = {*npm, "config", "get", "globalconfig"}}, deadline);
+    if (file.ok()) command.environment["npm_config_globalconfig"] = base::trim(file.output);
+  }
+  const auto printed = base::run_process(command, deadline);
+  Json settings = Json::parse(printed.output, nullptr, false);
+  if (!printed.ok() || !base::string_member(base::member(settings, "registries"), "")) {
     throw evidence::Inconclusive(evidence::Reason::registry_failure,
                                  "npm cannot say which registry to use; check `npm config list`. {}",
-                                 listed.complaint());
+                                 printed.complaint());
   }
-  std::string npmrc;
-  for (const char* file : {"globalconfig", "userconfig"}) {
-    npmrc += base::without_bom(
-        base::read_file_if_present(base::string_member(configuration, file).value_or("")).value_or(""));
-    npmrc += '\n';
-  }
-  return {configuration, npmrc};
+  return Registry(std::move(settings));
 }
 
-Registry::Registry(const Json& configuration, std::string_view npmrc)
-    : request_{.follow_redirects = true,
+Registry::Registry(Json settings)
+    : settings_(std::move(settings)),
+      request_{.follow_redirects = true,
                .max_response_bytes = 512 * base::k_mib,
                .stall_limit = std::chrono::seconds(30),
-               .ca_file = base::string_member(configuration, "cafile"),
-               .proxy = base::string_member(configuration, "https-proxy")} {
-  if (!request_.proxy) request_.proxy = base::string_member(configuration, "proxy");
-  for (const auto& [name, value] : base::members(configuration)) {
-    const bool is_scoped = name.starts_with('@') && name.ends_with(":registry");
-    if ((!is_scoped && name != "registry") || !value.is_string()) continue;
-    std::string address = value.get<std::string>();
-    if (!address.ends_with('/')) address += '/';
-    addresses_[is_scoped ? std::string(base::cut(name, ":").first) : ""] = address;
-  }
-  for (const NpmrcSetting& setting : parse_npmrc(npmrc)) {
-    if (setting.name.starts_with("//")) credentials_[setting.name] = expand_setting(setting.value);
-  }
+               .ca_file = as_file("ca"),
+               .no_proxy = base::string_member(settings_, "noProxy").value_or(""),
+               .client_certificate = as_file("cert"),
+               .client_key = as_file("key"),
+               .accepts_any_certificate_unsafe = base::member(settings_, "strictSsl") == false} {}
+
+std::optional<std::string> Registry::as_file(const char* setting) {
+  const auto text = base::string_member(settings_, setting);
+  if (!text) return std::nullopt;
+  return files_.emplace_back(base::Fd::in_memory(*text)).path();
 }
 
-// The credentials of the longest prefix of the address that has any.
-std::optional<std::string> Registry::authorization_for(std::string_view url) const {
+std::string Registry::address_for(const Package& package) const {
+  const Json& registries = settings_.at("registries");
+  const auto scoped = base::string_member(registries, base::cut(package.name, "/").first);
+  return scoped ? *scoped : registries.at("").get<std::string>();
+}
+
+// Those of the longest prefix of the address that has any.
+bool Registry::add_credentials(std::string_view url, base::HttpRequest& request) const {
   for (std::string prefix(base::cut(url, ":").second); prefix.size() > 2;
        prefix.resize(prefix.ends_with('/') ? prefix.size() - 1 : prefix.rfind('/') + 1)) {
     const auto setting = [&](const char* name) {
-      const auto found = credentials_.find(fmt::format("{}:{}", prefix, name));
-      return found == credentials_.end() ? "" : found->second;
+      return base::string_member(base::member(settings_, "credentials"), prefix + ":" + name).value_or("");
     };
-    if (const std::string token = setting("_authToken"); !token.empty()) return "Bearer " + token;
-    if (const std::string pair = setting("_auth"); !pair.empty()) return "Basic " + pair;
-    if (const std::string user = setting("username"); !user.empty()) {
-      return "Basic " + base::to_base64(user + ":" + base::from_base64(setting("_password")).value_or(""));
+    if (const std::string token = setting("_authToken"); !token.empty()) {
+      request.headers["Authorization"] = "Bearer " + token;
+    } else if (const std::string pair = setting("_auth"); !pair.empty()) {
+      request.headers["Authorization"] = "Basic " + pair;
+    } else if (const std::string user = setting("username"); !user.empty()) {
+      request.headers["Authorization"] =
+          "Basic " + base::to_base64(user + ":" + base::from_base64(setting("_password")).value_or(""));
     }
+    const bool has_certificate = !setting("certfile").empty() && !setting("keyfile").empty();
+    if (has_certificate) {
+      request.client_certificate = setting("certfile");
+      request.client_key = setting("keyfile");
+    }
+    if (has_certificate || request.headers.contains("Authorization")) return true;
   }
-  return std::nullopt;
+  return false;
+}
+
+base::HttpRequest Registry::request_for(const Package& package, const std::string& url) const {
+  base::HttpRequest request = request_;
+  request.url = url;
+  request.proxy = base::string_member(base::member(settings_, "proxies"), base::cut(url, ":").first).value_or("");
+  const std::string registry = address_for(package);
+  if (!add_credentials(url, request) && host_and_port(url) == host_and_port(registry))
+    add_credentials(registry, request);
+  return request;
 }
 
 base::HttpRequest Registry::request_for(const Package& package) const {
-  const auto scoped = addresses_.find(base::cut(package.name, "/").first);
-  base::HttpRequest request = request_;
-  request.url = (scoped == addresses_.end() ? addresses_.at("") : scoped->second) + package.tarball_path();
-  if (const auto authorization = authorization_for(request.url)) request.headers["Authorization"] = *authorization;
+  return request_for(package, address_for(package) + package.tarball_path());
+}
+
+base::HttpRequest Registry::metadata_request_for(const Package& package) const {
+  base::HttpRequest request =
+      request_for(package, fmt::format("{}{}", address_for(package), fmt::join(base::split(package.name, '/'), "%2f")));
+  request.headers["Accept"] = "application/vnd.npm.install-v1+json; q=1.0, application/json; q=0.8, */*";
   return request;
 }
 

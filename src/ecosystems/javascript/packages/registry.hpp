@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/fd.hpp"
 #include "base/http_client.hpp"
 #include "ecosystems/javascript/packages/package.hpp"
 
@@ -8,21 +9,27 @@ namespace proofgate::ecosystems::javascript {
 // The operator's registries, as npm's own configuration names them. Nothing of a repository's has a say.
 class Registry {
  public:
-  // Runs `npm config`. `npm` is the start of that command line.
-  static Registry from_npm(std::vector<std::string> npm, const base::Deadline& deadline);
+  // Nothing if PATH has no npm, or only a version manager's stand-in for it.
+  static std::optional<Registry> from_npm_in_path(const base::Deadline& deadline);
+  static Registry from_npm(const fs::path& node, const fs::path& npm_folder, const base::Deadline& deadline);
 
-  // `configuration` is what `npm config list --json` prints. That leaves credentials out: they are in `npmrc`.
-  Registry(const Json& configuration, std::string_view npmrc);
+  // What npm_settings.cjs prints.
+  explicit Registry(Json settings);
 
+  // Where most registries keep the tarball.
   base::HttpRequest request_for(const Package& package) const;
+  // The package's metadata, which says where its tarballs are.
+  base::HttpRequest metadata_request_for(const Package& package) const;
+  // For an address from that metadata.
+  base::HttpRequest request_for(const Package& package, const std::string& url) const;
 
  private:
-  std::optional<std::string> authorization_for(std::string_view url) const;
+  std::string address_for(const Package& package) const;
+  bool add_credentials(std::string_view url, base::HttpRequest& request) const;
+  std::optional<std::string> as_file(const char* setting);
 
-  // By scope; the empty scope is the default.
-  std::map<std::string, std::string, std::less<>> addresses_;
-  // By setting, such as "//HOST/PATH/:_authToken".
-  std::map<std::string, std::string> credentials_;
+  Json settings_;
+  std::vector<base::Fd> files_;
   base::HttpRequest request_;
 };
 

@@ -6,6 +6,7 @@
 #include "ecosystems/javascript/packages/package.hpp"
 #include "ecosystems/javascript/runtime/node_source.hpp"
 #include "evidence/reason.hpp"
+#include "supply/address.hpp"
 #include "supply/archive.hpp"
 
 namespace proofgate::ecosystems::javascript {
@@ -15,13 +16,18 @@ class OfficialNodeSource final : public NodeSource {
  public:
   explicit OfficialNodeSource(const supply::Context& context) : context_(context) {}
 
-  std::string name() const override { return address_; }
+  std::string name() const override { return supply::address_to_show(address_); }
 
   std::string list_releases() override {
     std::string releases;
     for (const Json& release : Json::parse(fetch_text("index.json"), nullptr, false)) {
       if (!base::contains(base::strings_in(base::member(release, "files")), platform_)) continue;
       releases += base::string_member(release, "version").value_or("") + "\n";
+    }
+    if (releases.empty()) {
+      throw evidence::Inconclusive(evidence::Reason::runtime_unavailable,
+                                   "{} answered with no list of releases for {}; a proxy may be in the way.", name(),
+                                   platform_);
     }
     return releases;
   }
@@ -54,7 +60,8 @@ class OfficialNodeSource final : public NodeSource {
     const std::string url = fmt::format("{}{}{}", address_, address_.ends_with('/') ? "" : "/", path);
     const auto on_end = [&](const base::HttpResponse& response, const std::string& network_error) {
       if (network_error.empty() && response.ok()) return;
-      throw evidence::Inconclusive(evidence::Reason::runtime_unavailable, "{} cannot be read ({}).", url,
+      throw evidence::Inconclusive(evidence::Reason::runtime_unavailable, "{} cannot be read ({}).",
+                                   supply::address_to_show(url),
                                    network_error.empty() ? fmt::format("HTTP {}", response.status) : network_error);
     };
     std::optional<base::HttpTransfer> only{{{.url = url,

@@ -4,6 +4,7 @@
 #include "ecosystems/javascript/packages/package_store.hpp"
 #include "evidence/reason.hpp"
 #include "supply/archive.hpp"
+#include "supply/cache_health.hpp"
 #include "supply/system.hpp"
 
 namespace proofgate::ecosystems::javascript {
@@ -35,7 +36,8 @@ Toolchain::Toolchain(ToolchainRequest request, const supply::Context& context)
   if (manager_name() == "npm") {
     node_ = provide_project_node(VersionRange::any());
     const Version bundled = node_.npm_version().value_or(Version{});
-    if (bundled.major >= Version::parse(manager_version_).value().major) {
+    if (is_pinned() ? bundled.text() == manager_version_ && !request_.manager.integrity
+                    : bundled.major >= manager_major()) {
       manager_version_ = bundled.text();
       return;
     }
@@ -68,11 +70,12 @@ NodeRuntime Toolchain::provide_project_node(const VersionRange& manager_needs) c
 
 const Registry& Toolchain::registry() {
   if (registry_) return *registry_;
-  if (const auto npm = base::find_program("npm"))
-    return registry_.emplace(Registry::from_npm({*npm}, context_.deadline));
-  const NodeRuntime node = node_.prefix.empty() ? provide_project_node(VersionRange::any()) : node_;
-  return registry_.emplace(
-      Registry::from_npm({node.prefix / "bin/node", node.prefix / k_npm_folder / "bin/npm-cli.js"}, context_.deadline));
+  const auto ask_own_npm = [&] {
+    const NodeRuntime node = node_.prefix.empty() ? provide_node({.era = request_.node.era}, context_) : node_;
+    return Registry::from_npm(node.prefix / "bin/node", node.prefix / k_npm_folder, context_.deadline);
+  };
+  auto operators = Registry::from_npm_in_path(context_.deadline);
+  return registry_.emplace(operators ? std::move(*operators) : ask_own_npm());
 }
 
 void Toolchain::unpack_manager(const fs::path& folder) {
@@ -98,6 +101,16 @@ void Toolchain::download_manager() {
   manager_manifest_ = base::parse_json(base::read_file(manager_->path / "package/package.json"));
 }
 
+bool Toolchain::stands_in_for_npm_before_11() const {
+  return !is_pinned() && request_.pinned_version.value_or(node_.npm_version().value_or(Version{})).major < 11;
+}
+
+void Toolchain::require_whole() const {
+  if (node_.downloaded) supply::require_whole(*node_.downloaded, context_.cache);
+  if (manager_node_ && manager_node_->downloaded) supply::require_whole(*manager_node_->downloaded, context_.cache);
+  if (manager_) supply::require_whole(*manager_, context_.cache);
+}
+
 std::string Toolchain::describe() const {
   return fmt::format("Node {} ({}{}), {} {}", node_.version.text(), request_.node.origin,
                      request_.node.range.contains(node_.version) ? "" : ", which cannot be had here", manager_name(),
@@ -117,7 +130,8 @@ std::string Toolchain::manager_node_program() const {
 }
 
 std::string Toolchain::manager_entry_point() const {
-  if (manager_name() == "npm") return fmt::format("{}/{}/bin/npm-cli.js", k_node_folder, k_npm_folder);
+  if (manager_name() == "npm" && !(manager_ && is_pinned()))
+    return fmt::format("{}/{}/bin/npm-cli.js", k_node_folder, k_npm_folder);
   return manager_command().back();
 }
 
@@ -147,7 +161,7 @@ void Toolchain::add_to(sandbox::Layout& layout) const {
   layout.files[program("npx")] = launcher({node, npm + "/bin/npx-cli.js"});
   layout.files[fmt::format("{}/node-gyp", k_spare_programs_folder)] =
       launcher({node, npm + "/node_modules/node-gyp/bin/node-gyp.js"});
-  if (manager_name() == "npm") return;
+  if (manager_name() == "npm" && !is_pinned()) return;
   auto command = manager_command();
   command.insert(command.end(), request_.manager_flags.begin(), request_.manager_flags.end());
   layout.files[program(manager_name())] = launcher(command);

@@ -7,8 +7,10 @@ namespace proofgate::ecosystems::javascript {
 
 struct ToolchainRequest {
   NodeRequirement node;
-  // npm or pnpm. Node's own npm is taken instead when its major version is at least this one's.
+  // npm or pnpm. Unless it is the pinned one, Node's own npm is taken when its major version is at least this one's.
   Package manager;
+  // What "packageManager" says.
+  std::optional<Version> pinned_version;
   // Given to pnpm whenever a script calls it.
   std::vector<std::string> manager_flags;
 };
@@ -26,6 +28,9 @@ class Toolchain {
 
   const std::string& manager_name() const { return request_.manager.name; }
   const std::string& manager_version() const { return manager_version_; }
+  std::uint32_t manager_major() const { return Version::parse(manager_version_).value_or(Version{}).major; }
+  // Whether the project's authors, going by its pin or its Node, install with such an npm, and we with another.
+  bool stands_in_for_npm_before_11() const;
   const Version& node_version() const { return node_.version; }
   // For people.
   std::string describe() const;
@@ -33,6 +38,9 @@ class Toolchain {
   std::string identity() const;
   // Of that identity and the system under it, in the form "sha256:HEX".
   std::string digest() const;
+
+  // Of the parts that were downloaded.
+  void require_whole() const;
 
   void add_to(sandbox::Layout& layout) const;
   // The names in k_programs_folder.
@@ -42,10 +50,13 @@ class Toolchain {
   std::string manager_entry_point() const;
   std::string manager_node_program() const;
 
-  // Asked of npm on first use, which takes a third of a second.
+  // Asked of npm on first use.
   const Registry& registry();
 
  private:
+  bool is_pinned() const {
+    return request_.pinned_version && request_.pinned_version == Version::parse(request_.manager.version);
+  }
   void download_manager();
   void unpack_manager(const fs::path& folder);
   NodeRuntime provide_project_node(const VersionRange& manager_needs) const;

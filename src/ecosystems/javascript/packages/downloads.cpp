@@ -1,0 +1,159 @@
+#include "ecosystems/javascript/packages/downloads.hpp"
+
+#include <fcntl.h>
+
+#include <deque>
+#include <fstream>
+
+#include "base/text.hpp"
+#include "evidence/reason.hpp"
+
+namespace proofgate::ecosystems::javascript {
+namespace {
+
+using evidence::Inconclusive;
+using evidence::Reason;
+
+constexpr std::size_t k_parallel_downloads = 16;
+constexpr int k_download_attempts = 4;
+constexpr std::chrono::seconds k_longest_retry_after{120};
+
+// The metadata of a busy package has tens of megabytes, so the other versions are dropped as they are read.
+std::optional<std::string> listed_tarball(const fs::path& metadata, const std::string& version) {
+  const auto is_wanted = [&](int depth, Json::parse_event_t event, const Json& parsed) {
+    return event != Json::parse_event_t::key || depth != 2 || parsed == version;
+  };
+  const Json document = Json::parse(std::ifstream(metadata), is_wanted, false);
+  return base::string_member(base::member(base::member(base::member(document, "versions"), version), "dist"),
+                             "tarball");
+}
+
+class Downloads {
+ public:
+  Downloads(const Registry& registry, const supply::Context& context, const TarballReceiver& receive)
+      : registry_(registry), context_(context), receive_(receive) {}
+
+  void run(const std::vector<const Package*>& packages) {
+    progress_.total = packages.size();
+    for (const Package* package : packages)
+      waiting_.push_back({package, Target::usual_tarball, registry_.request_for(*package)});
+    for (attempt_ = 1; !waiting_.empty(); ++attempt_) {
+      context_.deadline.sleep(pause_);
+      pause_ = std::chrono::seconds(1 << (attempt_ - 1));
+      base::http_transfer([&] { return start_next(); }, k_parallel_downloads, context_.deadline);
+      waiting_ = std::exchange(to_retry_, {});
+    }
+  }
+
+ private:
+  enum class Target { usual_tarball, metadata, listed_tarball };
+
+  struct Step {
+    const Package* package;
+    Target target;
+    base::HttpRequest request;
+  };
+
+  struct Transfer {
+    Step step;
+    fs::path path;
+    base::Fd file;
+    base::Hasher hasher{base::HashAlgorithm::sha512};
+    std::string first_bytes;
+  };
+
+  std::optional<base::HttpTransfer> start_next() {
+    if (waiting_.empty()) return std::nullopt;
+    const auto transfer = std::make_shared<Transfer>();
+    transfer->step = std::move(waiting_.front());
+    waiting_.pop_front();
+    transfer->path = draft_.path() / std::to_string(files_made_++);
+    transfer->file = base::Fd::open(transfer->path, O_WRONLY | O_CREAT | O_EXCL);
+    return base::HttpTransfer{
+        transfer->step.request, [this, transfer](std::string_view chunk) { write(*transfer, chunk); },
+        [this, transfer](const base::HttpResponse& response, const std::string& error) {
+          const int status = response.status;
+          if (!error.empty() || status == 408 || status == 420 || status == 429 || status >= 500) {
+            retry(transfer->step, response, error.empty() ? fmt::format("HTTP {}", status) : error);
+          } else {
+            take_answer(*transfer, status);
+          }
+        }};
+  }
+
+  void write(Transfer& transfer, std::string_view chunk) {
+    progress_.bytes += chunk.size();
+    if (progress_.bytes > context_.limits.disk_bytes) {
+      throw Inconclusive(Reason::disk_limit_exceeded, "The dependencies are larger than {}; raise limits.disk_mib.",
+                         base::format_bytes(context_.limits.disk_bytes));
+    }
+    transfer.first_bytes += chunk.substr(0, k_tar_header_bytes - transfer.first_bytes.size());
+    transfer.hasher.update(chunk);
+    base::write_all(transfer.file.get(), chunk, transfer.path.string());
+  }
+
+  // A registry may answer an address that it does not know with its sign-in page.
+  static bool is_archive(std::string_view first_bytes) {
+    return first_bytes.starts_with("\x1f\x8b") || first_bytes.ends_with("ustar");
+  }
+
+  void take_answer(Transfer& transfer, int status) {
+    const Package& package = *transfer.step.package;
+    const Target target = transfer.step.target;
+    if (status == 200 && target != Target::metadata && is_archive(transfer.first_bytes)) {
+      receive_(package, transfer.path, {base::HashAlgorithm::sha512, transfer.hasher.finish()});
+      ++progress_.done;
+      context_.progress(progress_);
+    } else if (target == Target::usual_tarball) {
+      waiting_.push_front({&package, Target::metadata, registry_.metadata_request_for(package)});
+    } else if (status != 200) {
+      fail(package, fmt::format("HTTP {}", status));
+    } else if (target == Target::listed_tarball) {
+      fail(package, "its answer is no tarball");
+    } else if (const auto url = listed_tarball(transfer.path, package.version)) {
+      waiting_.push_front({&package, Target::listed_tarball, registry_.request_for(package, *url)});
+    } else {
+      fail(package, "it lists no such version");
+    }
+  }
+
+  void retry(const Step& step, const base::HttpResponse& response, const std::string& problem) {
+    if (attempt_ == k_download_attempts) fail(*step.package, problem);
+    to_retry_.push_back(step);
+    if (const auto header = response.headers.find("retry-after"); header != response.headers.end()) {
+      const std::chrono::seconds asked(base::parse_number<int>(header->second).value_or(0));
+      pause_ = std::max(pause_, std::min(asked, k_longest_retry_after));
+    }
+  }
+
+  [[noreturn]] static void fail(const Package& package, const std::string& problem) {
+    throw Inconclusive(Reason::registry_failure,
+                       "The registry did not serve {0} ({1}). Check that `npm view {0}` works on this machine, outside "
+                       "the project: only your own npm configuration can name a registry.",
+                       package.id(), problem);
+  }
+
+  // Up to the end of the word that marks a plain tar file.
+  static constexpr std::size_t k_tar_header_bytes = 262;
+
+  const Registry& registry_;
+  const supply::Context& context_;
+  const TarballReceiver& receive_;
+  base::Cache::Draft draft_{context_.cache};
+  std::deque<Step> waiting_;
+  std::deque<Step> to_retry_;
+  // Before the next attempt.
+  std::chrono::seconds pause_{0};
+  supply::DownloadProgress progress_{};
+  std::size_t files_made_ = 0;
+  int attempt_ = 0;
+};
+
+}  // namespace
+
+void download_packages(const std::vector<const Package*>& packages, const Registry& registry,
+                       const supply::Context& context, const TarballReceiver& receive) {
+  Downloads(registry, context, receive).run(packages);
+}
+
+}  // namespace proofgate::ecosystems::javascript
