@@ -63,7 +63,7 @@ const [cold, plain] = await race(rounds, [
   },
 ]);
 console.log(`node_modules: ${String(shell("du -sm node_modules", clone)).split("\t")[0]} MiB`);
-reportRace("Empty caches, against git clone, npm ci, build and test", cold, plain, plain);
+reportRace("Empty caches, against git clone, npm ci, build and test", cold, plain, 0.75 * plain);
 
 // Without npm's own start-up, which would flatter us.
 const scripts = `(cd node_modules/esbuild; node install.js); ${manifest.scripts.build}; ${manifest.scripts.test}`;
@@ -71,7 +71,7 @@ const [warm, alone] = await race(3 * rounds, [
   () => commit(source, { stamp: String(Math.random()) }) && verify,
   () => () => shell(scripts, clone, { PATH: `${clone}/node_modules/.bin:${process.env.PATH}` }),
 ]);
-reportRace("A new commit, against its scripts alone", warm, alone, 1.1 * alone + 150);
+reportRace("A new commit, against its scripts alone", warm, alone, 1.05 * alone);
 
 /** The peak resident memory of Proofgate's own process, in MB. */
 async function reportMemory(name) {
