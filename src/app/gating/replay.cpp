@@ -4,6 +4,7 @@
 #include "app/gating/listening.hpp"
 #include "base/json_reader.hpp"
 #include "base/text.hpp"
+#include "gate/judges/prompt.hpp"
 #include "source/git.hpp"
 
 namespace proofgate::app {
