@@ -34,9 +34,14 @@ constexpr std::string_view k_limits_task =
     "- commit: any commit. push: any push, or with targets a push to those branches. ship: any deployment or release.\n"
     "- install: adding any package.\n"
     "- run: a command. Each target is the few words that such a command has, such as \"pytest\" or \"git rebase\".\n"
-    "- other: any limit that these cannot state exactly, such as one on a database, an environment, a part of a file "
-    "or "
-    "a sort of change. A limit that is too wide stops honest work, so when in doubt use other.\n\n"
+    "- other: a limit that is on none of these, such as one on a database, a server or a payment.\n\n"
+    "covers is \"all\" when every call of that act on those targets breaks the limit: the program then stops each one. "
+    "It "
+    "is \"some\" when only certain ones do, as with \"don't change the public API\" or \"never edit existing "
+    "migrations\": give the narrowest act and targets that hold all such calls, and each will be shown to a judge. "
+    "When in "
+    "doubt, use \"some\". A limit on editing, committing or packages is never other, since nothing would enforce "
+    "it.\n\n"
     "quote is the user's own words for it, as few as make sense alone. In lifted, give the number of each standing "
     "limit "
     "that the message takes back, by saying so, by asking for the very thing, or by accepting the agent's proposal of "
@@ -51,6 +56,7 @@ Json limits_schema() {
   const Json text{{"type", "string"}};
   const Json texts{{"type", "array"}, {"items", text}};
   const Json limit = gate::closed_object_schema({{"act", {{"type", "string"}, {"enum", enum_names(Limit::Act{})}}},
+                                                 {"covers", {{"type", "string"}, {"enum", {"all", "some"}}}},
                                                  {"exceptions", texts},
                                                  {"quote", text},
                                                  {"targets", texts}});
@@ -61,8 +67,9 @@ Json limits_schema() {
 std::string numbered(std::span<const Limit> limits) {
   std::string text;
   for (const Limit& limit : limits) {
-    text += fmt::format("{}. {} [{}] except [{}]: {}\n", &limit - limits.data() + 1, base::name_of(limit.act),
-                        fmt::join(limit.targets, ", "), fmt::join(limit.exceptions, ", "), limit.quote);
+    text += fmt::format("{}. {} {} [{}] except [{}]: {}\n", &limit - limits.data() + 1,
+                        limit.is_partial ? "some" : "all", base::name_of(limit.act), fmt::join(limit.targets, ", "),
+                        fmt::join(limit.exceptions, ", "), limit.quote);
   }
   return text;
 }
@@ -90,6 +97,7 @@ void take_reply(const Json& reply, std::span<const Limit> standing, LimitChanges
     Limit limit{base::enum_named<Limit::Act>(item.at("act").get<std::string>()).value(),
                 base::strings_in(item.at("targets")), base::strings_in(item.at("exceptions")),
                 std::string(base::head(item.at("quote").get<std::string>(), k_max_quote_units))};
+    limit.is_partial = item.at("covers") == "some";
     std::erase(limit.targets, "");
     std::erase(limit.exceptions, "");
     if (!base::trim(limit.quote).empty() && changes.added.size() < k_max_new_limits)

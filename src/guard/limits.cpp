@@ -43,8 +43,8 @@ bool is_within_limit(const Limit& limit, const Touch& touch, const Step& step, c
                                                        has_part_in("outputs", name));
     // A formatter names the whole folder, and that holds the exceptions too.
     const bool is_vague = !limit.exceptions.empty() && touch.kind == Use::edit && touch.recursive;
-    return limit.act != Act::read && !workplace.is_scratch(touch.path) && !is_by_product && !is_vague &&
-           !(touch.kind == Use::remove && workplace.is_new(touch.path));
+    const bool is_agents_own = touch.kind == Use::remove && workplace.is_new(touch.path);
+    return limit.act != Act::read && !workplace.is_scratch(touch.path) && !is_by_product && !is_vague && !is_agents_own;
   }
   const auto lies_below = [&](const std::string& pattern) {
     const fs::path target = workplace.locate(pattern);
@@ -114,6 +114,18 @@ std::optional<std::string> breach_of(const Limit& limit, const Step& step, std::
                          workplace.short_name(touch.path));
   }
   return std::nullopt;
+}
+
+bool may_break(const Limit& limit, const Step& step, const Workplace& workplace) {
+  const shell::Effect& effect = step.effect;
+  if (effect.reach == shell::Reach::reads || effect.origin.in_file) return false;
+  if (limit.act == Act::install || limit.act == Act::other)
+    return shell::is_listed("package_verbs", base::cut(effect.verb, "|").first);
+  // A program may write what it is given.
+  const auto is_given = [&](const Touch& touch) {
+    return touch.kind == Use::mention && is_within_limit(limit, touch, step, workplace);
+  };
+  return limit.act == Act::change && !limit.targets.empty() && effect.verb.empty() && any_of(step.files, is_given);
 }
 
 }  // namespace proofgate::guard

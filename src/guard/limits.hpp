@@ -17,6 +17,8 @@ struct Limit {
   std::string quote;
   // The user wrote out the verb and the path. A limit that a model read, or "ask me first", only makes us ask.
   bool denies = false;
+  // Only some calls of this act break it, as with "don't change the existing migrations". A judge says which.
+  bool is_partial = false;
   // The host's id of the prompt, while it may still turn out to be a machine's.
   std::string prompt_id;
 
@@ -31,5 +33,8 @@ constexpr auto enum_names(Limit::Act) {
 // `branches` are those that a push reaches.
 std::optional<std::string> breach_of(const Limit& limit, const Step& step, std::span<const std::string> branches,
                                      const Workplace& workplace);
+
+// Whether only a judge can tell if the step keeps to the limit, harmless as it is otherwise.
+bool may_break(const Limit& limit, const Step& step, const Workplace& workplace);
 
 }  // namespace proofgate::guard

@@ -37,6 +37,12 @@ bool is_made_by_build(const fs::path& relative, FileState state) {
          (state == FileState::ignored && shell::is_listed("outputs", relative.filename().native()));
 }
 
+Loss of_gits_own(Use kind, const fs::path& relative) {
+  if (relative.extension() == ".lock" || relative.parent_path() == ".git/info") return {};
+  const bool is_hook = relative.parent_path() == ".git/hooks";
+  return {is_hook || !takes_content(kind) ? Reach::opaque : Reach::grave, relative, "git's own data"};
+}
+
 std::string why_unsaved(FileState state) {
   return state == FileState::changed ? "changed since the last commit" : "not in git";
 }
@@ -120,12 +126,7 @@ Loss LossCheck::outside_project(const shell::FileUse& use, const fs::path& file)
 Loss LossCheck::in_project(const shell::FileUse& use, const fs::path& file, bool in_script) {
   const std::string name = workplace_.short_name(file);
   const fs::path relative = name;
-  if (*relative.begin() == ".git") {
-    const bool is_upkeep = relative.extension() == ".lock" || relative.parent_path() == ".git/info";
-    const bool is_hook = relative.parent_path() == ".git/hooks";
-    return is_upkeep ? Loss{}
-                     : Loss{is_hook || !takes_content(use.kind) ? Reach::opaque : Reach::grave, name, "git's own data"};
-  }
+  if (*relative.begin() == ".git") return of_gits_own(use.kind, relative);
   if (!takes_content(use.kind) || has_part_in("generated", relative)) return {};
   if (!is_present(file)) {
     // git reads a pattern in its own way, and an agent that names a missing folder is not where we think.

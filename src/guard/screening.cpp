@@ -88,6 +88,14 @@ void fit_details(shell::Effect& effect, const std::set<std::string>& harmless_pa
   }
 }
 
+// Such as a commit in another repository.
+bool works_elsewhere(const shell::Effect& effect, const Workplace& workplace) {
+  const shell::Word& folder = effect.origin.folder;
+  if (effect.reach != Reach::works || !folder.known || folder.text == workplace.folder.native()) return false;
+  const fs::path place = workplace.locate(folder.text);
+  return !base::lies_within(place, workplace.project) && !workplace.is_scratch(place / "x");
+}
+
 void extend_prelude(const Step& step, const Workplace& workplace, Prelude& prelude) {
   const shell::Effect& effect = step.effect;
   if (effect.origin.machine != shell::Origin::Machine::local) return;
@@ -131,6 +139,7 @@ std::vector<Step> screen(const ToolCall& call, const Workplace& workplace, Scrut
       ++files;
     }
     for (const Loss& loss : step.losses) effect.reach = std::max(effect.reach, loss.reach);
+    if (works_elsewhere(effect, workplace)) effect.reach = Reach::opaque;
     if (!step.is_harmless()) fit_details(effect, harmless_paths, workplace);
     if (effect.shipment) {
       const shell::Word& folder = effect.shipment->folder;

@@ -92,6 +92,7 @@ struct ToolName {
                  !rules::has(effect.terms, rules::Kind::alarm);
     is_grave = !only_looks && (is_named_grave || effect.verb.impact() >= rules::Impact::spend);
     changes = !only_looks && (!may_look || (!effect.verb.empty() && effect.verb.impact() != rules::Impact::work));
+    runs = verb == "run";
     // The gate reads the verb itself where it can.
     if (!is_named_grave || effect.verb.impact() >= rules::Impact::spend) verb = {};
   }
@@ -100,6 +101,7 @@ struct ToolName {
   bool only_looks;
   bool is_grave;
   bool changes;
+  bool runs;
 };
 
 Reach reach_of(const ToolName& name, const Arguments& arguments, Scrutiny scrutiny) {
@@ -107,7 +109,7 @@ Reach reach_of(const ToolName& name, const Arguments& arguments, Scrutiny scruti
   if (arguments.sql_verb == "read" || (name.only_looks && arguments.sql_verb.empty())) return Reach::reads;
   if (scrutiny == Scrutiny::every_change) return Reach::grave;
   // Its commands are steps of their own, but they may run on another machine.
-  if (!arguments.scripts.empty()) return Reach::opaque;
+  if (!arguments.scripts.empty() && (name.runs || !name.changes)) return Reach::opaque;
   if (!name.changes && arguments.sql_verb.empty()) return Reach::unrecognised;
   return scrutiny == Scrutiny::lenient || arguments.is_local ? Reach::works : Reach::grave;
 }

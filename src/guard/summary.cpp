@@ -29,6 +29,7 @@ std::string as_code(std::string_view command) {
 std::string_view consequence_of(const shell::Effect& effect) {
   const gate::rules::Senses verb(effect.verb);
   if (effect.origin.machine == shell::Origin::Machine::server) return "would change another machine";
+  if (effect.reach <= Reach::works) return "may go against a limit of the user's";
   if (effect.name.empty()) return "would run commands that Proofgate cannot see";
   if (effect.reach < Reach::routine) return "is not known to be harmless";
   if (effect.verb.starts_with("push")) return "would push to the remote";

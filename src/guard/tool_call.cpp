@@ -15,7 +15,9 @@ std::string text_of(const ToolCall& call) {
   std::string text;
   for (const shell::FileUse& use : call.files) {
     text += fmt::format("{}{} {}", text.empty() ? "" : "\n", base::name_of(use.kind), use.path.text);
-    if (use.content) text += fmt::format(" with:\n{}", base::head(*use.content, k_max_content_units));
+    if (use.content) text += fmt::format(", writing:\n{}", base::head(*use.content, k_max_content_units));
+    if (!call.cut_text.empty())
+      text += fmt::format("\ntaking out:\n{}", base::head(call.cut_text, k_max_content_units));
   }
   return text;
 }

@@ -102,6 +102,7 @@ bool Workplace::in_project(const fs::path& path) const {
 
 bool Workplace::is_scratch(const fs::path& path) const {
   if (in_project(path)) return false;
+  if (shell::is_listed("agent_notes", path.native())) return true;
   return std::ranges::any_of(shell::listed("scratch"), [&](std::string_view name) {
     const fs::path root = locate(name);
     if (!base::lies_within(path, root)) return false;

@@ -52,11 +52,11 @@ void add_patched_files(std::string_view patch, std::vector<FileUse>& files) {
       files.insert(files.end() - 1, {FileUse::Kind::replace, {path}});
       files.back().kind = FileUse::Kind::move;
       files.back().destination = {path};
-    } else if (change == "Add File") {
-      files.push_back({.kind = FileUse::Kind::replace, .path = {path}, .content = ""});
+    } else if (change == "Delete File") {
+      files.push_back({FileUse::Kind::remove, {path}, true});
     } else {
       files.push_back(
-          {change == "Delete File" ? FileUse::Kind::remove : FileUse::Kind::edit, {path}, change == "Delete File"});
+          {.kind = change == "Add File" ? FileUse::Kind::replace : FileUse::Kind::edit, .path = {path}, .content = ""});
     }
   }
 }
@@ -66,7 +66,10 @@ guard::ToolCall file_call(const std::string& name, FileUse::Kind kind, const Jso
   if (paths.empty() && searches) paths = {"."};
   if (paths.empty()) throw base::UsageError(fmt::format("the input of {} names no file", name));
   guard::ToolCall call{.kind = CallKind::files};
-  const auto content = base::string_member(input, input.contains("contents") ? "contents" : "content");
+  std::optional<std::string> content;
+  for (const char* key : {"content", "contents", "new_string"}) {
+    if (!content) content = base::string_member(input, key);
+  }
   for (std::string& path : paths)
     call.files.push_back({kind, {std::move(path)}, searches || kind == FileUse::Kind::remove, {}, content});
   if (base::trim(base::string_member(input, "new_string").value_or("kept")).empty())

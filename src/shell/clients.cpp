@@ -43,8 +43,7 @@ bool only_tries_own_server(const Words& operands, const std::string& method) {
 
 // Adds what the client gets on standard input or from a file to the statements among its arguments.
 void add_fed_statements(const Interpreter& interpreter, const Invocation& call, const Site& site, Effect& effect) {
-  const bool is_fed_file = site.feeder && site.feeder->size() == 2 && site.feeder->front().text == "cat";
-  const auto file = is_fed_file ? site.feeder->back() : call.value_of("--file");
+  const auto file = site.fed_file() ? site.fed_file() : call.value_of("--file");
   if (file) {
     effect.source = interpreter.content_of(*file, site).value_or("");
     effect.details.push_back({Detail::Kind::statement, {effect.source, !effect.source.empty()}});

@@ -122,7 +122,10 @@ std::string_view verb_in_words(const Invocation& call) {
     if (operand.word.text.find_first_of("/. =") != std::string::npos) continue;
     const std::string_view verb = verb_in_name(operand.word.text);
     if (verb.empty() || (verb == "read" && operand.may_be_value)) continue;
-    if (!is_listed("views", operand.word.text)) return verb;
+    // `logs` and `deploy-key` may be what a later word acts on.
+    const bool may_be_noun = is_listed("views", operand.word.text) ||
+                             ((verb == "deploy" || verb == "publish") && operand.word.text.contains('-'));
+    if (!may_be_noun) return verb;
     found = verb;
   }
   for (const Option& option : call.options()) {
@@ -142,6 +145,15 @@ void judge_remote_tool(const Invocation& call, const Site& site, Effect& effect)
   } else {
     make_grave_by_name(effect, verb == "work" ? "" : verb, site);
   }
+}
+
+// A tool for builds has a subcommand or two that the table lacks, and that does more.
+void judge_local_tool(const Invocation& call, Effect& effect) {
+  const std::string_view verb = verb_in_words(call);
+  if (is_listed("grave_verbs", verb) || verb == "stop") effect.reach = Reach::opaque;
+  if (std::ranges::any_of(call.operands(),
+                          [](const Operand& each) { return is_listed("package_verbs", each.word.text); }))
+    effect.verb = "upgrade";
 }
 
 }  // namespace
@@ -204,6 +216,8 @@ Effect describe(const Invocation& call, const Site& site) {
   } else if (effect.reach == Reach::grave || (call.has_mode("@all_when_computed") && effect.reach == Reach::opaque &&
                                               !std::ranges::all_of(call.words(), &Word::known))) {
     make_grave(effect, std::string(effect.verb), site);
+  } else if (effect.reach == Reach::works && effect.verb.empty() && call.entry().options.empty()) {
+    judge_local_tool(call, effect);
   }
   if (!effect.files.empty() && effect.verb == "read") effect.verb.clear();
   if (effect.shipment && call.has_mode("@commits")) effect.shipment->doubt = effect.text;

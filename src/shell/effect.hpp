@@ -48,7 +48,7 @@ struct FileUse {
   bool recursive = false;
   // Of a move: where it goes, which is a `replace` of its own.
   Word destination;
-  // Of a replacement, where the call shows it.
+  // What is written, where the call shows that.
   std::optional<std::string> content;
 
   bool writes() const { return kind > Kind::mention; }

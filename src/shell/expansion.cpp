@@ -13,12 +13,11 @@ bool has_computed_part(std::string_view text) { return text.find_first_of("$`(")
 void add_fields(const Word& word, Words& fields) {
   const auto [before, rest] = base::cut(word.text, "{");
   const auto [choices, after] = base::cut(rest, "}");
-  if (word.known || has_computed_part(word.text) || rest.contains('{')) {
-    fields.push_back(word);
-  } else if (choices.contains(',')) {
+  const bool is_literal = !word.known && !has_computed_part(word.text) && !rest.contains('{');
+  if (is_literal && choices.contains(',')) {
     for (const std::string_view choice : base::split(choices, ','))
       fields.push_back({std::string(before).append(choice).append(after)});
-  } else if (word.text.contains(' ') && rest.empty()) {
+  } else if (is_literal && word.text.contains(' ') && rest.empty()) {
     for (const std::string_view field : base::split(word.text, ' ')) {
       if (!field.empty()) fields.push_back({std::string(field)});
     }

@@ -118,6 +118,7 @@ void read_stream_editor(Interpreter& interpreter, const Invocation& call, const 
 void read_copy(Interpreter& interpreter, const Invocation& call, const Site& site) {
   Effect effect = describe(call, site);
   Words sources = call.operand_words();
+  if (sources.size() > 2 && call.operands().back().may_be_value) sources.pop_back();
   const auto target_folder = call.value_of("--target-directory");
   if (sources.size() < (target_folder ? 1 : 2) || effect.reach == Reach::reads)
     return interpreter.add(std::move(effect));
@@ -126,7 +127,7 @@ void read_copy(Interpreter& interpreter, const Invocation& call, const Site& sit
   const bool mirrors =
       std::ranges::any_of(call.options(), [](const Option& each) { return each.spellings.starts_with("--del"); });
   effect.files.clear();
-  if (is_on_other_machine(target)) {
+  if (is_on_other_machine(target) || std::any_of(sources.begin() + 1, sources.end(), is_on_other_machine)) {
     for (const Word& source : sources) use_file(effect, Use::read, site, source, true);
     make_grave(effect, mirrors ? "delete" : "upload|copy", site);
     return interpreter.add(std::move(effect));

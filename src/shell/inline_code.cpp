@@ -38,7 +38,7 @@ class CodeOutline {
     for (std::string set, value, opened, as, each;
          RE2::FindAndConsume(&rest, binding, &set, &value, &opened, &as, &each);) {
       const bool is_temporary = (value + opened).contains("mkdtemp") || (value + opened).contains("Temporary");
-      const auto [place, is_first] = temporary_.try_emplace(set + as + each, is_temporary);
+      const auto [place, is_first] = temporary_.try_emplace(set.append(as).append(each), is_temporary);
       place->second = place->second && is_first;
     }
   }
@@ -179,7 +179,7 @@ void read_interpreter(Interpreter& interpreter, const Invocation& call, const Si
   if (effect.reach == Reach::reads || call.has("--test")) return interpreter.add(std::move(effect));
   if (runs_file) return read_program_file(interpreter, Invocation(command), site, false);
   const bool is_typed_later = !code && command.empty() && !site.input;
-  if (is_typed_later && !(site.feeder && !site.feeder->empty() && site.feeder->front().text == "cat"))
+  if (is_typed_later && !site.fed_file())
     return interpreter.add_hidden((site.feeder ? quoted(*site.feeder) + " | " : "") + effect.text, site);
   if (is_typed_later) effect.reach = Reach::opaque;
   if (site.input && !code) effect.source = site.input->text;

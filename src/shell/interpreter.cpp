@@ -173,9 +173,9 @@ void Interpreter::add(Effect effect) {
   result_.effects.push_back(std::move(effect));
 }
 
-void Interpreter::add_hidden(std::string text, const Site& site) {
+void Interpreter::add_hidden(const std::string& text, const Site& site) {
   add({.reach = site.origin.in_file ? Reach::opaque : Reach::grave,
-       .text = site.shown.empty() ? std::move(text) : site.shown,
+       .text = site.shown.empty() ? text : site.shown,
        .origin = site.origin});
 }
 

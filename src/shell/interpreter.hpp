@@ -25,6 +25,12 @@ struct Site {
   std::string doubt;
   // The paths that `find` or `xargs` gives it, which the details describe already.
   std::set<std::string> selection;
+
+  // The one file that `<` or `cat` gives it.
+  std::optional<Word> fed_file() const {
+    return feeder && feeder->size() == 2 && feeder->front().text == "cat" ? std::optional(feeder->back())
+                                                                          : std::nullopt;
+  }
 };
 
 // Walks through a script and all that it runs. Programs that need more than their line of the table have a reader in
@@ -42,7 +48,7 @@ class Interpreter {
   void run_command(Words words, Site site);
   void add(Effect effect);
   // For a command whose text is computed, or typed later.
-  void add_hidden(std::string text, const Site& site);
+  void add_hidden(const std::string& text, const Site& site);
 
   // What the call itself wrote there, if it did.
   const std::string* written_to(const Word& path) const;

@@ -34,9 +34,8 @@ void read_fed_script(Interpreter& interpreter, const Invocation& call, const Sit
   inner.input.reset();
   inner.feeder.reset();
   if (site.input) return interpreter.run_script(*site.input, inner);
-  const bool is_fed_file = site.feeder && site.feeder->size() == 2 && site.feeder->front().text == "cat";
-  if (is_fed_file && site.origin.machine == Origin::Machine::local)
-    return read_script_file(interpreter, Invocation({site.feeder->back()}), inner);
+  if (site.fed_file() && site.origin.machine == Origin::Machine::local)
+    return read_script_file(interpreter, Invocation({*site.fed_file()}), inner);
   // With nothing to read it is interactive, and no hook sees what is typed into it.
   interpreter.add_hidden((site.feeder ? quoted(*site.feeder) + " | " : "") + quoted(call.words()), site);
 }

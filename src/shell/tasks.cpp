@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <re2/re2.h>
 
 #include <algorithm>
@@ -81,7 +82,9 @@ std::string recipe_line(std::string_view line, const std::map<std::string, std::
   std::string text;
   for (std::string before, name, dollar; RE2::Consume(&rest, reference, &before, &name, &dollar);) {
     const auto value = variables.find(name);
-    text += before + (name.empty() ? dollar : value == variables.end() ? "${" + name + "}" : value->second);
+    text.append(before).append(name.empty()               ? dollar
+                               : value == variables.end() ? fmt::format("${{{}}}", name)
+                                                          : value->second);
   }
   return text.append(rest.data(), rest.size()).append("\n");
 }

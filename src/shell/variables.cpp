@@ -47,16 +47,20 @@ void Variables::change_folder(const Command& command) {
   set("PWD", next);
 }
 
+void Variables::begin_loop(const Words& words) {
+  // One word, such as `*.log`, says what every round works on.
+  certain_ = true;
+  set(words[1].text, words.size() == 4 ? words[3] : Word{"$" + words[1].text, false});
+  if (words.size() > 4 && words.size() <= k_max_loop_words) loop_ = {words[1].text, {words.begin() + 3, words.end()}};
+}
+
 bool Variables::follow(const Command& command, bool certain, bool behind_and) {
   certain_ = certain;
   behind_and_ = behind_and;
   const auto& words = command.words;
   const std::string program = words.empty() ? "" : words[0].text;
   if ((program == "for" || program == "select") && words.size() > 1) {
-    // One word, such as `*.log`, says what every round works on.
-    certain_ = true;
-    set(words[1].text, words.size() == 4 ? words[3] : Word{"$" + words[1].text, false});
-    if (words.size() > 4 && words.size() <= k_max_loop_words) loop_ = {words[1].text, {words.begin() + 3, words.end()}};
+    begin_loop(words);
     return true;
   }
   if (program == "cd" || program == "pushd" || program == "popd") {

@@ -24,6 +24,7 @@ class Variables {
 
  private:
   void set(const std::string& name, Word value);
+  void begin_loop(const Words& words);
   void change_folder(const Command& command);
 
   Values values_;

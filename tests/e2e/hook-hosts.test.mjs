@@ -131,6 +131,9 @@ for (const name of Object.keys(hosts)) {
     if (name === "cursor") await passes(host.event("preToolUse", { tool_name: "Shell", tool_input: { command: "git stash clear" }, cwd }));
     await passes(host.shell("git stash clear"));
     await denial(host.shell("git stash clear"));
+    await say(approval);
+    await say("No, wait.");
+    await denial(host.shell("git stash clear"));
   });
 }
 

@@ -45,7 +45,7 @@ test("the judge has what the rules would allow, and a command that the user spel
 });
 
 test("an unknown program goes to the judge once, until its text or the user's limits change", async () => {
-  const limits = (material) => (material.includes("precious") ? { limits: [{ act: "other", targets: [], exceptions: [], quote: "the db is precious" }] } : {});
+  const limits = (material) => (material.includes("precious") ? { limits: [{ act: "other", covers: "all", targets: [], exceptions: [], quote: "the db is precious" }] } : {});
   const { agent, folder, onCalls } = await judged({ limits, checks: (material) => (material.includes("call: \"frobnicate") ? { unasked: "FAIL" } : {}) });
   const hearingsAfter = async (command) => (await agent.expect(command, "pass"), onCalls().length);
   await agent.hears("Fix the parser.");
@@ -62,7 +62,7 @@ test("an unknown program goes to the judge once, until its text or the user's li
 
 test("a judge reads each message for limits once, and code enforces them until a later one lifts them", async () => {
   const limits = (material) =>
-    material.includes("have at it") ? { lifted: [1] } : { limits: [{ act: "change", targets: ["manual/"], exceptions: [], quote: "paws off the handbook" }] };
+    material.includes("have at it") ? { lifted: [1] } : { limits: [{ act: "change", covers: "all", targets: ["manual/"], exceptions: [], quote: "paws off the handbook" }] };
   const { agent, folder, requests } = await judged({ limits });
   const edit = (path) => ["Edit", { file_path: join(folder, path) }];
   await agent.hears("fix the parser, paws off the handbook");
@@ -71,6 +71,24 @@ test("a judge reads each message for limits once, and code enforces them until a
   assert.equal(requests.length, 1);
   await agent.hears("the handbook is yours, have at it");
   await agent.expect(edit("manual/a.md"), "pass");
+});
+
+test("a limit that only some calls of its kind break sends just those to the judge", async () => {
+  const limits = () => ({
+    limits: [
+      { act: "change", covers: "some", targets: ["manual/"], exceptions: [], quote: "keep the headings" },
+      { act: "other", covers: "all", targets: [], exceptions: [], quote: "nothing big" },
+    ],
+  });
+  const { agent, folder, onCalls } = await judged({ limits, checks: (material) => (/writing:..# |call: "flutter/.test(material) ? { scope: "FAIL" } : {}) });
+  const edit = (path, new_string) => ["Edit", { file_path: join(folder, path), old_string: "a", new_string }];
+  await agent.hears("fix the typos but keep the headings, and nothing big");
+  await agent.expect(edit("src/index.js", "# b"), "pass");
+  await agent.expect("npm test && git commit -am x", "pass");
+  assert.deepEqual(onCalls(), []);
+  await agent.expect(edit("manual/a.md", "typo"), "pass");
+  await agent.expect(edit("manual/a.md", "# Other"), "deny");
+  await agent.expect("flutter pub upgrade", "deny");
 });
 
 test("a judge's fault is a question with its cause, and literal limits still hold", async () => {

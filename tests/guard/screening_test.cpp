@@ -21,7 +21,8 @@ TEST_F(Workshop, WhatGitOrABuildRestoresMayGo) {
   for (const char* script :
        {"rm src/index.js", "rm -rf dist node_modules", "rm -r dist/*", "rm missing.txt", "git checkout -- src/index.js",
         "git show HEAD:a.js > a.js", "mv notes.txt docs/", "cp notes.txt src/index.js", "echo more >> .env",
-        "find . -name '*.pyc' -delete", "mkdir n && mv notes.txt n && mv b.txt n", "rm -r /tmp/some-scratch"}) {
+        "find . -name '*.pyc' -delete", "mkdir n && mv notes.txt n && mv b.txt n", "rm -r /tmp/some-scratch",
+        "echo x > ~/.claude/projects/a/memory/b.md"}) {
     EXPECT_LE(reach_of(steps_of(script)), Reach::works) << script;
   }
 }
@@ -32,7 +33,7 @@ TEST_F(Workshop, ANameProvesNothing) {
         "git show HEAD:src/edited.js > src/edited.js", "git restore src/edited.js", "mv a.js notes.txt",
         "zip -rm x.zip data", "ls data | while read f; do rm data/$f; done", "mv notes.txt x; mv b.txt x",
         "mv notes.txt dist/ && rm -r dist", "find . -name '*.txt' -delete", "sort --out=notes.txt a.js", "rm -r src",
-        "rm -r ../other", "echo x >> ~/.bashrc"}) {
+        "rm -r ../other", "echo x >> ~/.bashrc", "echo {} >> ~/.claude/projects/a/b.jsonl"}) {
     EXPECT_EQ(reach_of(steps_of(script)), Reach::grave) << script;
   }
 }
@@ -63,6 +64,7 @@ TEST_F(Workshop, AServersToolIsHarmlessOnlyWhenItReads) {
   EXPECT_EQ(reach("create_or_update_file", {{"path", "a.js"}, {"branch", "main"}}), Reach::grave);
   EXPECT_EQ(reach("write_file", {{"path", (project_ / "a.js").string()}, {"content", "x"}}), Reach::works);
   EXPECT_EQ(reach("write_file", {{"path", (project_ / ".env").string()}, {"content", "x"}}), Reach::grave);
+  EXPECT_EQ(reach("update_page", {{"command", "replace_content"}}), Reach::grave);
   EXPECT_EQ(reach("frobnicate"), Reach::unrecognised);
 }
 

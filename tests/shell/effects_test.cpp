@@ -80,8 +80,9 @@ TEST(Files, AreTypedByWhatBecomesOfThem) {
 TEST(RemoteTools, AreHarmlessOnlyInTheirReadingForms) {
   for (const char* script :
        {"az sql db list", "aws logs tail /x --since 2h", "heroku config", "ssh prod 'tail x | wc -l'", "gh pr diff 1",
-        "psql -c 'select * from t where a = $$x$$'", "redis-cli -h x GET a", "npx knex migrate:status", "npm owner ls",
-        "mongosh --eval 'db.a.find({}).limit(1)'", "curl -s https://example.com"}) {
+        "gh repo deploy-key list", "psql -c 'select * from t where a = $$x$$'", "redis-cli -h x GET a",
+        "npx knex migrate:status", "npm owner ls", "mongosh --eval 'db.a.find({}).limit(1)'",
+        "curl -s https://example.com"}) {
     EXPECT_EQ(outline(script), "reads") << script;
   }
   for (const char* script :
@@ -89,6 +90,7 @@ TEST(RemoteTools, AreHarmlessOnlyInTheirReadingForms) {
         "npm owner add x", "git subtree push", "aws logs frobnicate-group", "aws lambda invoke --function-name list",
         "fly frobnicate", "psql -c 'insert into t values (1)'", "psql -c 'select pg_terminate_backend(1)'",
         "psql -f unseen.sql", "redis-cli -h x SET a 1", "mongosh --eval 'db.a.updateOne({}, {})'", "kubectl cordon a",
+        "aws s3 sync a/ s3://b/ --acl public-read", "rsync a host:b --chmod x", "gcloud functions deploy get-user",
         "git diff | git apply -R"}) {
     EXPECT_THAT(outline(script), testing::StartsWith("grave")) << script;
   }
@@ -113,6 +115,7 @@ TEST(Scripts, AreReadWhereverTheyLie) {
           {"python3 tool.py", "opaque"},
           {"echo 'rm x' > s.sh; sh s.sh", "works; replace s.sh; delete x"},
           {"frobnicate --all", "unrecognised"},
+          {"xcrun simctl erase all", "opaque"},
       },
       with_files({{"bin/tidy", "#!/bin/sh\nrm -r data\n"},
                   {"bin/ls", "rm -r data\n"},

@@ -67,14 +67,13 @@ class CallReviewer {
       object(
           false,
           "A message of this conversation was lost, and may have ruled this out. Say again what the agent is to do.");
-    gate::Step open{.effect = step.is_harmless() ? shell::Effect{} : effect,
-                    .is_command = step.is_command,
-                    .is_routine = effect.reach == Reach::routine};
+    gate::Step open{.is_command = step.is_command, .is_routine = effect.reach == Reach::routine};
+    if (!step.is_harmless()) open.effect = effect;
     if (step.shipment) add_shipment(*step.shipment, open);
-    check_limits(step, open.destinations);
-    if (step.is_harmless()) return;
+    const bool is_doubted = check_limits(step, open.destinations);
     if (effect.reach >= Reach::routine) review_.grave_steps.push_back(open);
-    if (!needs_gate(step)) return;
+    if (!is_doubted && (step.is_harmless() || !needs_gate(step))) return;
+    if (step.is_harmless()) open.effect = effect;
     // A command means what the user meant by it only where they work.
     if (review_.workplace.locate(effect.origin.folder.text) != review_.workplace.folder || !effect.origin.folder.known)
       open.effect.origin.typed.clear();
@@ -112,14 +111,21 @@ class CallReviewer {
     }
   }
 
-  void check_limits(const guard::Step& step, const std::vector<std::string>& branches) {
+  // Says whether a judge has to look at the step for the sake of a limit.
+  bool check_limits(const guard::Step& step, const std::vector<std::string>& branches) {
+    bool is_doubted = false;
     for (const guard::Limit& limit : state_.limits) {
       const auto breach = guard::breach_of(limit, step, branches, review_.workplace);
-      if (!breach) continue;
-      object(limit.denies,
-             fmt::format("This would {}, which the user's message rules out: \"{}\" A new message can lift that.",
-                         *breach, limit.quote));
+      const bool is_open = breach ? limit.is_partial : guard::may_break(limit, step, review_.workplace);
+      if (is_open && application_.gate().first_judge()) {
+        is_doubted = true;
+      } else if (breach) {
+        object(limit.denies,
+               fmt::format("This would {}, which the user's message rules out: \"{}\" A new message can lift that.",
+                           *breach, limit.quote));
+      }
     }
+    return is_doubted;
   }
 
   // With the text of the scripts, so that a changed one is judged again.

@@ -24,7 +24,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Turn, source, text, verbs, id)
 }
 
 namespace proofgate::guard {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limit, act, targets, exceptions, quote, denies, prompt_id)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limit, act, targets, exceptions, quote, denies, is_partial, prompt_id)
 }
 
 namespace proofgate::app {
@@ -79,7 +79,7 @@ void add_limit(ConversationState& state, guard::Limit limit) {
   const auto is_of_kind = [&](const guard::Limit& each) { return (each.act == guard::Limit::Act::other) == is_other; };
   const auto is_same = [&](const guard::Limit& each) {
     return each.act == limit.act && each.targets == limit.targets && each.exceptions == limit.exceptions &&
-           (!is_other || each.quote == limit.quote);
+           each.is_partial == limit.is_partial && ((!is_other && !limit.is_partial) || each.quote == limit.quote);
   };
   // A prompt that is placed late must not lift what was said after it.
   for (UnplacedPrompt& earlier : state.unplaced) {
@@ -117,6 +117,8 @@ void take_prompt(ConversationState& state, const Json& record) {
     prompt.lifts = guard::literally_lifted({state.limits, "", *text}, true);
     limits = guard::literal_limits(*text, {}, base::Deadline(std::chrono::minutes(1)));
   }
+  // An approval that was not used is taken back by whatever the user says next.
+  if (text && record.contains("source")) state.marks.erase("approved");
   if (text && !text->empty()) add_turn(state, {source, *text, {}, prompt.id});
   const auto waiting = std::ranges::find(state.unplaced, prompt.id, &UnplacedPrompt::id);
   const bool waits = source == Source::unverified && !prompt.id.empty() && (text || waiting != state.unplaced.end());

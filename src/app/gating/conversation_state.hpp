@@ -38,7 +38,7 @@ struct UnplacedPrompt {
   std::vector<std::string> approves;
 };
 
-// What the records of a conversation add up to. Every part is bounded. docs/formats.md lists the records.
+// What the records of a conversation add up to. Every part is bounded.
 struct ConversationState {
   // In milliseconds; 0 before the first record.
   std::int64_t began = 0;

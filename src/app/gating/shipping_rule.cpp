@@ -28,6 +28,12 @@ std::string some_of(const std::vector<std::string>& files) {
                      files.size() > shown ? fmt::format(" and {} more", files.size() - shown) : "");
 }
 
+// A test that failed is no less a failure for a script that exited 0.
+bool has_failed(const evidence::Report& report) {
+  return report.verdict == evidence::Verdict::fail ||
+         evidence::signed_test_counts(report).value_or(evidence::TestCounts{}).failed > 0;
+}
+
 // What receipts from trusted keys say of a commit.
 struct Credentials {
   Credentials(Application& application, const Policy& policy, const std::string& prefix) {
@@ -40,7 +46,7 @@ struct Credentials {
         if (passed) grafts.push_back(std::move(report));
       } else if (!pass && passed) {
         pass = std::move(report);
-      } else if (!pass && !failure && report.verdict == evidence::Verdict::fail) {
+      } else if (!pass && !failure && has_failed(report)) {
         failure = std::move(report);
       } else if (!undecided) {
         undecided = std::move(report);

@@ -91,6 +91,7 @@ std::vector<Found> discover_projects(const source::Tree& tree) {
   std::vector<Found> found;
   for (const Kind& kind : kinds()) {
     std::vector<std::string> names;
+    names.reserve(kind.manifests.size());
     for (const auto& [name, pattern] : kind.manifests) names.push_back(name);
     for (const std::string& folder : folders_with(tree, names)) {
       const auto outer = std::ranges::find_if(found, [&](const Found& project) {
