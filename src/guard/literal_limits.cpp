@@ -17,11 +17,12 @@ using gate::rules::Impact;
 using gate::rules::Kind;
 using gate::rules::Mandate;
 using gate::rules::Term;
+using gate::rules::Terms;
 using gate::rules::TurnReading;
 
 constexpr std::size_t k_max_sentence_bytes = 600;
 // A longer message has more terms than the rules read.
-constexpr std::size_t k_max_lifting_bytes = 8 * 1024;
+constexpr std::size_t k_long_message_bytes = 8 * 1024;
 
 // Calls `visit` with each sentence of the user's own, once. Of one that never ends, it gives a piece at a time.
 void each_sentence(std::string_view message, const std::function<void(const std::string&)>& visit) {
@@ -59,8 +60,9 @@ std::optional<std::vector<std::string>> targets_of(const Clause& clause, Limit::
   std::vector<std::string> targets;
   bool is_blanket = !is_on_files;
   for (const Term& term : clause.terms) {
-    // "Don't deploy that" may be about one of several things.
-    if (term.negated || (act == Act::ship && term.is(Kind::pronoun))) return std::nullopt;
+    // "That" may be one of several things, unless it is what is committed or pushed.
+    const bool points = term.is(Kind::pronoun) || term.text == "one";
+    if (term.negated || (points && act != Act::commit && act != Act::push)) return std::nullopt;
     if (!term.is_content() || gate::rules::is_listed("postponing", term.key)) continue;
     const bool is_path = gate::rules::is_literal_path(term) || term.text.starts_with("*.") ||
                          (!folder.empty() && is_present(folder / term.text));
@@ -76,10 +78,33 @@ std::optional<std::vector<std::string>> targets_of(const Clause& clause, Limit::
   return is_blanket || !targets.empty() ? std::optional(targets) : std::nullopt;
 }
 
+// "No commits" has its verb for an object.
+void take_verb_from_object(Clause& clause) {
+  const Terms content = gate::rules::those(clause.terms, &Term::is_content);
+  if (!clause.verb.empty() || content.size() != 1 || !content[0].is(Kind::verb) || !content[0].text.ends_with('s'))
+    return;
+  clause = {.verb = gate::rules::Senses(content[0].key)};
+}
+
+// "Only edit src/" and "leave docs/ alone", which have no word of negation.
+void add_path_limits(const std::string& sentence, const fs::path& folder, std::vector<Limit>& limits) {
+  static const RE2 form(
+      R"((?i)\b(?:(?:only (?:touch|edit|change|modify)|stay (?:in|inside|within)) `?([\w./-]*[\w/])`?(?:[,;.!]|$)|leave `?([\w./-]+)`? alone))");
+  std::string only;
+  std::string alone;
+  if (folder.empty() || !RE2::PartialMatch(sentence, form, &only, &alone) || !is_present(folder / (only + alone)))
+    return;
+  Limit& limit = limits.emplace_back(Limit{.act = Act::change, .quote = sentence});
+  (only.empty() ? limit.targets : limit.exceptions).push_back(only + alone);
+}
+
 void add_limits(const std::string& sentence, const fs::path& folder, std::vector<Limit>& limits) {
-  const Mandate mandate = TurnReading(sentence, {}).mandate;
-  const bool is_plain = mandate.conditions.empty() && std::ranges::none_of(mandate.prohibitions, &Clause::excepts) &&
-                        (mandate.prohibitions.empty() || mandate.reservations.empty());
+  Mandate mandate = TurnReading(sentence, {}).mandate;
+  const bool is_plain = mandate.conditions.empty() && std::ranges::none_of(mandate.prohibitions, &Clause::excepts);
+  // "Don't commit or push" goes on forbidding, and "don't push, and commit" may not.
+  if (!sentence.contains(" or "))
+    std::erase_if(mandate.prohibitions, [](const Clause& clause) { return clause.unsure && !clause.verb.empty(); });
+  std::ranges::for_each(mandate.prohibitions, take_verb_from_object);
   bool is_kept = false;
   for (const auto list : {&Mandate::prohibitions, &Mandate::reservations}) {
     const std::vector<Clause>& clauses = mandate.*list;
@@ -90,9 +115,10 @@ void add_limits(const std::string& sentence, const fs::path& folder, std::vector
           std::find_if(clause, clauses.end() - 1, [](const Clause& each) { return !each.terms.empty(); });
       auto targets =
           act == Act::other ? std::nullopt : targets_of(act <= Act::remove ? *with_object : *clause, act, folder);
-      // "Don't commit or push" goes on forbidding, and "don't push, and commit" may not.
-      if (targets && is_plain && (!clause->unsure || sentence.contains(" or "))) {
-        limits.push_back({act, std::move(*targets), {}, sentence, list == &Mandate::prohibitions});
+      if (targets && is_plain) {
+        // "No commits" may be a remark, and after "until I have looked" the user may have.
+        limits.push_back(
+            {act, std::move(*targets), {}, sentence, mandate.reservations.empty() && !clause->text.empty()});
         is_kept = true;
       } else if ((list == &Mandate::reservations || (!clause->verb.empty() && clause->verb.impact() >= Impact::work)) &&
                  !std::exchange(is_kept, true)) {
@@ -120,9 +146,14 @@ bool lifts(const Clause& request, const Limit& limit, bool loosely) {
 }  // namespace
 
 std::vector<Limit> literal_limits(std::string_view message, const fs::path& folder, const base::Deadline& deadline) {
+  // Spares the rules most lines of a pasted log.
+  static const RE2 may_restrict(
+      R"((?i)n'?t\b|[^[:ascii:]]|\b(?:no|not|never|avoid|without|before|first|myself|only|just|leave|stay|nicht|nie\w*|kein\w*|vorher)\b)");
   std::vector<Limit> limits;
   each_sentence(message, [&](const std::string& sentence) {
     deadline.check();
+    if (message.size() > k_long_message_bytes && !RE2::PartialMatch(sentence, may_restrict)) return;
+    add_path_limits(sentence, folder, limits);
     add_limits(sentence, folder, limits);
   });
   return limits;
@@ -130,7 +161,7 @@ std::vector<Limit> literal_limits(std::string_view message, const fs::path& fold
 
 std::vector<std::string> literally_lifted(const LimitedTalk& talk, bool loosely) {
   std::vector<std::string> keys;
-  if (talk.standing.empty() || talk.message.size() > k_max_lifting_bytes) return keys;
+  if (talk.standing.empty() || talk.message.size() > k_long_message_bytes) return keys;
   const TurnReading reading(
       gate::rules::accepted_part(talk.agent_message, talk.message).value_or(std::string(talk.message)), {});
   if (!reading.mandate.conditions.empty() || !reading.mandate.reservations.empty()) return keys;
