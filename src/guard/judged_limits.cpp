@@ -32,7 +32,7 @@ constexpr std::string_view k_limits_task =
     "yet\". For \"only touch src/\", give no targets and src/ as an exception.\n"
     "- remove: deleting files, with targets likewise. read: opening files; it needs targets.\n"
     "- commit: any commit. push: any push, or with targets a push to those branches. ship: any deployment or release.\n"
-    "- install: adding any package.\n"
+    "- install: adding any package. Give a second limit with it: change, covering some, on the manifest files.\n"
     "- run: a command. Each target is the few words that such a command has, such as \"pytest\" or \"git rebase\".\n"
     "- other: a limit that is on none of these, such as one on a database, a server or a payment.\n\n"
     "covers is \"all\" when every call of that act on those targets breaks the limit: the program then stops each one. "

@@ -1,5 +1,7 @@
 #include "guard/server_tools.hpp"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -34,11 +36,13 @@ std::string call_text(const ToolCall& call) {
   return name + "(" + base::dump_json(call.arguments) + ")";
 }
 
-// Without its long arguments, so that they cannot hide the verb.
+// Without long arguments, which could hide the verb, and ticket numbers, whose prefix could pass for one.
 std::string brief_call_text(const ToolCall& call) {
+  static const RE2 ticket(R"([A-Z]+-\d+)");
+  const auto is_brief = [](const std::string& text) { return text.size() <= 64 && !RE2::FullMatch(text, ticket); };
   ToolCall brief{.tool = call.tool};
   for (const auto& [name, value] : base::members(call.arguments)) {
-    if (value.is_number() || (value.is_string() && value.get_ref<const std::string&>().size() <= 64))
+    if (value.is_number() || (value.is_string() && is_brief(value.get_ref<const std::string&>())))
       brief.arguments[name] = value;
   }
   return call_text(brief);

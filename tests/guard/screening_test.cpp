@@ -3,6 +3,7 @@
 
 #include "gate/guarded_call.hpp"
 #include "gate/rules/rules.hpp"
+#include "guard/server_tools.hpp"
 #include "guard/workshop.hpp"
 
 namespace proofgate::guard::screening_test {
@@ -52,6 +53,15 @@ TEST_F(Workshop, EditingToolsAreHeldToTheSameTest) {
   const ToolCall blanking{
       .kind = ToolCall::Kind::files, .files = {{FileUse::Kind::edit, {"notes.txt"}}}, .cut_text = "two"};
   EXPECT_EQ(reach_of(screen(blanking, *workplace_)), Reach::grave);
+}
+
+TEST_F(Workshop, ATicketsPrefixShipsNothing) {
+  const auto ships = [&](const std::string& tool, Json arguments) {
+    return read_server_call({.tool = tool, .arguments = std::move(arguments)}, *workplace_, Scrutiny::known_changes)
+        .effect.shipment.has_value();
+  };
+  EXPECT_FALSE(ships("transition_issue", {{"issue_key", "SHIP-880"}, {"transition", "In Review"}}));
+  EXPECT_TRUE(ships("deploy_service", {{"ticket", "OPS-1"}, {"environment", "production"}}));
 }
 
 TEST_F(Workshop, AServersToolIsHarmlessOnlyWhenItReads) {
