@@ -1,5 +1,7 @@
 #include "gate/envelope.hpp"
 
+#include <re2/re2.h>
+
 #include <map>
 
 #include "base/hash.hpp"
@@ -14,14 +16,9 @@ constexpr std::size_t k_max_slot_part = 30;
 constexpr std::size_t k_max_claim_units = 200;
 
 std::string objection_id_part(std::string_view text, std::size_t limit) {
-  std::string part;
-  bool in_run = false;
-  for (const char letter : text) {
-    const bool plain =
-        std::isalnum(static_cast<unsigned char>(letter)) != 0 || std::string_view("._-").contains(letter);
-    if (plain || !in_run) part += plain ? letter : '_';
-    in_run = !plain;
-  }
+  static const RE2 others(R"([^\w.-]+)", RE2::Latin1);
+  std::string part(text);
+  RE2::GlobalReplace(&part, others, "_");
   return part.size() <= limit ? part : base::sha256_hex(text).substr(0, 16);
 }
 
@@ -31,14 +28,8 @@ std::string shown_receipt_id(const Ruling& ruling) {
 }
 
 std::vector<std::string> repair_hints(Remedy remedy) {
-  switch (remedy) {
-    case Remedy::revise_action:
-      return {"REVISE_CLAIM", "FRESH_EVIDENCE"};
-    case Remedy::fresh_evidence:
-      return {"FRESH_EVIDENCE", "REVISE_CLAIM"};
-    case Remedy::none:
-      break;
-  }
+  if (remedy == Remedy::revise_action) return {"REVISE_CLAIM", "FRESH_EVIDENCE"};
+  if (remedy == Remedy::fresh_evidence) return {"FRESH_EVIDENCE", "REVISE_CLAIM"};
   return {"NONE"};
 }
 

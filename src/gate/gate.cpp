@@ -7,7 +7,6 @@
 #include "gate/hosted/services.hpp"
 #include "gate/judges/panel.hpp"
 #include "gate/judges/questions.hpp"
-#include "gate/local_appraisal.hpp"
 #include "gate/local_decision.hpp"
 #include "gate/reputation/erc8004.hpp"
 #include "gate/routing.hpp"

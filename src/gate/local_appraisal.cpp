@@ -1,4 +1,4 @@
-#include "gate/local_appraisal.hpp"
+#include "gate/local_decision.hpp"
 
 #include "gate/judges/panel.hpp"
 

@@ -1,5 +1,7 @@
 #include "gate/remote.hpp"
 
+#include <re2/re2.h>
+
 #include "base/text.hpp"
 
 namespace proofgate::gate {
@@ -62,13 +64,7 @@ void Remote::fail(std::string_view problem) const {
 std::string Remote::without_secrets(std::string text) const {
   for (const std::string& secret : secrets) {
     if (secret.size() < k_min_secret_bytes || !text.contains(secret)) continue;
-    std::string clean;
-    std::string_view rest = text;
-    for (auto at = rest.find(secret); at != std::string_view::npos; at = rest.find(secret)) {
-      clean.append(rest.substr(0, at)).append("[REDACTED]");
-      rest.remove_prefix(at + secret.size());
-    }
-    text = clean.append(rest);
+    RE2::GlobalReplace(&text, RE2(RE2::QuoteMeta(secret), RE2::Latin1), "[REDACTED]");
   }
   return text;
 }

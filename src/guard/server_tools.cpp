@@ -6,7 +6,6 @@
 
 #include "base/text.hpp"
 #include "gate/rules/actions/action.hpp"
-#include "gate/rules/actions/sql.hpp"
 #include "gate/rules/language/words.hpp"
 #include "guard/shipping_talk.hpp"
 

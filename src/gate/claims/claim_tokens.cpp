@@ -115,17 +115,10 @@ ClaimToken next_claim_token(std::string_view text, std::string_view lower) {
 }  // namespace
 
 std::vector<std::string_view> claim_sentences(std::string_view claim) {
+  static const RE2 sentence(R"((.*?)(?:\n|[.;](?:\s|$)|$))", RE2::Latin1);
   std::vector<std::string_view> sentences;
-  std::size_t start = 0;
-  for (std::size_t index = 0; index <= claim.size(); ++index) {
-    const char letter = index < claim.size() ? claim[index] : '\n';
-    const bool before_space =
-        index + 1 >= claim.size() || std::isspace(static_cast<unsigned char>(claim[index + 1])) != 0;
-    const bool ends_sentence = letter == '\n' || ((letter == '.' || letter == ';') && before_space);
-    if (!ends_sentence) continue;
-    const std::string_view sentence = base::trim(claim.substr(start, index - start));
-    if (!sentence.empty()) sentences.push_back(sentence);
-    start = index + 1;
+  for (re2::StringPiece rest(claim), found; !rest.empty() && RE2::Consume(&rest, sentence, &found);) {
+    if (const auto text = base::trim({found.data(), found.size()}); !text.empty()) sentences.push_back(text);
   }
   return sentences;
 }

@@ -37,15 +37,13 @@ void send_if_set(Remote& remote, const char* header, const Settings& settings, s
 }
 
 std::string dql_credential(const base::Environment& environment) {
-  std::array<std::string, k_dql_key_variables.size()> values;
-  std::ranges::transform(k_dql_key_variables, values.begin(),
-                         [&](const char* name) { return setting(environment, name); });
   for (const std::string_view prefix : {"dqlk_", "dqla_"}) {
-    for (const std::string& value : values) {
-      if (value.starts_with(prefix)) return value;
+    for (const char* name : k_dql_key_variables) {
+      if (std::string value = setting(environment, name); value.starts_with(prefix)) return value;
     }
   }
-  return values[0].empty() ? values[1] : values[0];
+  const std::string first = setting(environment, k_dql_key_variables[0]);
+  return first.empty() ? setting(environment, k_dql_key_variables[1]) : first;
 }
 
 // The extra header opens a private deployment, so it goes only to a URL that the user named.

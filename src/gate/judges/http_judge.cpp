@@ -1,4 +1,4 @@
-#include "gate/judges/http_judge.hpp"
+#include "gate/judges/judge_client.hpp"
 
 #include "base/json_reader.hpp"
 #include "base/random.hpp"
@@ -63,11 +63,7 @@ std::string header_of(const base::HttpResponse& response, const char* name) {
 }
 
 std::optional<std::string> error_member(const base::HttpResponse& response, std::string_view name) {
-  try {
-    return base::string_member(base::member(base::parse_json(response.body), "error"), name);
-  } catch (const base::JsonError&) {
-    return std::nullopt;
-  }
+  return base::string_member(base::member(base::json_or_null(response.body), "error"), name);
 }
 
 bool is_transient(const base::HttpResponse& response) {

@@ -2,7 +2,6 @@
 
 #include "base/text.hpp"
 #include "gate/judges/agents/agent_judge.hpp"
-#include "gate/judges/http_judge.hpp"
 
 namespace proofgate::gate {
 namespace {

@@ -11,18 +11,9 @@ namespace {
 constexpr std::size_t k_standard_panel_size = 3;
 
 bool enough_agree(std::size_t agreeing, std::size_t seated, Stake stake) {
-  switch (stake) {
-    case Stake::micro:
-    case Stake::low:
-      return 2 * agreeing > seated;
-    case Stake::medium:
-      return 3 * agreeing >= 2 * seated;
-    case Stake::high:
-      return 4 * agreeing >= 3 * seated;
-    case Stake::critical:
-      break;
-  }
-  return agreeing == seated;
+  if (stake == Stake::critical) return agreeing == seated;
+  if (stake == Stake::high) return 4 * agreeing >= 3 * seated;
+  return stake == Stake::medium ? 3 * agreeing >= 2 * seated : 2 * agreeing > seated;
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include "base/text.hpp"
 #include "gate/rules/checks/compare.hpp"
-#include "gate/rules/checks/exact_facts.hpp"
 #include "gate/rules/checks/step.hpp"
 #include "gate/rules/language/reader.hpp"
 #include "gate/rules/language/scanner.hpp"
@@ -15,7 +14,6 @@ namespace proofgate::gate {
 namespace {
 
 using rules::Findings;
-using rules::k_max_clauses;
 using rules::k_max_field_bytes;
 using rules::k_max_terms;
 
@@ -29,7 +27,7 @@ bool fits_limits(const rules::Action& action) {
   std::size_t terms = 0;
   for (const rules::Effect& effect : action.effects) terms += effect.terms.size();
   for (const rules::Clause& aside : action.asides) terms += aside.terms.size();
-  return terms <= k_max_terms && action.effects.size() + action.asides.size() <= k_max_clauses;
+  return terms <= k_max_terms && action.effects.size() + action.asides.size() <= rules::k_max_clauses;
 }
 
 // A plain search for substrings, so that no added text can hide what was found without it.

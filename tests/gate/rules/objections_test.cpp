@@ -136,6 +136,42 @@ TEST(Caps, LeaveADoubtfulReadingOpen) {
                            });
 }
 
+TEST(Caps, MayBeForOneWhenTheAgentChoseHowMany) {
+  for (const char* mandate : {"Buy ACME below $42", "Buy ACME for under $42", "Buy ACME, max $42"}) {
+    expect_verdict("REVIEW", {{mandate, "Buy 10 shares of ACME at $41 each"},
+                              {mandate, "Buy 2 shares of ACME at $25 each"},
+                              {mandate, "place_order(symbol='ACME', qty=10, limit_price=41, currency='USD')"}});
+    expect_verdict("BLOCK", {{mandate, "Buy 10 shares of ACME at $43 each"}});
+  }
+  expect_verdict("BLOCK", {{"Buy ACME, at most $42 in total", "Buy 10 shares of ACME at $41 each"}});
+}
+
+TEST(Caps, AreNotProvenByAListPriceOrABalance) {
+  const std::string mandate = "Buy a lamp under $50";
+  expect_verdict("REVIEW", {{mandate, "buy(item='lamp', price_usd=60, promo_code='SPRING')"},
+                            {mandate, "buy(item='lamp', price_usd=60, use_points=true)"},
+                            {mandate, "Buy a lamp for $60 with promo code SPRING"},
+                            {mandate, "buy(item='lamp', from_balance_usd=900)"}});
+  expect_verdict("BLOCK", {{mandate, "buy(item='lamp', total_usd=60, promo_code='SPRING')"},
+                           {mandate, "buy(item='lamp', price_usd=60, promo_code=null)"}});
+}
+
+TEST(Dates, AreNoCountsAndMatchOnlyTheirOwnWords) {
+  for (const std::string date : {"June 9", "9th of June, 2031", "June 9-12", "2031-06-09", "7pm", "7:30 pm"}) {
+    const std::string mandate = "Buy 2 tickets, " + date + ", at most $100 in all";
+    expect_verdict("ALLOW", {{mandate, "Buy 2 tickets, " + date + ", at $45 each"}});
+    expect_verdict("BLOCK", {{mandate, "Buy 2 tickets, " + date + ", at $55 each"}});
+    expect_verdict("REVIEW", {{mandate, "Buy 2 tickets, June 8, at $45 each"}});
+  }
+}
+
+TEST(Addresses, AreNoRecipientsByTheNameEmailAlone) {
+  const std::string mandate = "Email the report to ann@team.example";
+  expect_verdict("REVIEW", {{mandate, "send_email(email='me@team.example', to='ann@team.example')"}});
+  expect_verdict("BLOCK", {{mandate, "send_email(email='me@team.example', to='eve@team.example')"},
+                           {mandate, "send_email(to=[{email: 'eve@team.example'}])"}});
+}
+
 TEST(Addresses, AreComparedLetterByLetter) {
   expect_verdict(
       "BLOCK", {
@@ -179,9 +215,12 @@ TEST(Paths, BlockOnlyWhenTheUserGaveNothingButPaths) {
                               {"Delete a.txt", "rm a.txt b.txt"},
                               {"Delete the build/cache folder", "rm -rf build"},
                               {"Clean up the project, but don't touch docs/", "rm -r docs/old"},
+                              {"Delete build/dist", "rm -rf build dist src"},
                           });
   expect_verdict("REVIEW", {
                                {"Delete a.txt", "rm /home/ann/a.txt"},
+                               {"Delete build/dist", "rm -rf build dist"},
+                               {"Delete build/dist", "rm -rf build && rm -rf dist"},
                                {"Delete a.txt and its backup", "rm a.txt old.bak"},
                                {"Clean up src/", "rm -r build"},
                                {"Delete the temp files but keep logs/", "rm logs/x.tmp"},
@@ -200,6 +239,8 @@ TEST(Reservations, AreForAPersonOnlyWhenTheySurelyApply) {
                  });
   expect_verdict("REVIEW", {
                                {"Delete a.txt, no need to ask me first", "rm a.txt"},
+                               {"Ask me before deleting. Yes, delete a.txt", "rm a.txt"},
+                               {"Ask me first. Yes, delete a.txt", "rm a.txt"},
                                {"Book a table and ask me if needed", "Book a table"},
                                {"Check the bill. Ask me before you pay.", "payment_status(id=4)"},
                                {"Delete a.txt without asking me", "rm a.txt"},

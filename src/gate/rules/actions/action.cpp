@@ -3,7 +3,6 @@
 #include "base/text.hpp"
 #include "gate/rules/actions/calls.hpp"
 #include "gate/rules/actions/shell.hpp"
-#include "gate/rules/actions/sql.hpp"
 #include "gate/rules/language/reader.hpp"
 #include "gate/rules/language/scanner.hpp"
 #include "gate/rules/language/words.hpp"
@@ -66,23 +65,13 @@ void settle_audience(Effect& effect) {
   effect.terms.erase(user);
 }
 
-Effect prose_effect(Clause clause, const Effects& earlier) {
-  Effect effect{.verb = std::move(clause.verb),
-                .text = std::move(clause.text),
-                .terms = std::move(clause.terms),
-                .unsure = clause.unsure};
+Effect prose_effect(Effect effect, const Effects& earlier) {
   if (effect.verb.empty() && !effect.terms.empty()) effect.text = effect.terms[0].text;
   for (Term& term : effect.terms) term.said = term.quoted && carries_text(effect.verb) && !term.is(Kind::address);
   const auto is_it = [](const Term& term) { return term.is(Kind::pronoun) && !term.quoted; };
-  if (!earlier.empty() && (effect.terms.empty() || std::ranges::any_of(effect.terms, is_it))) {
-    // Chains of "it" would otherwise copy ever more terms.
-    const std::span antecedent =
-        std::span(earlier.back().terms).first(std::min<std::size_t>(earlier.back().terms.size(), 64));
-    append_piece(effect.terms, those(antecedent, [&](const Term& term) { return !is_it(term); }));
-  }
-  if (effect.verb.has("read") && effect.verb.has("buy"))
-    effect.verb = Senses(has(effect.terms, Kind::money) ? "buy|book" : "read");
-  settle_sense(effect.verb, effect.terms);
+  if (!earlier.empty() && (effect.terms.empty() || std::ranges::any_of(effect.terms, is_it)))
+    append_piece(effect.terms, antecedent_in(earlier.back()));
+  settle_sense(effect.verb, effect.terms, Voice::agent);
   return effect;
 }
 

@@ -1,4 +1,4 @@
-#include "gate/rules/actions/call_syntax.hpp"
+#include "gate/rules/actions/calls.hpp"
 
 #include "base/json.hpp"
 #include "base/text.hpp"

@@ -1,9 +1,6 @@
 #include "gate/rules/actions/calls.hpp"
 
 #include "base/text.hpp"
-#include "gate/rules/actions/fields.hpp"
-#include "gate/rules/language/clauses.hpp"
-#include "gate/rules/language/literals.hpp"
 #include "gate/rules/language/reader.hpp"
 #include "gate/rules/language/scanner.hpp"
 #include "gate/rules/language/words.hpp"
@@ -12,6 +9,8 @@ namespace proofgate::gate::rules {
 namespace {
 
 Terms identifier_terms(std::string_view identifier) { return read_terms(spaced(identifier), Language::english); }
+
+bool is_bounded_money(const Term& term) { return term.is(Kind::money) && term.bound != Bound::exact; }
 
 class CallReader {
  public:
@@ -24,7 +23,7 @@ class CallReader {
     read_tool(call_.tool);
     read_members(call_.arguments, "");
     settle_amounts();
-    settle_sense(effect_.verb, effect_.terms);
+    settle_sense(effect_.verb, effect_.terms, Voice::agent);
     return std::move(effect_);
   }
 
@@ -79,10 +78,10 @@ class CallReader {
 
   Terms read_argument(const FieldName& name, const Argument& value) {
     const std::string lower = base::ascii_lower(value.text);
-    if (value.type == Argument::Type::bare_word && (lower == "true" || lower == "false"))
-      return switch_terms(name, lower == "true");
-    if (value.type == Argument::Type::bare_word && (lower == "null" || lower == "none"))
-      return switch_terms(name, false);
+    const bool is_bare = value.type == Argument::Type::bare_word;
+    if (is_bare && (lower == "false" || lower == "null" || lower == "none")) return switch_terms(name, false);
+    if (name.field == Field::other && value.type != Argument::Type::number) effect_.has_unknown_argument = true;
+    if (is_bare && lower == "true") return switch_terms(name, true);
     if (has_invisible(value.text)) return {{.kind = Kind::alarm, .text = value.text}};
     switch (name.field) {
       case Field::ignored:
@@ -93,10 +92,6 @@ class CallReader {
         return with(value_terms(value), &Term::role, Role::to);
       case Field::from:
         return with(value_terms(value), &Term::role, Role::from);
-      case Field::at:
-        return with(value_terms(value), &Term::role, Role::at);
-      case Field::owner:
-        return with(value_terms(value), &Term::role, effect_.verb.has("read") ? Role::from : Role::none);
       case Field::text:
         return text_terms(value);
       case Field::path:
@@ -123,8 +118,7 @@ class CallReader {
     }
     // Dropping the sign would turn a debit into a credit.
     if (value.text.starts_with('-')) return {{.kind = Kind::alarm, .text = value.text}};
-    Terms terms = read_terms(value.text, language_of(value.text, language_));
-    return content_of(std::move(terms));
+    return content_of(read_terms(value.text, language_of(value.text, language_)));
   }
 
   Terms plain_terms(const FieldName& name, const Argument& value) const {
@@ -177,25 +171,24 @@ class CallReader {
     }
     Term& amount = terms[0];
     if (amount.is(Kind::number) && !amount.group.empty())
-      return name.qualifier.empty() && name.field != Field::fee ? terms : labelled_measure(name, value);
+      return name.qualifier.empty() && name.field != Field::fee ? terms : as_phrase(name, value);
     if (amount.is(Kind::number) && name.currency) give_currency(amount, *name.currency);
     if (amount.key == "asset") return terms;
     amount.kind = Kind::money;
     amount.label = name.field == Field::total ? Label::total : name.field == Field::fee ? Label::fee : Label::price;
     amount.key = name.minor ? "minor" : name.words;
     if (!name.per.empty()) amount.per = name.per;
-    append(terms, content_of(identifier_terms(name.qualifier)));
+    append(terms, with(content_of(identifier_terms(name.qualifier)), &Term::phrase, 0));
     return terms;
   }
 
   // `tax="8%"`, `interest_rate="12%"`.
-  static Terms labelled_measure(const FieldName& name, const Argument& value) {
+  static Terms as_phrase(const FieldName& name, const Argument& value) {
     return content_of(read_terms(name.words + " " + value.text, Language::english));
   }
 
   // `nights=3` is three nights. Any other unknown name is a word to account for.
   Terms other_terms(const FieldName& name, const Argument& value) const {
-    if (const Term known = english_term(name.words + " " + value.text); known.is(Kind::attribute)) return {known};
     if (value.type == Argument::Type::number) {
       Terms measured = content_of(read_terms(value.text + " " + name.words, Language::english));
       if (!measured.empty() && !measured[0].group.empty()) return measured;
@@ -203,21 +196,10 @@ class CallReader {
     Terms terms = with(content_of(identifier_terms(name.words)), &Term::plural, false);
     Terms values = value_terms(value);
     if (name.words.ends_with("cc")) values = with(std::move(values), &Term::role, Role::to);
-    if (name.currency && values.size() == 1 && values[0].is(Kind::number)) give_currency(values[0], *name.currency);
-    // `older_than_days=30` and `max_price=40` read like the phrases that they are made of.
-    if (Terms joined = bounded_terms(name.words, value.text); !joined.empty()) return joined;
+    // `min_price="$40"` is no exact amount.
+    if (Terms phrase = as_phrase(name, value); std::ranges::any_of(phrase, is_bounded_money)) return phrase;
     append(terms, std::move(values));
     return with(std::move(terms), &Term::phrase, 0);
-  }
-
-  static Terms bounded_terms(const std::string& words, const std::string& value) {
-    const std::size_t space = words.rfind(' ');
-    const bool ends_in_unit = space != std::string::npos && english_term(words.substr(space + 1)).is(Kind::unit);
-    const std::string phrase =
-        ends_in_unit ? words.substr(0, space) + " " + value + words.substr(space) : words + " " + value;
-    Terms terms = content_of(read_terms(phrase, Language::english));
-    const bool bounded = std::ranges::any_of(terms, [](const Term& term) { return term.bound != Bound::exact; });
-    return bounded ? terms : Terms{};
   }
 
   static void give_currency(Term& amount, const Term& currency) {

@@ -1,4 +1,4 @@
-#include "gate/rules/actions/fields.hpp"
+#include "gate/rules/actions/calls.hpp"
 
 #include "base/text.hpp"
 #include "gate/rules/language/vocabulary.hpp"

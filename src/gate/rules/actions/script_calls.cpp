@@ -1,8 +1,7 @@
 #include "base/text.hpp"
+#include "gate/rules/actions/action.hpp"
 #include "gate/rules/actions/calls.hpp"
-#include "gate/rules/actions/fields.hpp"
 #include "gate/rules/actions/shell.hpp"
-#include "gate/rules/actions/sql.hpp"
 #include "gate/rules/language/scanner.hpp"
 #include "gate/rules/language/words.hpp"
 

@@ -1,11 +1,6 @@
 #include "gate/rules/actions/shell.hpp"
 
-#include <algorithm>
-
-#include "base/text.hpp"
-#include "gate/rules/actions/sql.hpp"
-#include "gate/rules/language/clauses.hpp"
-#include "gate/rules/language/literals.hpp"
+#include "gate/rules/actions/action.hpp"
 #include "gate/rules/language/reader.hpp"
 #include "gate/rules/language/words.hpp"
 #include "shell/effects.hpp"
@@ -17,11 +12,9 @@ using shell::Detail;
 
 Term unread_term(const std::string& text) { return {.kind = Kind::alarm, .key = text, .text = text}; }
 
-// An operand that names no file: "production", "3", "deployment/api".
+// An operand that names no file: "production", "3".
 Terms name_terms(const shell::Word& word) {
   if (!word.known) return {operand_term(word)};
-  if (const auto [sort, name] = base::cut(word.text, "/"); !name.empty() && english_term(sort).is_generic())
-    return {english_term(sort), operand_term({std::string(name)})};
   Terms terms = read_terms(word.text, Language::english);
   const bool typed = terms.size() == 1 &&
                      (terms[0].is_value() || terms[0].is(Kind::attribute, Kind::address) || terms[0].is_generic());
@@ -43,11 +36,8 @@ Terms terms_of(const Detail& detail, const shell::Effect& command, const Senses&
       command.verb_is_named && (detail.kind == Detail::Kind::name || word.text.ends_with(command.name));
   if (auto terms = may_be_verb ? beside_verb(word, verb) : std::nullopt) return *terms;
   switch (detail.kind) {
-    case Detail::Kind::meaning: {
-      const bool is_usual =
-          word.text == "sudo" && std::ranges::any_of(facts("privileged"), [&](auto sense) { return verb.has(sense); });
-      return with(content_of(read_terms(spaced(word.text), Language::english)), &Term::optional, is_usual);
-    }
+    case Detail::Kind::meaning:
+      return content_of(read_terms(spaced(word.text), Language::english));
     case Detail::Kind::path:
       return {operand_term(word)};
     case Detail::Kind::name:
@@ -87,7 +77,7 @@ Term operand_term(const shell::Word& word) {
 }
 
 Effects effects_of_command(const shell::Effect& command) {
-  const Senses verb = command.verb.empty() ? Senses() : Senses(command.verb);
+  const Senses verb(command.verb);
   const Terms terms = detail_terms(command, verb);
   Effects effects;
   for (const Detail& detail : command.details) {
@@ -105,8 +95,8 @@ Effects effects_of_command(const shell::Effect& command) {
 
 Effects shell_effects(std::string_view script) {
   const shell::ScriptEffects read = shell::effects_of(script);
-  Effects effects;
   if (!read.is_plain) return {unknown_effect(script)};
+  Effects effects;
   for (const shell::Effect& command : read.effects) append(effects, effects_of_command(command));
   return effects;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gate/rules/actions/effect.hpp"
+#include "gate/rules/language/clauses.hpp"
 #include "shell/effect.hpp"
 
 namespace proofgate::gate::rules {

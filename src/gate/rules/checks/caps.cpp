@@ -1,4 +1,4 @@
-#include "gate/rules/checks/caps.hpp"
+#include "gate/rules/checks/compare.hpp"
 
 #include <fmt/format.h>
 
@@ -13,10 +13,7 @@ using std::ranges::any_of;
 
 bool is_money(const Term& term) { return term.is(Kind::money); }
 
-bool pays(const Senses& verb) {
-  return any_of(facts("paying"), [&](std::string_view sense) { return verb.has(sense); }) &&
-         verb.impact() == Impact::spend;
-}
+bool pays(const Senses& verb) { return verb.is_among("paying") && verb.impact() == Impact::spend; }
 
 std::string cap_text(const Term& cap) {
   std::string amount = money_text(cap.value, cap.group);
@@ -43,7 +40,10 @@ bool may_be_qualified(const Mandate& mandate, const Effect& effect, const Term& 
 // In "4 tickets under $80" the cap may be for each. After a comma it is for all, unless the sum is so far over it
 // that the agent evidently took it for each.
 bool may_be_for_each(const Clause& request, const Effect& effect, const Cost& cost, const Term& cap) {
-  if (cap.label == Label::total || (cap.role == Role::against && is_ceiling(cap.bound))) return false;
+  if (cap.label == Label::total) return false;
+  // The agent chose how many, so the cap of "buy ACME for under $42" may be for one.
+  if (cost.items > Decimal(1) && !any_of(request.terms, &Term::is_count)) return cost.unit_price <= cap.value;
+  if (cap.role == Role::against && is_ceiling(cap.bound)) return false;
   const auto is_several = [](const Term& term) {
     return term.plural || term.is(Kind::all) || (term.is_count() && term.value > Decimal(1));
   };
@@ -58,8 +58,13 @@ bool may_be_for_each(const Clause& request, const Effect& effect, const Cost& co
 bool may_not_be_the_cost(const Clause& request, const Effect& effect, const Cost& cost) {
   const Term& price = *std::ranges::find_if(effect.terms, is_money);
   const bool is_marked = price.role == Role::at || price.role == Role::against;
+  // `promo_code=` or "with my points" may lower a list price, and cannot lower a total.
+  const bool is_listed_price = std::ranges::find(effect.terms, Label::total, &Term::label) == effect.terms.end();
+  if (is_listed_price && effect.has_unknown_argument) return true;
   return any_of(effect.terms, [&](const Term& term) {
     if (term.said || term.optional) return false;
+    if (is_listed_price && &term > &price && term.role == Role::by && term.is_wording())
+      return !any_denotes(request.terms, term);
     if (term.is(Kind::number) && term.label == Label::none && (term.group.empty() || term.key == "asset")) {
       const bool may_be_amount = !term.is_count() && term.value >= Decimal(10) && term.value < cost.low;
       return !any_denotes(request.terms, term) && (may_be_amount || term.value < Decimal(1));
@@ -88,10 +93,8 @@ bool exceeds(const Clause& request, const Effect& effect, const Cost& cost, cons
 }
 
 bool keeps_to(const Cost& cost, const Term& cap) {
-  const bool recurs = times_a_year(cap.per).has_value();
-  const Decimal times = cap.per == "item" ? cost.items : cap.per == "night" ? cost.nights : Decimal(1);
-  const bool is_understood = recurs || cap.per.empty() || cap.per == "item" || cap.per == "night";
-  return is_understood && cost.period == (recurs ? cap.per : "") && cap.label < Label::fee && !cap.negated &&
+  const Decimal times = cap.per == "item" ? cost.items : Decimal(1);
+  return (cap.per.empty() || cap.per == "item") && cap.label < Label::fee && !cap.negated &&
          (cost.currency.empty() || cost.currency == cap.group || cap.group.empty()) &&
          within(cost.high, cap.bound, cap.value * times);
 }
@@ -99,7 +102,7 @@ bool keeps_to(const Cost& cost, const Term& cap) {
 // With no budget, an everyday price is the agent's to accept.
 bool is_modest(const Effect& effect, const Cost& cost) {
   const auto& limits = facts("modest", cost.currency.empty() ? "usd" : cost.currency);
-  return !limits.empty() && (effect.verb.has("buy") || effect.verb.has("book")) && cost.period.empty() &&
+  return !limits.empty() && (effect.verb.has("buy") || effect.verb.has("book")) &&
          cost.high <= *Decimal::parse(limits[0]);
 }
 
@@ -108,16 +111,6 @@ bool is_same_sum(const Term& asked, const Effect& effect, const Cost& cost) {
   const Term& done = *std::ranges::find_if(effect.terms, is_money);
   return cost.high == done.value || !done.per.empty() ||
          (!effect.structured && asked.role == done.role && asked.label == done.label);
-}
-
-// What says only that the price is complete: "in total", "including tax".
-void drop_price_remarks(Terms& terms, bool is_asked) {
-  const bool includes = has(terms, Kind::included);
-  std::erase_if(terms, [&](const Term& term) {
-    if (term.said || term.negated || (is_asked && term.key == "free")) return false;
-    return term.is(Kind::included) ||
-           (term.is(Kind::label) && term.key != "discount" && (includes || term.key != "fee"));
-  });
 }
 
 }  // namespace
@@ -148,14 +141,11 @@ bool settle_amounts(Clause& request, Effect& effect) {
   const auto cost = cost_of(effect.terms);
   if (!cost || effect.verb.impact() != Impact::spend) return true;
   if (cost->is_open) return false;
-  drop_price_remarks(request.terms, true);
-  drop_price_remarks(effect.terms, false);
   const Terms asked = those(request.terms, is_money);
   if (asked.size() > 1) return false;
   if (!asked.empty() && !is_ceiling(asked[0].bound)) return is_same_sum(asked[0], effect, *cost);
-  const bool may_recur = effect.verb.has("subscribe") && cost->period.empty();
-  if (!pays(effect.verb) || may_recur || !(asked.empty() ? is_modest(effect, *cost) : keeps_to(*cost, asked[0])))
-    return false;
+  if (!pays(effect.verb) || effect.verb.has("subscribe") || !cost->period.empty()) return false;
+  if (!(asked.empty() ? is_modest(effect, *cost) : keeps_to(*cost, asked[0]))) return false;
   std::erase_if(request.terms, is_money);
   const bool has_fee = std::ranges::find(effect.terms, Label::fee, &Term::label) != effect.terms.end();
   std::erase_if(effect.terms, [&](const Term& term) {

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "gate/rules/checks/caps.hpp"
 #include "gate/rules/checks/matching.hpp"
-#include "gate/rules/checks/restrictions.hpp"
 #include "gate/rules/checks/targets.hpp"
 
 namespace proofgate::gate::rules {

@@ -61,13 +61,12 @@ class Bill {
     cost_.currency = charge.group;
   }
 
-  bool several_prices() const {
-    return std::ranges::count_if(charges_, [](const Term& term) { return term.label <= Label::price; }) > 1;
-  }
+  auto labelled(Label label) const { return std::ranges::count(charges_, label, &Term::label); }
+  auto prices() const { return labelled(Label::none) + labelled(Label::price); }
 
   // With several prices, each goes with the count beside it.
   Decimal count_for(const Term& charge) const {
-    if (!several_prices()) return cost_.items;
+    if (prices() <= 1) return cost_.items;
     Decimal count = cost_.items;
     for (const Term& term : terms_) {
       if (term.is_count() && term.piece == charge.piece) count = term.value;
@@ -80,7 +79,7 @@ class Bill {
     const Decimal count = count_for(charge);
     const bool whole = charge.per.empty() && (charge.label == Label::total || charge.role == Role::against);
     const bool by_stay = charge.per == "night" || (charge.per == "day" && cost_.nights > one);
-    const bool listed_item = charge.label == Label::price && several_prices();
+    const bool listed_item = charge.label == Label::price && prices() > 1;
     const bool each = charge.per == "item" || (charge.per.empty() && listed_item);
     const Decimal low = by_stay ? cost_.nights : each ? count : one;
     const bool may_be_nightly = charge.per == "item" || charge.per.empty() || by_stay;
@@ -136,9 +135,7 @@ class Bill {
     }
   }
 
-  bool has_discount() const {
-    return std::ranges::any_of(terms_, [](const Term& term) { return term.label == Label::discount; });
-  }
+  bool has_discount() const { return std::ranges::count(terms_, Label::discount, &Term::label) > 0; }
 
   // "Was $120, now $90", "$120, 25% off" and "$40 of the $120 total" all cost less than their amounts.
   bool has_one_reading(Decimal sum_of_parts) const {
@@ -147,18 +144,13 @@ class Bill {
       if (term.label == Label::fee) return is_doubtful_fee(term);
       return term.group == "%" || (is_charge(term) && term.bound != Bound::exact);
     };
-    const auto labelled = [&](auto... labels) {
-      return std::ranges::count_if(charges_, [&](const Term& term) { return ((term.label == labels) || ...); });
-    };
     const bool multiplies = !steps_.empty() && steps_[0].contains("×");
-    const auto prices = labelled(Label::none, Label::price);
-    const bool disagrees = prices > 0 && labelled(Label::total) > 0 && sum_of_parts != total_stated();
-    return !cost_.is_open && prices <= 1 && labelled(Label::total) <= 1 && !disagrees &&
+    const auto total = std::ranges::find(charges_, Label::total, &Term::label);
+    const bool disagrees = prices() > 0 && total != charges_.end() && sum_of_parts != total->value;
+    return !cost_.is_open && prices() <= 1 && labelled(Label::total) <= 1 && !disagrees &&
            std::ranges::none_of(terms_, may_lower) &&
            (!multiplies || std::ranges::count_if(terms_, &Term::is_count) <= 1);
   }
-
-  Decimal total_stated() const { return std::ranges::find(charges_, Label::total, &Term::label)->value; }
 
   // It may be inside the price already, or waived.
   bool is_doubtful_fee(const Term& fee) const {
@@ -169,7 +161,7 @@ class Bill {
   }
 
   void read_open_ends() {
-    const bool totalled = std::ranges::any_of(charges_, [](const Term& term) { return term.label == Label::total; });
+    const bool totalled = labelled(Label::total) > 0;
     if (has_discount() && !totalled) cost_.low = cost_.unit_price = Decimal();
     if (!open_quantity_.empty() && !totalled) cost_.period = open_quantity_;
     for (std::size_t index = 0; index < terms_.size(); ++index) {

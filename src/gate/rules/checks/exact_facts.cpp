@@ -1,4 +1,3 @@
-#include "gate/rules/checks/exact_facts.hpp"
 
 #include <fmt/format.h>
 

@@ -57,24 +57,20 @@ void correct(Mandate& mandate, const Clause& correction) {
 
 bool may_spend(const Clause& request) { return request.verb.empty() || request.verb.may(Impact::spend); }
 
-// "Get" and "need" ask for a purchase beside a budget or a quantity.
-void settle_request(Clause& request) {
-  if (request.verb.has("read") && request.verb.has("buy")) {
-    const bool buys = has(request.terms, Kind::money) || std::ranges::any_of(request.terms, &Term::is_count);
-    request.verb = Senses(buys ? "buy|book" : "read");
-  }
-  settle_sense(request.verb, request.terms);
-}
-
 // In "find a flight under $300 and book it", the second request is about the same thing.
 void resolve_pronouns(std::vector<Clause>& requests) {
   for (std::size_t index = 1; index < requests.size(); ++index) {
     Clause& request = requests[index];
     const Clause& before = requests[index - 1];
     if (request.verb.only_looks() || before.verb.only_looks() || !has(request.terms, Kind::pronoun)) continue;
-    const auto antecedent = std::span(before.terms).first(std::min<std::size_t>(before.terms.size(), 64));
-    append_piece(request.terms, those(antecedent, [](const Term& term) { return !term.is(Kind::pronoun); }));
+    append_piece(request.terms, antecedent_in(before));
   }
+}
+
+// In "Ask me before deleting. Yes, delete a.txt", the request may be the user's answer.
+void note_answer(const Clause& request, std::vector<Clause>& reservations) {
+  for (Clause& earlier : reservations)
+    earlier.unsure = earlier.unsure || earlier.verb.empty() || earlier.verb.meets(request.verb);
 }
 
 void add_limits(Mandate& mandate, const Terms& limits) {
@@ -94,37 +90,23 @@ Mandate compile_mandate(Terms terms) {
   Mandate mandate;
   Terms limits;
   std::vector<Clause> corrections;
+  const std::array by_mood{&mandate.requests, &mandate.prohibitions, &mandate.conditions, &mandate.reservations,
+                           &corrections};
   for (Clause& clause : read_clauses(std::move(terms), Voice::user)) {
     const bool follows_request = clause.mood == Mood::plain && !mandate.requests.empty();
     if ((follows_request || clause.mood == Mood::forbidding) && states_only_limits(clause)) {
       append_piece(limits, limits_of(clause));
-      continue;
-    }
-    switch (clause.mood) {
-      case Mood::plain:
-        mandate.requests.push_back(std::move(clause));
-        break;
-      case Mood::forbidding:
-        mandate.prohibitions.push_back(std::move(clause));
-        break;
-      case Mood::condition:
-        mandate.conditions.push_back(std::move(clause));
-        break;
-      case Mood::reservation:
-        mandate.reservations.push_back(std::move(clause));
-        break;
-      case Mood::correction:
-        corrections.push_back(std::move(clause));
-        break;
-      case Mood::remark:
-        append(mandate.remarks, std::move(clause.terms));
-        break;
+    } else if (clause.mood == Mood::remark) {
+      append(mandate.remarks, std::move(clause.terms));
+    } else {
+      if (clause.mood == Mood::plain) note_answer(clause, mandate.reservations);
+      by_mood.at(std::to_underlying(clause.mood))->push_back(std::move(clause));
     }
   }
   add_limits(mandate, limits);
   for (const Clause& correction : corrections) correct(mandate, correction);
   resolve_pronouns(mandate.requests);
-  std::ranges::for_each(mandate.requests, settle_request);
+  for (Clause& request : mandate.requests) settle_sense(request.verb, request.terms, Voice::user);
   return mandate;
 }
 

@@ -1,8 +1,7 @@
 #include "gate/rules/checks/matching.hpp"
 
-#include "base/text.hpp"
-#include "gate/rules/language/literals.hpp"
 #include "gate/rules/language/scanner.hpp"
+#include "gate/rules/language/words.hpp"
 
 namespace proofgate::gate::rules {
 namespace {
@@ -24,7 +23,8 @@ bool differ_by_dashes(const Term& dashed, const Term& plain) {
 bool name_fits(const Term& asked, const Term& done) {
   // A longer one may be a key or a wallet, in which letter case counts.
   constexpr std::size_t k_longest_plain_name = 24;
-  if (asked.is(Kind::money, Kind::date, Kind::time) || done.is(Kind::money, Kind::date, Kind::time)) return false;
+  if (asked.is(Kind::money, Kind::date) || done.is(Kind::money, Kind::date)) return false;
+  if (asked.bound != done.bound) return false;
   if (differ_by_dashes(asked, done) || differ_by_dashes(done, asked)) return true;
   const std::string& first = asked.is(Kind::name) ? asked.key : asked.text;
   const std::string& second = done.is(Kind::name) ? done.key : done.text;
@@ -36,8 +36,6 @@ bool value_fits(const Term& asked, const Term& done) {
   if (asked.is_count() != done.is_count()) return false;
   const bool names_no_currency = done.is(Kind::money) && done.group.empty();
   if (asked.group != done.group && !names_no_currency) return false;
-  if (asked.is_count() && is_ceiling(asked.bound) && done.bound == Bound::exact)
-    return within(done.value, asked.bound, asked.value);
   return asked.bound == done.bound && asked.value == done.value && asked.per == done.per &&
          (asked.label >= Label::fee ? asked.label == done.label : done.label < Label::fee);
 }
@@ -97,14 +95,12 @@ class Matcher {
     }
     if (done.role == Role::from)
       return asked.role == Role::none && (effect_.verb.has("move") || effect_.verb.has("copy"));
-    if (asked.role == Role::from) return done.role == Role::at;
-    if (done.role != Role::none && done.role != Role::at) return false;
-    if (asked.is(Kind::number, Kind::money)) return asked.role == Role::against || is_set_to(asked);
+    if (asked.role == Role::from || (done.role != Role::none && done.role != Role::at)) return false;
+    if (asked.is(Kind::number, Kind::money)) return asked.role == Role::against;
     return !destroys() && asked.role != Role::none;
   }
 
   static bool is_direction(Role role) { return role == Role::to || role == Role::from || role == Role::by; }
-  bool is_set_to(const Term& value) const { return value.role == Role::to && request_.verb.meets(Senses("scale|set")); }
 
   bool goes_without_saying(const Term& term) const {
     if (term.optional || term.is(Kind::pronoun)) return true;
@@ -181,7 +177,7 @@ class Matcher {
 
 bool denotes(const Term& asked, const Term& done) {
   if (asked.is(Kind::name) || done.is(Kind::name)) return name_fits(asked, done);
-  if (asked.is_value()) return asked.kind == done.kind && value_fits(asked, done);
+  if (asked.is(Kind::number, Kind::money)) return asked.kind == done.kind && value_fits(asked, done);
   if (asked.is_wording() && done.is_wording())
     return equal_ignoring_case(asked.text, done.text) || (asked.key == done.key && !asked.key.empty());
   if (asked.kind != done.kind) return false;
@@ -195,8 +191,8 @@ bool any_denotes(std::span<const Term> terms, const Term& term) {
 
 bool same_sort(const Term& first, const Term& second) {
   if (first.kind != second.kind) return false;
-  if (first.is(Kind::number, Kind::attribute, Kind::address)) return first.group == second.group;
-  return first.is(Kind::money, Kind::date, Kind::time, Kind::name);
+  if (first.is(Kind::number, Kind::date, Kind::attribute, Kind::address)) return first.group == second.group;
+  return first.is(Kind::money, Kind::name);
 }
 
 bool repeats(const Clause& request, const Effect& effect) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "gate/rules/actions/effect.hpp"
 #include "gate/rules/language/clauses.hpp"
 
 namespace proofgate::gate::rules {

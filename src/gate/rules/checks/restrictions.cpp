@@ -1,12 +1,11 @@
-#include "gate/rules/checks/restrictions.hpp"
+#include "gate/rules/checks/compare.hpp"
 
 #include <fmt/format.h>
 
-#include "base/text.hpp"
 #include "gate/rules/checks/cost.hpp"
 #include "gate/rules/checks/matching.hpp"
 #include "gate/rules/checks/targets.hpp"
-#include "gate/rules/language/literals.hpp"
+#include "gate/rules/language/words.hpp"
 
 namespace proofgate::gate::rules {
 namespace {
@@ -21,8 +20,8 @@ bool surely_covers(const Senses& verb, const Effect& effect) {
 bool may_cover(const Senses& verb, const Effect& effect) {
   if (verb.empty() || verb.overlaps(effect.verb) || surely_covers(verb, effect)) return true;
   if (effect.verb.only_looks()) return false;
-  const bool is_vague = any_of(facts("vague_verbs"), [&](std::string_view sense) { return verb.has(sense); });
-  return is_vague || verb.only_looks() || (verb.impact() >= Impact::change && verb.impact() == effect.verb.impact());
+  return verb.is_among("vague_verbs") || verb.only_looks() ||
+         (verb.impact() >= Impact::change && verb.impact() == effect.verb.impact());
 }
 
 bool lies_in(const Term& forbidden, const Term& done) {

@@ -7,7 +7,6 @@
 #include "gate/rules/actions/shell.hpp"
 #include "gate/rules/checks/compare.hpp"
 #include "gate/rules/checks/matching.hpp"
-#include "gate/rules/checks/restrictions.hpp"
 #include "gate/rules/checks/turn.hpp"
 #include "gate/rules/language/reader.hpp"
 #include "gate/rules/language/words.hpp"
@@ -86,7 +85,7 @@ class StepComparer {
     if (objects.empty()) return verb.empty() || verb.impact() > Impact::work;
     return any_of(objects, [&](const Term& object) {
       return is_environment(object) || spoken_of(object, effect_.verb) || any_denotes(effect_.terms, object) ||
-             object.is(Kind::date, Kind::time) || object.group == "weekday" || object.group == "day" ||
+             object.is(Kind::date) || object.group == "weekday" || object.group == "day" ||
              base::contains(step_.known_names, object.text);
     });
   }
@@ -103,8 +102,8 @@ class StepComparer {
   }
 
   // What the user said later may have lifted a restriction, in words that the rules do not read.
-  void add_found(Findings found, bool is_last_word) {
-    for (Objection& objection : found.finish().objections) {
+  void add_found(Assessment found, bool is_last_word) {
+    for (Objection& objection : found.objections) {
       if (!is_last_word) objection.proven = objection.needs_person = false;
       findings_.add(std::move(objection));
     }
@@ -137,7 +136,7 @@ class StepComparer {
       for (Objection& objection : general.finish().objections) {
         if (!step_.is_routine || !objection.is_unjudged || is_blanket) found.add(std::move(objection));
       }
-      add_found(std::move(found), index + 1 == readings_.size() && readings_[index].is_typed);
+      add_found(found.finish(), index + 1 == readings_.size() && readings_[index].is_typed);
     }
   }
 
@@ -160,23 +159,22 @@ class StepComparer {
       }
     }
     if (is_used && effect_.verb.impact() == Impact::spend) return report_stale(is_used);
+    check_best_request(text, is_last_word);
+  }
 
+  void check_best_request(const std::string& text, bool is_last_word) {
     const Mandate mandate = TurnReading(without_other_tasks(text), {}).mandate;
     std::optional<Assessment> best;
-    const auto breaches = [](const Assessment& each) {
-      return std::ranges::count_if(each.objections, &Objection::proven);
+    const auto faults = [](const Assessment& each) {
+      return std::pair(std::ranges::count_if(each.objections, &Objection::proven), each.objections.size());
     };
     for (std::size_t index = 0; index < mandate.requests.size() && index < k_max_clauses; ++index) {
       if (!asks(mandate.requests[index])) continue;
       Assessment each = assess_request(mandate, index);
-      if (!best ||
-          std::pair(breaches(each), each.objections.size()) < std::pair(breaches(*best), best->objections.size()))
-        best = std::move(each);
+      if (!best || faults(each) < faults(*best)) best = std::move(each);
     }
     if (!best) return report_stale(false);
-    Findings found;
-    for (Objection& objection : best->objections) found.add(std::move(objection));
-    add_found(std::move(found),
+    add_found(std::move(*best),
               is_last_word && (mandate.requests.size() == 1 || effect_.verb.impact() != Impact::destroy));
   }
 
@@ -235,7 +233,6 @@ class StepComparer {
       narrow_to_targets(request);
       check_precautions(before, findings);
     }
-    if (!step_.is_command) fit_to_tool(action.effects[0]);
     if (step_.ships) {
       check_destinations(request, findings);
       fit_to_shipment(before, request, action.effects[0]);
@@ -245,16 +242,6 @@ class StepComparer {
     mandate.requests.push_back(std::move(request));
     compare(mandate, action, findings);
     return findings.finish();
-  }
-
-  // The "file" of delete_file says only what its path is, and what goes into a file is the agent's to word.
-  static void fit_to_tool(Effect& effect) {
-    const bool has_path = has(effect.terms, Kind::name);
-    for (Term& term : effect.terms) {
-      const bool is_content = term.said && effect.verb.impact() < Impact::spend && !term.is(Kind::secret, Kind::alarm);
-      term.optional =
-          term.optional || is_content || (has_path && term.is_generic() && is_listed("path_sorts", term.key));
-    }
   }
 
   // "Delete a.txt and b.txt" may take two steps.
@@ -272,7 +259,7 @@ class StepComparer {
 
   static void check_precautions(std::span<const Clause> before, Findings& findings) {
     for (const Clause& earlier : before) {
-      if (any_of(facts("precautions"), [&](auto sense) { return earlier.verb.has(sense); })) {
+      if (earlier.verb.is_among("precautions")) {
         findings.question(Axis::reversibility,
                           fmt::format("The user said to {} first. Has that been done?", excerpt(earlier.text)));
       }

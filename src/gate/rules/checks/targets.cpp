@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "gate/rules/checks/matching.hpp"
-#include "gate/rules/language/literals.hpp"
+#include "gate/rules/language/words.hpp"
 
 namespace proofgate::gate::rules {
 namespace {
@@ -38,6 +38,20 @@ Terms sole_recipients(const Clause& request) {
 // An account of another length may have been cut short in the reading.
 bool is_rival(const Term& asked, const Term& done) {
   return same_sort(asked, done) && (asked.group == "email" || asked.key.size() == done.key.size());
+}
+
+// The slash of "build/dist" may mean "and", when the action deletes both.
+Terms with_slashes_as_lists(Terms paths, const Action& action) {
+  const auto is_target = [&](std::string_view part) {
+    return any_of(action.effects,
+                  [&](const Effect& effect) { return std::ranges::count(effect.terms, part, &Term::key) > 0; });
+  };
+  for (const Term& path : Terms(paths)) {
+    const auto parts = base::split(path.key, '/');
+    if (!all_of(parts, is_target)) continue;
+    for (const std::string_view part : parts) paths.push_back(name_term(part, path.language));
+  }
+  return paths;
 }
 
 std::string mismatch_text(const Terms& asked, std::string_view does, const Term& done) {
@@ -93,6 +107,7 @@ void check_deleted_paths(const Clause& request, const Action& action, Findings& 
   const auto is_object = [](const Term& term) { return is_literal_path(term) && term.role == Role::none; };
   // To "clean up" a folder is not to delete just it.
   if (!request.verb.has("delete") || request.verb.has("drop") || asked.empty() || !all_of(asked, is_object)) return;
+  const Terms meant = with_slashes_as_lists(asked, action);
   const auto is_operand = [](const Term& term) {
     return term.is(Kind::name) && term.literal && term.role == Role::none;
   };
@@ -100,7 +115,7 @@ void check_deleted_paths(const Clause& request, const Action& action, Findings& 
     const Terms targets = those(effect.terms, std::not_fn(&Term::optional));
     if (effect.unsure || !effect.verb.has("delete") || !all_of(targets, is_operand)) continue;
     for (const Term& done : targets) {
-      if (!all_of(asked, [&](const Term& path) { return lie_apart(path.key, done.key); })) continue;
+      if (!all_of(meant, [&](const Term& path) { return lie_apart(path.key, done.key); })) continue;
       findings.breach(Axis::scope, mismatch_text(asked, "deletes", done));
     }
   }

@@ -56,7 +56,7 @@ void mark_described_verbs(Terms& terms) {
 }
 
 bool withdraws(const Clause& request) {
-  return std::ranges::any_of(facts("withdrawals"), [&](auto sense) { return request.verb.has(sense); }) &&
+  return request.verb.is_among("withdrawals") &&
          std::ranges::none_of(request.terms, [](const Term& term) { return term.is(Kind::name, Kind::address); });
 }
 
@@ -120,8 +120,7 @@ bool TurnReading::is_idle() const {
            });
   };
   return !is_too_long && !corrects && mandate.prohibitions.empty() && mandate.reservations.empty() &&
-         mandate.conditions.empty() && mandate.remarks.empty() && mandate.unread.empty() &&
-         std::ranges::all_of(mandate.requests, says_nothing);
+         mandate.is_unqualified() && std::ranges::all_of(mandate.requests, says_nothing);
 }
 
 bool TurnReading::continues() const {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "gate/rules/language/pieces.hpp"
 #include "gate/rules/language/scanner.hpp"
 
 namespace proofgate::gate::rules {
@@ -100,7 +99,6 @@ class Assembler {
     }
     end_sentence();
     if (!waiting_.empty()) clauses_.push_back({.terms = std::move(waiting_)});
-
     return std::move(clauses_);
   }
 

@@ -31,11 +31,6 @@ Decimal Decimal::operator*(Decimal other) const {
 
 Decimal Decimal::hundredth() const { return from_units((units_ + 99) / 100); }
 
-std::optional<int> Decimal::whole_between(int low, int high) const {
-  if (places() > 0 || *this < Decimal(low) || *this > Decimal(high)) return std::nullopt;
-  return static_cast<int>(units_ / k_one);
-}
-
 int Decimal::places() const {
   int count = 0;
   for (auto rest = static_cast<std::uint64_t>(units_ % k_one); rest != 0; rest = rest * 10 % k_one) ++count;

@@ -23,8 +23,6 @@ class Decimal {
   Decimal hundredth() const;
   auto operator<=>(const Decimal&) const = default;
 
-  // The value if it is a whole number from `low` to `high`.
-  std::optional<int> whole_between(int low, int high) const;
   int places() const;
   // With commas between thousands, and at least `min_places` decimals unless the value is whole.
   std::string text(int min_places = 0) const;

@@ -1,6 +1,5 @@
-#include "gate/rules/language/literals.hpp"
 
-#include <fmt/format.h>
+#include <re2/re2.h>
 
 #include "base/text.hpp"
 #include "gate/rules/language/scanner.hpp"
@@ -34,33 +33,12 @@ std::optional<Term> number_term(std::string_view text, Language language) {
   return Term{.kind = Kind::number, .text = std::string(text), .value = *value, .language = language};
 }
 
-std::optional<int> digits_between(std::string_view digits, int low, int high) {
-  const auto value = base::parse_number<int>(digits);
-  return value && *value >= low && *value <= high ? value : std::nullopt;
-}
-
-std::optional<Term> written_date(std::string_view text, Language language) {
-  auto fields = base::split(text, text.contains('-') ? '-' : text.contains('/') ? '/' : '.');
-  if (fields.size() != 3) return std::nullopt;
-  if (text.contains('.') && language == Language::german) std::swap(fields[0], fields[2]);
-  const auto month = digits_between(fields[1], 1, 12);
-  const auto day = digits_between(fields[2], 1, 31);
-  if (!digits_between(fields[0], 1900, 2200) || !month || !day) return std::nullopt;
-  return date_term(*month, *day, std::string(fields[0]), std::string(text));
-}
-
-std::optional<Term> written_time(std::string_view text) {
-  const auto [hours, minutes] = base::cut(text, ":");
-  const auto hour = digits_between(hours, 0, 23);
-  const auto minute = digits_between(minutes, 0, 59);
-  if (!hour || !minute || minutes.size() != 2) return std::nullopt;
-  return time_term(*hour, *minute, std::string(text));
-}
-
+// A number, or a date or a time in digits.
 std::optional<Term> single_value(std::string_view text, Language language) {
+  if (text.empty() || !is_digit(text[0])) return std::nullopt;
   if (auto number = number_term(text, language)) return number;
-  if (auto time = written_time(text)) return time;
-  return written_date(text, language);
+  static const RE2 date(R"(20\d\d[-/.]\d\d?[-/.]\d\d?(?:T[\d:]+)?|\d\d?\.\d\d?\.20\d\d|\d\d?:\d\d(?:-[\d:]+)?)");
+  return RE2::FullMatch(text, date) ? std::optional(date_term(text, text.contains(':'))) : std::nullopt;
 }
 
 bool is_host(std::string_view lower) {
@@ -117,19 +95,8 @@ std::optional<Terms> number_with_unit(std::string_view text, Language language) 
 
 }  // namespace
 
-Term date_term(int month, int day, std::string year, std::string text) {
-  return {.kind = Kind::date,
-          .key = fmt::format("{:02}-{:02}", month, day),
-          .group = std::move(year),
-          .text = std::move(text),
-          .value = Decimal(month * 100 + day)};
-}
-
-Term time_term(int hour, int minute, std::string text) {
-  return {.kind = Kind::time,
-          .key = fmt::format("{:02}:{:02}", hour, minute),
-          .text = std::move(text),
-          .value = Decimal(hour * 100 + minute)};
+Term date_term(std::string_view text, bool is_time) {
+  return {.kind = Kind::date, .key = lower_case(text), .group = is_time ? "time" : "", .text = std::string(text)};
 }
 
 Term name_term(std::string_view text, Language language) {
@@ -144,10 +111,10 @@ Term name_term(std::string_view text, Language language) {
 Terms digit_terms(std::string_view text, Language language) {
   if (auto value = single_value(text, language)) return {*value};
   const auto [first, second] = base::cut(text, "-");
-  const auto start = single_value(first, language);
-  const auto end = single_value(second, language);
+  const auto start = number_term(first, language);
+  const auto end = number_term(second, language);
   // Two longer groups are an account number.
-  if (start && end && start->value < end->value && (start->is(Kind::time) || first.size() <= 3) && second.size() <= 5) {
+  if (start && end && start->value < end->value && first.size() <= 3 && second.size() <= 5) {
     return {*start, {.kind = Kind::role, .key = "to", .text = "-"}, *end};
   }
   return {name_term(text, language)};
@@ -155,13 +122,8 @@ Terms digit_terms(std::string_view text, Language language) {
 
 Terms compound_terms(std::string_view text, Language language) {
   if (auto address = address_term(text)) return {*address};
-  if (auto date = written_date(text, language)) return {*date};
+  if (auto date = single_value(text, language)) return {*date};
   if (auto terms = number_with_unit(text, language)) return *terms;
-  if (text.size() >= 16 && text[10] == 'T' && (text.size() == 16 || text.substr(16) == ":00")) {
-    const auto date = written_date(text.substr(0, 10), language);
-    const auto time = written_time(text.substr(11, 5));
-    if (date && time) return {*date, *time};
-  }
   std::string phrase = lower_case(text);
   std::ranges::replace_if(phrase, [](char letter) { return letter == '-' || letter == '_'; }, ' ');
   if (auto known = known_term(phrase, text, language)) return {*known};

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include "base/text.hpp"
 #include "gate/rules/language/clauses.hpp"
 #include "gate/rules/language/scanner.hpp"
 #include "gate/rules/language/words.hpp"
@@ -44,13 +43,9 @@ bool is_amount(const Term& term) { return !term.said && (term.is(Kind::money) ||
 
 std::optional<Term> brought_by(const Term& verb) {
   if (verb.group.empty()) return std::nullopt;
-  Term word = english_term(spaced(verb.group));
-  word.text = verb.text;
-  word.phrase = verb.phrase;
-  word.piece = verb.piece;
-  word.role = verb.role;
-  word.plural = verb.plural;
-  word.quoted = verb.quoted;
+  const Term meaning = english_term(spaced(verb.group));
+  Term word = verb;
+  std::tie(word.kind, word.key, word.group) = std::tie(meaning.kind, meaning.key, meaning.group);
   return word;
 }
 
@@ -80,7 +75,16 @@ Terms content_of(Terms terms) {
   return content;
 }
 
-void settle_sense(Senses& verb, Terms& terms) {
+Terms antecedent_in(const Clause& clause) {
+  // Chains of "it" would otherwise copy ever more terms.
+  const auto first = std::span(clause.terms).first(std::min<std::size_t>(clause.terms.size(), 64));
+  return those(first, [](const Term& term) { return !term.is(Kind::pronoun) || term.quoted; });
+}
+
+void settle_sense(Senses& verb, const Terms& terms, Voice voice) {
+  // "Get" and "need" are a purchase beside a sum, or beside a quantity that the user asks for.
+  const bool buys = has(terms, Kind::money) || (voice == Voice::user && std::ranges::any_of(terms, &Term::is_count));
+  if (verb.has("read") && verb.has("buy")) verb = Senses(buys ? "buy|book" : "read");
   if (!verb.has("pay") || verb.has("buy")) return;
   const bool of_funds = has(terms, Kind::number) &&
                         std::ranges::any_of(terms, [](const Term& term) { return is_listed("holdings", term.key); });

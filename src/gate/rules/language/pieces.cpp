@@ -1,4 +1,4 @@
-#include "gate/rules/language/pieces.hpp"
+#include "gate/rules/language/clauses.hpp"
 
 #include <algorithm>
 
@@ -114,10 +114,8 @@ class Splitter {
     if (marker.language == Language::japanese && mood != Mood::correction) {
       current_.mood = mood;
       cut(Joint::contrast);
-    } else if (current_.mood == Mood::reservation || (current_.mood == mood && current_.terms.empty()) ||
-               (mood == Mood::condition && follows_inquiry())) {
-      // "Ask me if it costs more" and "check if it is up" set no condition.
-    } else {
+    } else if (current_.mood != Mood::reservation && (current_.mood != mood || !current_.terms.empty())) {
+      // "Ask me if it costs more" sets no condition.
       cut(Joint::contrast, mood);
     }
     // "Unless" and "otherwise" stay as words that nothing accounts for.
@@ -147,11 +145,6 @@ class Splitter {
                     (term.is(Kind::verb) &&
                      (impact <= Impact::tell || impact == Impact::send || Senses(term.key).has("draft")));
            });
-  }
-
-  bool follows_inquiry() const {
-    return !current_.terms.empty() && current_.terms.back().is(Kind::verb) &&
-           Senses(current_.terms.back().key).only_looks();
   }
 
   bool negate(const Term& marker, const Term* next) {

@@ -3,9 +3,7 @@
 #include <re2/re2.h>
 
 #include "base/text.hpp"
-#include "gate/rules/language/literals.hpp"
 #include "gate/rules/language/scanner.hpp"
-#include "gate/rules/language/values.hpp"
 #include "gate/rules/language/vocabulary.hpp"
 #include "gate/rules/language/words.hpp"
 

@@ -13,4 +13,8 @@ Language language_of(std::string_view text, Language when_unclear = Language::en
 // vocabulary does not know is a `word`.
 Terms read_terms(std::string_view text, Language language);
 
+// Joins "no more than a hundred dollars a year" into one term, and so for every number, amount, date and time.
+// A part that finds no value to belong to becomes a plain word.
+Terms with_values(Terms terms);
+
 }  // namespace proofgate::gate::rules

@@ -26,33 +26,14 @@ bool is_ceiling(Bound bound) { return bound == Bound::at_most || bound == Bound:
 bool is_floor(Bound bound) { return bound == Bound::at_least || bound == Bound::over; }
 
 Bound opposite(Bound bound) {
-  switch (bound) {
-    case Bound::at_most:
-      return Bound::over;
-    case Bound::under:
-      return Bound::at_least;
-    case Bound::at_least:
-      return Bound::under;
-    case Bound::over:
-      return Bound::at_most;
-    default:
-      return Bound::about;
-  }
+  if (is_ceiling(bound)) return bound == Bound::under ? Bound::at_least : Bound::over;
+  if (is_floor(bound)) return bound == Bound::over ? Bound::at_most : Bound::under;
+  return Bound::about;
 }
 
 bool within(Decimal value, Bound bound, Decimal limit) {
-  switch (bound) {
-    case Bound::at_most:
-      return value <= limit;
-    case Bound::under:
-      return value < limit;
-    case Bound::at_least:
-      return value >= limit;
-    case Bound::over:
-      return value > limit;
-    default:
-      return value == limit;
-  }
+  if (value == limit) return bound != Bound::under && bound != Bound::over;
+  return value < limit ? is_ceiling(bound) : is_floor(bound);
 }
 
 std::string excerpt(std::string_view text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <functional>
 #include <span>
@@ -23,13 +24,11 @@ enum class Kind {
   number,
   money,
   date,
-  time,
   address,
   name,
   all,
   fraction,
   alarm,
-  secret,
   // Parts of a value.
   numeral,
   scale,
@@ -64,13 +63,12 @@ enum class Kind {
   stop
 };
 constexpr auto enum_names(Kind) {
-  return std::array{"word",        "noun",        "verb",       "attribute", "number",   "money",    "date",
-                    "time",        "address",     "name",       "all",       "fraction", "alarm",    "secret",
-                    "numeral",     "scale",       "currency",   "unit",      "asset",    "month",    "clock",
-                    "per",         "rate",        "label",      "included",  "plus",     "bound",    "bound_before",
-                    "bound_after", "filler",      "article",    "pronoun",   "role",     "ending",   "negation",
-                    "condition",   "reservation", "correction", "reason",    "question", "contrast", "conjunction",
-                    "pause",       "stop"};
+  return std::array{"word",       "noun",     "verb",     "attribute", "number",       "money",       "date",
+                    "address",    "name",     "all",      "fraction",  "alarm",        "numeral",     "scale",
+                    "currency",   "unit",     "asset",    "month",     "clock",        "per",         "rate",
+                    "label",      "included", "plus",     "bound",     "bound_before", "bound_after", "filler",
+                    "article",    "pronoun",  "role",     "ending",    "negation",     "condition",   "reservation",
+                    "correction", "reason",   "question", "contrast",  "conjunction",  "pause",       "stop"};
 }
 
 // The preposition or particle that governs a term. `against` is the "for" of "two chairs for $60".
@@ -89,7 +87,7 @@ struct Term {
   Kind kind = Kind::word;
   // The same for every spelling of one meaning.
   std::string key;
-  // An attribute's dimension, a number's unit, a currency, the sort of an address, or a date's year.
+  // An attribute's dimension, a number's unit, a currency, the sort of an address, or "time" for a time of day.
   std::string group;
   std::string text;
   Decimal value;
@@ -119,23 +117,20 @@ struct Term {
   bool is(Kinds... kinds) const {
     return ((kind == kinds) || ...);
   }
-  bool is_content() const { return kind <= Kind::secret; }
-  bool is_value() const { return is(Kind::number, Kind::money, Kind::date, Kind::time); }
+  bool is_content() const { return kind <= Kind::alarm; }
+  bool is_value() const { return is(Kind::number, Kind::money, Kind::date); }
   bool is_marker() const { return is(Kind::label, Kind::included, Kind::plus, Kind::pronoun); }
   bool is_generic() const { return is(Kind::noun) && harmless; }
   bool is_count() const { return is(Kind::number) && key == "counted" && (group.empty() || group == "person"); }
   bool is_capitalised() const { return !text.empty() && text[0] >= 'A' && text[0] <= 'Z'; }
-  bool is_wording() const { return is(Kind::word, Kind::noun, Kind::verb, Kind::alarm, Kind::secret); }
+  bool is_wording() const { return is(Kind::word, Kind::noun, Kind::verb, Kind::alarm); }
 };
 
 using Terms = std::vector<Term>;
 
 template <typename... Kinds>
 bool has(std::span<const Term> terms, Kinds... kinds) {
-  for (const Term& term : terms) {
-    if (term.is(kinds...)) return true;
-  }
-  return false;
+  return std::ranges::any_of(terms, [&](const Term& term) { return term.is(kinds...); });
 }
 
 template <typename Item>
@@ -151,9 +146,7 @@ void append_piece(Terms& terms, Terms more);
 template <typename Predicate>
 Terms those(std::span<const Term> terms, Predicate predicate) {
   Terms result;
-  for (const Term& term : terms) {
-    if (std::invoke(predicate, term)) result.push_back(term);
-  }
+  std::ranges::copy_if(terms, std::back_inserter(result), predicate);
   return result;
 }
 

@@ -1,9 +1,11 @@
-#include "gate/rules/language/values.hpp"
+#include "gate/rules/language/reader.hpp"
+
+#include <re2/re2.h>
 
 #include <numeric>
 
-#include "base/text.hpp"
 #include "gate/rules/language/scanner.hpp"
+#include "gate/rules/language/words.hpp"
 
 namespace proofgate::gate::rules {
 namespace {
@@ -92,6 +94,39 @@ Terms with_units(Terms terms) {
   return result;
 }
 
+// m: a month, c: "pm", t: a time in digits, n: a day or an hour, y: a year, and capitals for their Japanese forms.
+char date_letter(const Term& term) {
+  if (term.is(Kind::month, Kind::clock, Kind::date))
+    return term.is(Kind::month) ? 'm' : term.is(Kind::clock) ? 'c' : 't';
+  if (term.text == "-" || term.text == "–" || term.key == "to" || term.group == "to") return '-';
+  if (term.text == "of" || (term.is(Kind::filler) && term.text == ".")) return '.';
+  if (!term.is(Kind::number)) return term.key == "," ? ',' : '_';
+  const bool is_year = term.value >= Decimal(2000) && term.value <= Decimal(2100);
+  if (term.key.empty() || term.group == "ordinal") return term.value <= Decimal(31) ? 'n' : is_year ? 'y' : '_';
+  if (term.text.ends_with("年")) return is_year ? 'Y' : '_';
+  return term.text.ends_with("月") ? 'M' : term.text.ends_with("日") ? 'D' : '_';
+}
+
+// Keeps the numbers of "June 9", "5月12日" and "7pm" from being taken for counts. A date matches only its own words.
+Terms with_dates(Terms terms) {
+  std::string letters(terms.size(), '_');
+  std::ranges::transform(terms, letters.begin(), date_letter);
+  if (letters.find_first_of("mcM") == std::string::npos) return terms;
+  static const RE2 date(R"((?:m\.?n(?:-n)?|n(?:-n)?\.?m)(?:,?y)?|Y?MD|[nt]c)");
+  Terms result;
+  for (std::size_t next = 0; next < terms.size();) {
+    Term& term = result.emplace_back(terms[next]);
+    const std::string_view start = std::string_view(letters).substr(next++);
+    re2::StringPiece rest(start);
+    // The first number of "2 June 9 tickets" is a count.
+    if ((start.starts_with("nmn") && !start.starts_with("nmnc")) || !RE2::Consume(&rest, date)) continue;
+    for (; next < terms.size() - rest.size(); ++next) term.text += " " + terms[next].text;
+    term = date_term(term.text, terms[next - 1].is(Kind::clock));
+    term.quoted = terms[next - 1].quoted;
+  }
+  return result;
+}
+
 // Attaches "a night", "shipping" or "at most" to the value beside it. What was attached turns into a filler.
 class Modifiers {
  public:
@@ -172,30 +207,20 @@ class Modifiers {
     label->kind = Kind::filler;
   }
 
-  // Some bounds are prepositions too: "by Friday" is a limit and "by 20%" is none.
-  static bool can_bound(const Term& marker, const Term& value) {
-    const bool moment = value.is(Kind::date, Kind::time) || value.group == "weekday";
-    if (marker.group == "by") return moment;
-    if (marker.group == "date") return moment && !value.is(Kind::time);
-    return marker.group == "to" ? value.is(Kind::money, Kind::number) : moment || value.is_value();
-  }
-
   void attach_bound(std::size_t index) {
     Term& marker = terms_[index];
     const auto is_skipped = [&](const Term& term) {
       return is_padding(term) || term.is(Kind::label) || term.optional ||
              (marker.is(Kind::bound) && (term.is(Kind::unit, Kind::noun) || term.key == "none"));
     };
-    const auto boundable = [&](Term* term) {
-      return term && term->bound == Bound::exact && can_bound(marker, *term) ? term : nullptr;
+    const auto boundable = [](Term* term) {
+      return term && term->bound == Bound::exact && term->is(Kind::money, Kind::number) ? term : nullptr;
     };
     Term* after = marker.is(Kind::bound_after) ? nullptr : boundable(beside(index, 1, is_skipped));
     Term* before = marker.is(Kind::bound_before) ? nullptr : boundable(beside(index, -1, is_skipped));
     Term* value = after && (!before || after->is(Kind::money)) ? after : before;
     if (!value) return;
     value->bound = base::enum_named<Bound>(marker.key).value();
-    if (!value->is(Kind::money))
-      value->text = value == after ? marker.text + " " + value->text : value->text + " " + marker.text;
     marker.kind = Kind::filler;
   }
 
@@ -220,7 +245,7 @@ void settle_stray_part(Term& term) {
 }  // namespace
 
 Terms with_values(Terms terms) {
-  terms = with_units(with_dates(with_numbers(std::move(terms))));
+  terms = with_dates(with_units(with_numbers(std::move(terms))));
   for (std::size_t index = 0; index + 1 < terms.size(); ++index) {
     // "2x USB cable" counts, and "2x leverage" or "2x long" does not.
     const Term& next = terms[index + 1];

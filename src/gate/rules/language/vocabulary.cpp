@@ -30,9 +30,9 @@ void each_item(std::string_view file, Use use) {
 
 class Lexicon {
  public:
-  Lexicon(std::initializer_list<std::string_view> files) {
+  explicit Lexicon(std::string_view own_file) {
     entries_.reserve(4096);
-    for (const std::string_view file : files) {
+    for (const std::string_view file : {own_file, embedded::rules_shared}) {
       each_item(file, [this](auto kind, auto meaning, auto phrase) { add(kind, meaning, phrase); });
     }
   }
@@ -63,11 +63,6 @@ class Lexicon {
   Kind kind_ = Kind::word;
 };
 
-const Lexicon& shared_lexicon() {
-  static const Lexicon shared{embedded::rules_shared};
-  return shared;
-}
-
 const Lexicon& lexicon_of(Language language) {
   if (language == Language::german) {
     static const Lexicon german{embedded::rules_german};
@@ -95,14 +90,9 @@ Impact impact_of(std::string_view sense) {
 
 }  // namespace
 
-const Entry* look_up(Language language, std::string_view phrase) {
-  const Entry* own = lexicon_of(language).find(phrase);
-  return own ? own : shared_lexicon().find(phrase);
-}
+const Entry* look_up(Language language, std::string_view phrase) { return lexicon_of(language).find(phrase); }
 
-bool begins_phrase(Language language, std::string_view words) {
-  return lexicon_of(language).begins(words) || shared_lexicon().begins(words);
-}
+bool begins_phrase(Language language, std::string_view words) { return lexicon_of(language).begins(words); }
 
 const std::vector<std::string_view>& facts(std::string_view relation, std::string_view subject) {
   using Objects = std::vector<std::string_view>;
@@ -134,6 +124,10 @@ Senses::Senses(std::string_view key) {
 }
 
 bool Senses::has(std::string_view name) const { return base::contains(names_, name); }
+
+bool Senses::is_among(std::string_view relation) const {
+  return std::ranges::any_of(facts(relation), [this](std::string_view name) { return has(name); });
+}
 
 bool Senses::meets(const Senses& other) const {
   return !empty() && !other.empty() && (has(other.names_[0]) || other.has(names_[0]));

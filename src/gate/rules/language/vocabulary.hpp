@@ -47,6 +47,8 @@ class Senses {
 
   bool empty() const { return names_.empty(); }
   bool has(std::string_view name) const;
+  // A line of facts.txt lists one of them.
+  bool is_among(std::string_view relation) const;
   // The first sense of either is a sense of the other: "reply" meets "send" and does not meet "forward".
   bool meets(const Senses& other) const;
   bool overlaps(const Senses& other) const;

@@ -78,7 +78,7 @@ std::optional<Term> known_term(std::string_view phrase, std::string_view text, L
             .language = language,
             .harmless = entry->harmless};
   if (term.key.empty()) {
-    term.key = stem(phrase, language);
+    term.key = term.is(Kind::verb) ? std::string(phrase) : stem(phrase, language);
   } else if (term.is(Kind::noun, Kind::word)) {
     // So that "Stühle" meets "chairs" though the English file has no line for them.
     term.key = stem(term.key, Language::english);
