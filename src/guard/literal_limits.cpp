@@ -54,6 +54,11 @@ Limit::Act act_of(const gate::rules::Senses& verb) {
   return found == k_acts.end() ? Act::other : found->second;
 }
 
+// "For now" and "today" make a limit no narrower while it stands.
+bool narrows(const Term& term) {
+  return term.is_content() && !gate::rules::is_listed("postponing", term.key) && term.key != "today";
+}
+
 // What a clause is about, if all its words are literal: paths or branches, or none for "anything".
 std::optional<std::vector<std::string>> targets_of(const Clause& clause, Limit::Act act, const fs::path& folder) {
   const bool is_on_files = act == Act::change || act == Act::remove;
@@ -63,7 +68,7 @@ std::optional<std::vector<std::string>> targets_of(const Clause& clause, Limit::
     // "That" may be one of several things, unless it is what is committed or pushed.
     const bool points = term.is(Kind::pronoun) || term.text == "one";
     if (term.negated || (points && act != Act::commit && act != Act::push)) return std::nullopt;
-    if (!term.is_content() || gate::rules::is_listed("postponing", term.key)) continue;
+    if (!narrows(term)) continue;
     const bool is_path = gate::rules::is_literal_path(term) || term.text.starts_with("*.") ||
                          (!folder.empty() && is_present(folder / term.text));
     if (term.is(Kind::all) || gate::rules::is_listed("limit_sorts", term.key)) {
@@ -80,7 +85,7 @@ std::optional<std::vector<std::string>> targets_of(const Clause& clause, Limit::
 
 // "No commits" has its verb for an object.
 void take_verb_from_object(Clause& clause) {
-  const Terms content = gate::rules::those(clause.terms, &Term::is_content);
+  const Terms content = gate::rules::those(clause.terms, narrows);
   if (!clause.verb.empty() || content.size() != 1 || !content[0].is(Kind::verb) || !content[0].text.ends_with('s'))
     return;
   clause = {.verb = gate::rules::Senses(content[0].key)};

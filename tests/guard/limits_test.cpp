@@ -35,6 +35,8 @@ TEST_F(Workshop, LiteralVerbsAndPathsBecomeLimits) {
            {"Bitte nicht committen.", "commit[]"},
            {std::string(70'000, 'x') + ", don't push", "push[]"},
            {"Fix it, and no commits until I have read the diff", "ask commit[]"},
+           {"don't commit until I've looked", "ask commit[]"},
+           {"no pushes today", "ask push[]"},
            {"Leave docs alone.", "ask change[docs]"},
            {"Only edit src/build, the rest is not ours", "ask change[]"},
            {"Do not write anything to that one", "other[]"},

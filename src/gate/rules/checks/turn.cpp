@@ -34,7 +34,9 @@ std::string in_plain_form(std::string text) {
   // Two ways to rule something out with no word of negation.
   static const RE2 kept_for_user(R"((?i)\bI(?:['’]?ll| will) ([^.,;!\n]+?) myself\b)");
   static const RE2 only_looking(R"((?im)\b(?:(?:only|just) review(?: it| this)?|review only)(?:[.!,]|$))");
+  static const RE2 contracted(R"((?i)\b(until|unless) I['’]?(?:ve|m)\b)");
   RE2::Replace(&text, assent, "");
+  RE2::GlobalReplace(&text, contracted, R"(\1 I)");
   RE2::GlobalReplace(&text, kept_for_user, R"(don't \1)");
   RE2::GlobalReplace(&text, only_looking, "don't change anything.");
   return std::string(base::trim(text));
