@@ -13,7 +13,7 @@ using source::folder_of;
 
 using Paths = std::set<std::string>;
 
-constexpr std::array k_code_extensions{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"};
+inline constexpr std::array k_code_extensions{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"};
 
 // What one file of code says of itself.
 struct CodeFacts {
