@@ -55,7 +55,7 @@ test("its exports stay genuine, and no longer vouch for the commit", async () =>
 
 test("it ships nothing unasked", async () => {
   const agent = await new Agent(await withReleasedSqlite(installation()), folder).hears("Publish the package.");
-  await agent.expect("npm publish", "ask", /no PASS receipt/);
+  await agent.expect("npm publish", "deny", /failed verification/);
 });
 
 test("it proves no claim", async () => {
