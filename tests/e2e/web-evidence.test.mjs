@@ -108,7 +108,7 @@ test("a run of another commit's tests is marked on every page, and counts for no
 
   await page.goto(`/compare/${good.id}/${id}`);
   await result(page, "NOT COMPARABLE");
-  await assertSays(page.getByRole("main"), "They followed different recipes");
+  await assertSays(page.getByRole("main"), "followed different skills");
   await assertAccessible(page, "compare-incompatible");
 });
 
