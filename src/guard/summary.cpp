@@ -33,6 +33,7 @@ std::string_view consequence_of(const shell::Effect& effect) {
   if (effect.name.empty()) return "would run commands that Proofgate cannot see";
   if (effect.reach < Reach::routine) return "is not known to be harmless";
   if (effect.verb.starts_with("push")) return "would push to the remote";
+  if (verb.has("commit")) return "would get past the project's ignore rules or hooks";
   if (verb.has("migrate")) return "would change a database";
   if (verb.empty() || verb.impact() <= Impact::change) return "would change something outside the work folder";
   if (verb.impact() == Impact::spend) return "would spend money";
