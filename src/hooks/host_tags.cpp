@@ -20,7 +20,7 @@ PromptParts parts_of_prompt(std::string_view prompt) {
   std::array<re2::StringPiece, 2> found;
   while (opening.Match({prompt.data(), prompt.size()}, 0, prompt.size(), RE2::UNANCHORED, found.data(), found.size())) {
     const std::string closing = found[1].empty() ? "--- End of content ---" : "</" + std::string(found[1]) + ">";
-    parts.typed.append(prompt.data(), found[0].data());
+    parts.typed.append(prompt.substr(0, found[0].data() - prompt.data()));
     prompt.remove_prefix(found[0].data() + found[0].size() - prompt.data());
     // The text inside may hold the closing tag too.
     const std::size_t end = never_closed.contains(closing) ? std::string_view::npos : prompt.rfind(closing);

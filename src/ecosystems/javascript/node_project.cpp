@@ -112,7 +112,7 @@ class NodeProject final : public Project {
  private:
   std::string lockfiles_hash() const {
     std::string hash = base::sha256_hex(declared_.lockfile_text);
-    for (const auto& [path, text] : declared_.workspace_lockfiles) hash = base::sha256_hex(hash + text);
+    for (const auto& [path, text] : declared_.workspace_lockfiles) hash = base::sha256_hex(hash.append(text));
     return hash;
   }
 
