@@ -80,10 +80,6 @@ std::vector<fs::path> list_folder(const fs::path& path) {
 }
 
 bool lies_within(const fs::path& inner, const fs::path& outer) {
-  // To walk the parts is slow enough to show when a command names many files.
-  if (outer.has_filename() && inner.native().starts_with(outer.native()) &&
-      inner.native()[outer.native().size()] == '/')
-    return true;
   return std::ranges::mismatch(outer, inner).in1 == outer.end();
 }
 
