@@ -6,7 +6,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-option(PROOFGATE_TESTS "Build the unit tests and fuzz targets, with sanitizers (needs clang)" OFF)
+option(PROOFGATE_TESTS "Build the unit tests (needs clang and mold)" OFF)
+option(PROOFGATE_SANITIZE "Build them with sanitizers, and the fuzz targets too" OFF)
 
 include(cmake/Flags.cmake)
 include(cmake/Modules.cmake)
@@ -14,7 +15,12 @@ include(cmake/Modules.cmake)
 add_subdirectory(web)
 
 # A module may link only modules that come before it.
-set(proofgate_modules base config signing evidence store sandbox supply source shell results ecosystems ecosystems/javascript ecosystems/commands gate guard runner app http mcp hooks cli)
+set(proofgate_modules
+  base config signing evidence store sandbox supply source shell results
+  ecosystems
+  ecosystems/javascript
+  ecosystems/commands
+  gate guard runner app http mcp hooks cli)
 foreach(module ${proofgate_modules})
   add_subdirectory(src/${module})
 endforeach()

@@ -27,6 +27,10 @@ foreach(folder ${proofgate_modules})
   endif()
 endforeach()
 
+if(NOT PROOFGATE_SANITIZE)
+  return()
+endif()
+
 # The coverage that -fsanitize=fuzzer-no-link would add, which cannot share a precompiled header.
 foreach(fuzzed shell guard evidence results javascript)
   target_compile_options(${fuzzed} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)

@@ -1,7 +1,7 @@
 # The library web_files defines what src/http/web_files.hpp declares.
 set(output ${CMAKE_CURRENT_BINARY_DIR}/web_files.cc)
 
-if(PROOFGATE_TESTS)
+if(PROOFGATE_SANITIZE)
   # No unit test opens a page, so that build needs no Node.
   file(CONFIGURE OUTPUT ${output} CONTENT [[
 #include "http/web_files.hpp"

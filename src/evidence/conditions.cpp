@@ -10,7 +10,11 @@ LimitsInForce read_limits_in_force(const base::JsonReader& json) {
 
 Dependencies read_dependencies(const base::JsonReader& json) {
   const auto packages = base::strings_in(json["packages"].json());
-  return {json["lockfile"].text(), json["lockfileSha256"].text(), {packages.begin(), packages.end()}};
+  return {json["lockfile"].text(),
+          json["lockfileSha256"].text(),
+          {packages.begin(), packages.end()},
+          base::member(json.json(), "pinned") != false,
+          json.json().value("downloads", std::map<std::string, std::string>{})};
 }
 
 }  // namespace
@@ -28,7 +32,9 @@ Json conditions_json(const Conditions& conditions) {
   if (const auto& dependencies = conditions.dependencies) {
     json["dependencies"] = {{"lockfile", dependencies->lockfile},
                             {"lockfileSha256", dependencies->lockfile_sha256},
-                            {"packages", dependencies->packages}};
+                            {"packages", dependencies->packages},
+                            {"pinned", dependencies->is_pinned},
+                            {"downloads", dependencies->downloads}};
   }
   return json;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -13,6 +14,10 @@ struct Dependencies {
   std::string lockfile_sha256;
   // Each as NAME@VERSION.
   std::set<std::string> packages;
+  // False when they were resolved for this run. `lockfile` then names the manifest, and the hash is of the resolution.
+  bool is_pinned = true;
+  // From "REGISTRY/FILE" to the SHA-256 of each file that the gateway served for them.
+  std::map<std::string, std::string> downloads;
 };
 
 struct LimitsInForce {

@@ -45,6 +45,11 @@ std::string Finding::message() const {
     case FindingCode::rename_refused:
       return "A rename failed with EXDEV. Unless Proofgate runs as root, an installed dependency's folder can be moved "
              "only by copying it, as mv does.";
+    case FindingCode::dependencies_unpinned:
+      return fmt::format(
+          "No lockfile pins the dependencies{}, so they were resolved as of the commit's date. The receipt signs what "
+          "was resolved; commit a lockfile to choose it yourself.",
+          list);
     case FindingCode::no_tests_ran:
       break;
   }

@@ -27,12 +27,15 @@ enum class FindingCode {
   projects_not_run,
   settings_dropped,
   rename_refused,
+  dependencies_unpinned,
 };
 constexpr auto enum_names(FindingCode) {
-  return std::array{"NETWORK_ATTEMPTED", "BROWSER_MISSING",     "PROGRAM_MISSING",     "DEPENDENCY_SCRIPT_FAILED",
-                    "NO_TESTS_RAN",      "COVERAGE_TOO_LOW",    "TESTS_REMOVED",       "TESTS_SKIPPED",
-                    "TESTS_MODIFIED",    "TEST_SCRIPT_CHANGED", "TEST_CONFIG_CHANGED", "TEST_RUNNER_CHANGED",
-                    "PROJECTS_NOT_RUN",  "SETTINGS_DROPPED",    "RENAME_REFUSED"};
+  return std::array{
+      "NETWORK_ATTEMPTED", "BROWSER_MISSING",     "PROGRAM_MISSING",     "DEPENDENCY_SCRIPT_FAILED",
+      "NO_TESTS_RAN",      "COVERAGE_TOO_LOW",    "TESTS_REMOVED",       "TESTS_SKIPPED",
+      "TESTS_MODIFIED",    "TEST_SCRIPT_CHANGED", "TEST_CONFIG_CHANGED", "TEST_RUNNER_CHANGED",
+      "PROJECTS_NOT_RUN",  "SETTINGS_DROPPED",    "RENAME_REFUSED",      "DEPENDENCIES_UNPINNED",
+  };
 }
 
 // Whether it says that tests may ask less than they did.

@@ -17,14 +17,24 @@ using evidence::Control;
 using evidence::FindingCode;
 using evidence::Outcome;
 
-constexpr const char* k_build_output = "build-output";
+// It takes the place of an earlier project's, which it covers too.
+void sign_artifact(const std::string& id, std::string hash, evidence::Report& report) {
+  std::erase_if(report.artifacts, [&](const evidence::Artifact& artifact) { return artifact.id == id; });
+  report.artifacts.push_back({id, std::move(hash)});
+}
 
-void add_dependencies(evidence::Dependencies added, evidence::Conditions& conditions) {
+void add_dependencies(evidence::Dependencies added, const RunRecord& record) {
+  evidence::Conditions& conditions = record.observations.conditions;
+  if (!added.is_pinned) record.observations.note(FindingCode::dependencies_unpinned, added.lockfile);
   if (auto& earlier = conditions.dependencies) {
     added.lockfile = fmt::format("{}, {}", earlier->lockfile, added.lockfile);
     added.lockfile_sha256 = base::sha256_hex(earlier->lockfile_sha256 + added.lockfile_sha256);
     added.packages.merge(earlier->packages);
+    added.downloads.merge(earlier->downloads);
+    added.is_pinned = added.is_pinned && earlier->is_pinned;
   }
+  if (!added.downloads.empty()) sign_artifact("downloads", signing::canonical_hash(added.downloads), record.report);
+  if (!added.is_pinned) sign_artifact("unpinned-dependencies", signing::canonical_hash(added.packages), record.report);
   conditions.dependencies = std::move(added);
 }
 
@@ -45,8 +55,7 @@ bool ProjectRun::install() {
   record_.checks.start(CheckId::install);
   for (const evidence::Finding& finding : project_.findings()) record_.observations.note(finding);
   ecosystems::Installation installation = project_.provide_dependencies();
-  if (installation.dependencies)
-    add_dependencies(std::move(*installation.dependencies), record_.observations.conditions);
+  if (installation.dependencies) add_dependencies(std::move(*installation.dependencies), record_);
   if (borrowed_ != nullptr) add_graft_files(borrowed_->graft, installation.checkout, installation.layout);
   add_checkout_files(installation.checkout, installation.layout);
   sandbox_.emplace(installation.layout, context_.limits);
@@ -68,11 +77,8 @@ bool ProjectRun::build() {
   if (build.exit_code) note_control(Control::build_network_disabled, "build");
   if (!build.failed()) changes_ = build_output_->changes(context_.deadline);
   for (const auto& [path, hash] : changes_.written) record_.observations.build_output[base::printable(path)] = hash;
-  if (build.exit_code == 0 || !record_.observations.build_output.empty()) {
-    std::erase_if(record_.report.artifacts,
-                  [](const evidence::Artifact& artifact) { return artifact.id == k_build_output; });
-    record_.report.artifacts.push_back({k_build_output, signing::canonical_hash(record_.observations.build_output)});
-  }
+  if (build.exit_code == 0 || !record_.observations.build_output.empty())
+    sign_artifact("build-output", signing::canonical_hash(record_.observations.build_output), record_.report);
   record_.checks.end(build.outcome(), build.exit_code ? build.summary : "The project has no build script.",
                      build.exit_code);
   has_built_ = build.exit_code.has_value();

@@ -11,6 +11,8 @@ namespace proofgate::sandbox {
 // The same in every sandbox, since installed packages remember their path.
 constexpr const char* k_work_folder = "/work";
 constexpr const char* k_home_folder = "/home/runner";
+// For what a layer holds outside the work folder, such as a virtual environment or a compiler's cache.
+constexpr const char* k_layer_folder = "/layer";
 // Where jobs leave files for us to read.
 constexpr const char* k_reports_folder = "/proofgate/reports";
 

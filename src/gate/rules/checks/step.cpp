@@ -9,6 +9,7 @@
 #include "gate/rules/checks/matching.hpp"
 #include "gate/rules/checks/turn.hpp"
 #include "gate/rules/language/reader.hpp"
+#include "gate/rules/language/scanner.hpp"
 #include "gate/rules/language/words.hpp"
 
 namespace proofgate::gate::rules {
