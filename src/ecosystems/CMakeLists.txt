@@ -1,1 +1,1 @@
-proofgate_module(ecosystems FLAT USES shell supply source)
+proofgate_module(ecosystems FLAT USES shell supply source results)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "evidence/observations.hpp"
+#include "results/printed_results.hpp"
 #include "source/tree.hpp"
 #include "supply/context.hpp"
 
@@ -103,6 +104,10 @@ class Project {
   // Throws if a script that failed may have lacked a tool that is ours to supply, or met a damaged one.
   virtual void require_tools_of(const Script& script, int exit_code) const = 0;
   virtual std::unique_ptr<OutputReader> output_reader(evidence::Observations& observations) const = 0;
+  // For one test script. What it reads counts beside the reports that the script leaves.
+  virtual std::unique_ptr<results::PrintedResultsReader> results_reader(const results::Sink& /*sink*/) const {
+    return nullptr;
+  }
   virtual bool is_tool_cache(std::string_view path) const = 0;
   // Of a path in a tool cache: whether it is, or leads to, a part of the test runner.
   virtual bool leads_to_test_runner(std::string_view path) const = 0;

@@ -143,7 +143,7 @@ int ProjectRun::run_script(const Script& script, Phase phase) {
   if (!script.title.empty()) record_.transcript.note("> " + script.title);
   const auto reader = project_.output_reader(record_.observations);
   const int exit_code = phase == Phase::test
-                            ? record_.tally.record(*sandbox_, script.job, *reader, context_.deadline)
+                            ? record_.tally.record(*sandbox_, script.job, project_, *reader, context_.deadline)
                             : record_.transcript.record(*sandbox_, script.job, *reader, context_.deadline);
   if (is_killed_exit(exit_code)) context_.deadline.sleep(std::chrono::seconds(1));
   if (exit_code != 0) project_.require_tools_of(script, exit_code);

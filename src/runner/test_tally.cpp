@@ -26,13 +26,16 @@ class BothReaders final : public ecosystems::OutputReader {
 
 }  // namespace
 
-int TestTally::record(sandbox::Sandbox& sandbox, sandbox::Job job, ecosystems::OutputReader& reader,
-                      const base::Deadline& deadline) {
+int TestTally::record(sandbox::Sandbox& sandbox, sandbox::Job job, const ecosystems::Project& project,
+                      ecosystems::OutputReader& reader, const base::Deadline& deadline) {
   job.environment["PROOFGATE_REPORTS"] = sandbox::k_reports_folder;
   std::optional<BothReaders> readers(std::in_place, reader);
-  const int exit_code = transcript_.record(sandbox, job, *readers, deadline);
+  const auto printed = project.results_reader([&](results::TestResult result) { collection_.add(std::move(result)); });
+  const int exit_code = transcript_.record(sandbox, job, *readers, deadline, printed.get());
+  const auto source = printed ? printed->source() : std::nullopt;
+  if (source) collection_.note_source(*source);
   const auto reports = results::list_reports(sandbox.reports_folder());
-  if (reports.empty()) readers->finish(collection_);
+  if (reports.empty() && !source) readers->finish(collection_);
   // What was read from the text may be as large as the reports.
   readers.reset();
   for (const std::string& complaint : results::take_reports(reports, collection_, deadline))

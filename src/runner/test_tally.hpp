@@ -10,9 +10,10 @@ class TestTally {
  public:
   explicit TestTally(Transcript& transcript) : transcript_(transcript) {}
 
-  // Runs a test script, and adds the reports that it leaves. Only if it leaves none is its output read for results.
-  int record(sandbox::Sandbox& sandbox, sandbox::Job job, ecosystems::OutputReader& reader,
-             const base::Deadline& deadline);
+  // Runs a test script, and adds the reports that it leaves and the results that the project reads in its output. Only
+  // where there are neither is its output searched for summaries.
+  int record(sandbox::Sandbox& sandbox, sandbox::Job job, const ecosystems::Project& project,
+             ecosystems::OutputReader& reader, const base::Deadline& deadline);
 
   void describe(evidence::Observations& observations) const { collection_.describe(observations); }
   // Returns the results as they are stored, and adds their hash to the report if there are any.

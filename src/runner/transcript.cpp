@@ -14,11 +14,13 @@ constexpr std::chrono::milliseconds k_batch_time{200};
 }  // namespace
 
 int Transcript::record(sandbox::Sandbox& sandbox, const sandbox::Job& job, ecosystems::OutputReader& reader,
-                       const base::Deadline& deadline) {
+                       const base::Deadline& deadline, results::PrintedResultsReader* results) {
+  results_ = results;
   channels_ = {};
   tail_.clear();
   const auto finish = [&] {
     for (const Stream stream : {Stream::output, Stream::errors}) take_lines(stream, std::string::npos, reader);
+    if (results_ != nullptr) show(Stream::output, base::printable(results_->finish()), reader);
     flush();
   };
   const auto flush_when_due = [&] {
@@ -58,11 +60,28 @@ void Transcript::take_lines(Stream stream, std::size_t length, ecosystems::Outpu
   Channel& channel = channels_.at(static_cast<std::size_t>(stream));
   std::string lines = base::printable(std::string_view(channel.unfinished_line).substr(0, length));
   channel.unfinished_line.erase(0, length);
+  show(stream, results_ == nullptr || lines.empty() ? std::move(lines) : rewritten(stream, lines), reader);
+}
+
+std::string Transcript::rewritten(Stream stream, std::string_view lines) {
+  if (lines.ends_with('\n')) lines.remove_suffix(1);
+  std::string text;
+  for (const std::string_view line : base::split(lines, '\n')) {
+    if (const auto shown = results_->read_line(stream, line)) {
+      text += base::printable(*shown);
+    } else {
+      text.append(line) += '\n';
+    }
+  }
+  return text;
+}
+
+void Transcript::show(Stream stream, std::string lines, ecosystems::OutputReader& reader) {
   if (lines.empty()) return;
   if (!lines.ends_with('\n')) lines += '\n';
   for (const std::string_view line : base::split(lines, '\n')) reader.read_line(line);
 
-  const std::string redacted = channel.redactor.redact(lines);
+  const std::string redacted = channels_.at(static_cast<std::size_t>(stream)).redactor.redact(lines);
   tail_ += redacted;
   if (tail_.size() > 16 * evidence::k_max_summary_units)
     tail_ = std::string(base::tail(tail_, 2 * evidence::k_max_summary_units));

@@ -13,9 +13,9 @@ class Transcript {
  public:
   explicit Transcript(Observer& observer) : observer_(observer) {}
 
-  // Runs a job, and gives each line of its output to `reader` too.
+  // Runs a job, and gives each line of its output to `reader` too: as `results` rewrites it, if that is given.
   int record(sandbox::Sandbox& sandbox, const sandbox::Job& job, ecosystems::OutputReader& reader,
-             const base::Deadline& deadline);
+             const base::Deadline& deadline, results::PrintedResultsReader* results = nullptr);
   // A line of our own.
   void note(std::string_view text);
 
@@ -30,10 +30,14 @@ class Transcript {
 
   void write(evidence::Stream stream, std::string_view bytes, ecosystems::OutputReader& reader);
   void take_lines(evidence::Stream stream, std::size_t length, ecosystems::OutputReader& reader);
+  std::string rewritten(evidence::Stream stream, std::string_view lines);
+  void show(evidence::Stream stream, std::string lines, ecosystems::OutputReader& reader);
   void append(evidence::Stream stream, const std::string& text);
   void flush();
 
   Observer& observer_;
+  // Of the job that is running.
+  results::PrintedResultsReader* results_ = nullptr;
   // Standard output, then standard error.
   std::array<Channel, 2> channels_;
   std::string tail_;
