@@ -68,7 +68,11 @@ Tree::Tree(Git git, std::string commit, const SizeLimits& limits, const base::De
 }
 
 Tree::Tree(const Tree& outer, const std::string& inner)
-    : git_(outer.git_), commit_(outer.commit_), folder_(path_below(outer.folder_, inner)), deadline_(outer.deadline_) {
+    : git_(outer.git_),
+      commit_(outer.commit_),
+      folder_(path_below(outer.folder_, inner)),
+      top_(&outer.top()),
+      deadline_(outer.deadline_) {
   for (const std::string& path : outer.paths_in(inner)) {
     const TreeEntry& entry = outer.entries_.at(path);
     entries_.emplace_hint(entries_.end(), relative_to(path, inner), entry);

@@ -37,6 +37,8 @@ class Tree {
   Tree below(const std::string& inner) const;
   // Where its paths start, from the commit's top.
   const std::string& folder() const { return folder_; }
+  // The whole commit.
+  const Tree& top() const { return top_ == nullptr ? *this : *top_; }
 
   const std::string& commit() const { return commit_; }
   const std::map<std::string, TreeEntry, std::less<>>& entries() const { return entries_; }
@@ -64,6 +66,7 @@ class Tree {
   Git git_;
   std::string commit_;
   std::string folder_;
+  const Tree* top_ = nullptr;
   base::Deadline deadline_;
   std::optional<base::Cache::Entry> cached_;
   std::map<std::string, TreeEntry, std::less<>> entries_;
