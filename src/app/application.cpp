@@ -15,7 +15,7 @@ Application::Application(Home home)
     : home_(std::move(home)),
       configuration_(Configuration::read(home_.configuration_file)),
       host_{base::Cache(home_.cache),
-            {base::variable("PROOFGATE_GIT_MIRROR"), configuration_.repository_limits},
+            {base::variable("PROOFGATE_GIT_MIRROR"), home_.snapshots(), configuration_.repository_limits},
             configuration_.limits,
             // Package managers keep their global configuration, credentials included, in their prefix.
             {home_.configuration_file.parent_path(), home_.data, home_.cache, base::variable("HOME").value_or("/"),

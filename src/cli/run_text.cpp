@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "cli/output.hpp"
+#include "source/snapshots.hpp"
 
 namespace proofgate::cli {
 namespace {
@@ -64,6 +65,8 @@ std::string counts_text(const evidence::Observations& observations) {
 }  // namespace
 
 std::string describe_subject(const evidence::Subject& subject) {
+  if (subject.ref.value == source::k_working_tree)
+    return fmt::format("{}, the working tree as {}", subject.repository_url, subject.commit.substr(0, 12));
   const std::string ref = fmt::format(" ({} {})", base::name_of(subject.ref.type), subject.ref.value);
   return fmt::format("{} at {}{}", subject.repository_url, subject.commit.substr(0, 12),
                      subject.ref.type == evidence::RefType::commit ? "" : ref);

@@ -11,6 +11,7 @@
 #include "cli/progress.hpp"
 #include "cli/reproduction_text.hpp"
 #include "cli/run_text.hpp"
+#include "source/snapshots.hpp"
 
 namespace proofgate::cli {
 namespace {
@@ -19,7 +20,7 @@ void warn_of_uncommitted_changes(const app::Target& target) {
   if (!target.has_uncommitted_changes) return;
   Text(stderr)
       .add("Note:", Tone::doubtful)
-      .line(" the working tree is dirty. Only the commit counts, not the uncommitted changes.")
+      .line(" the working tree is dirty. Only the commit counts, not the uncommitted changes; --worktree takes them.")
       .print();
 }
 
@@ -47,6 +48,14 @@ void print_inspection(const app::InspectionResult& result) {
 
 source::Location location_of(const Arguments& arguments) {
   return source::parse_location(*arguments.value("SOURCE"), arguments.value("--project"));
+}
+
+std::optional<std::string> ref_of(const Arguments& arguments, const source::Location& location) {
+  if (!arguments.has("--worktree")) return arguments.value("--ref");
+  if (arguments.value("--ref")) throw base::UsageError("Give --ref or --worktree, not both.");
+  if (!location.is_local() || !exists(location.folder / ".git"))
+    throw base::UsageError("--worktree needs a folder with a working tree; give one, such as `.`");
+  return source::k_working_tree;
 }
 
 ExitCode write_recipe(const Arguments& arguments) {
@@ -175,7 +184,7 @@ ExitCode verify_commit(const Arguments& arguments) {
   app::Application application;
   const auto seconds = arguments.number("--timeout", 1, app::k_max_timeout.count());
   const Order order{.location = location_of(arguments),
-                    .ref = arguments.value("--ref"),
+                    .ref = ref_of(arguments, location_of(arguments)),
                     .tests_from = arguments.value("--tests-from"),
                     .timeout = seconds ? std::optional(std::chrono::seconds(*seconds)) : std::nullopt,
                     .twice = arguments.has("--twice"),
@@ -216,6 +225,7 @@ std::vector<Command> verify_commands() {
        "Install, build and test a commit offline, and sign a receipt",
        {source,
         ref,
+        {"--worktree", "The working tree as it is now: with new files, and without ignored ones", Takes::nothing},
         project,
         {"--timeout", "The limit for the whole run (default: 600); with --server, for the wait (3600)", Takes::value,
          "SECONDS"},

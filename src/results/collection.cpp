@@ -29,22 +29,21 @@ std::string safe_result_line(std::string_view text) {
   return line;
 }
 
-// Those that would share a name get their file, and then a number.
-std::set<std::string> distinct_names(const std::vector<evidence::TestFailure>& failures) {
+}  // namespace
+
+std::vector<std::string> distinct_names(const std::vector<evidence::TestFailure>& failures) {
   std::map<std::string_view, std::set<std::string_view>> files_by_name;
   for (const auto& failure : failures) files_by_name[failure.name].insert(failure.file);
   std::map<std::string, int> uses;
-  std::set<std::string> names;
+  std::vector<std::string> names;
   for (const auto& failure : failures) {
     const bool needs_file = files_by_name[failure.name].size() > 1 && !failure.file.empty();
     const std::string name = needs_file ? fmt::format("{} ({})", failure.name, failure.file) : failure.name;
     const int number = ++uses[name];
-    names.insert(number == 1 ? name : fmt::format("{} ({})", name, number));
+    names.push_back(number == 1 ? name : fmt::format("{} ({})", name, number));
   }
   return names;
 }
-
-}  // namespace
 
 void Collection::add(TestResult result) {
   count(result.outcome, counts_);
@@ -84,7 +83,8 @@ void Collection::describe(evidence::Observations& observations) const {
   if (!source_) return;
   observations.tests = counts_;
   observations.test_source = source_;
-  observations.failed_tests = distinct_names(failures_);
+  const std::vector<std::string> names = distinct_names(failures_);
+  observations.failed_tests = {names.begin(), names.end()};
   observations.failures = failures_;
   std::ranges::stable_sort(observations.failures, {}, &evidence::TestFailure::file);
   observations.failures.resize(std::min(failures_.size(), k_max_shown_failures));

@@ -10,6 +10,9 @@ namespace proofgate::results {
 // Past this, results are counted and not listed. It leaves room in what a worker may hand in.
 constexpr std::size_t k_max_listing_bytes = 24 << 20;
 
+// One for each, in their order. Those that would share a name get their file, and then a number.
+std::vector<std::string> distinct_names(const std::vector<evidence::TestFailure>& failures);
+
 // The results of a run, in bounded memory. Whatever is added is made printable, redacted and cut to size.
 class Collection {
  public:

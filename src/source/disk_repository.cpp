@@ -4,6 +4,7 @@
 #include "evidence/reason.hpp"
 #include "evidence/wire_types.hpp"
 #include "source/refs.hpp"
+#include "source/snapshots.hpp"
 
 namespace proofgate::source {
 namespace {
@@ -16,9 +17,13 @@ class DiskRepository final : public Repository {
         working_tree_(std::move(working_tree)),
         limits_(limits) {}
 
+  void keep_snapshots_in(const fs::path& root) { git_.add_objects(snapshots_.emplace(root, working_tree_).objects()); }
+
   std::string url() const override { return url_; }
 
   Revision resolve(const std::string& name, const base::Deadline& deadline) override {
+    if (snapshots_ && name == k_working_tree) return resolve(snapshots_->take(limits_, deadline).commit, deadline);
+    if (snapshots_ && snapshots_->holds(name)) return {name, {evidence::RefType::branch, k_working_tree}};
     Refs refs = read_refs(deadline);
     if (name == "HEAD") refs.head_branch = base::trim(git_.run({"symbolic-ref", "--quiet", "HEAD"}, deadline).output);
     // A branch that is named like a commit must not stand in for it.
@@ -62,6 +67,7 @@ class DiskRepository final : public Repository {
   // Empty for a bare repository or a mirror.
   fs::path working_tree_;
   SizeLimits limits_;
+  std::optional<Snapshots> snapshots_;
 };
 
 std::string local_url(const fs::path& folder) {
@@ -72,7 +78,7 @@ std::string local_url(const fs::path& folder) {
 
 }  // namespace
 
-std::unique_ptr<Repository> open_local_repository(const fs::path& folder, const SizeLimits& limits,
+std::unique_ptr<Repository> open_local_repository(const fs::path& folder, const SourceOptions& options,
                                                   const base::Deadline& deadline) {
   base::Command find = Git({}, Git::Reach::disk_only)
                            .command({"rev-parse", "--absolute-git-dir", "--is-inside-work-tree", "--show-cdup"});
@@ -89,7 +95,10 @@ std::unique_ptr<Repository> open_local_repository(const fs::path& folder, const 
     throw base::UsageError(fmt::format("{} is only a part of a repository, and a commit is verified whole. Give {}",
                                        folder.string(), canonical(folder / answers.at(2)).string()));
   }
-  return std::make_unique<DiskRepository>(local_url(folder), answers.at(0), has_working_tree ? folder : "", limits);
+  auto repository = std::make_unique<DiskRepository>(local_url(folder), answers.at(0), has_working_tree ? folder : "",
+                                                     options.limits);
+  if (has_working_tree) repository->keep_snapshots_in(options.snapshots);
+  return repository;
 }
 
 std::unique_ptr<Repository> open_mirrored_repository(std::string url, const fs::path& folder,

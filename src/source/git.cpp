@@ -1,5 +1,7 @@
 #include "source/git.hpp"
 
+#include <sstream>
+
 #include "base/text.hpp"
 #include "evidence/redaction.hpp"
 
@@ -35,6 +37,9 @@ base::Command Git::command(std::initializer_list<std::string> arguments) const {
     command.arguments.insert(command.arguments.end(), {"-c", setting});
   }
   if (!directory_.empty()) command.arguments.push_back("--git-dir=" + directory_.string());
+  // In quotes, since the variable is a list.
+  if (std::error_code absent; exists(more_objects_, absent))
+    command.environment["GIT_ALTERNATE_OBJECT_DIRECTORIES"] = (std::ostringstream() << more_objects_).str();
   command.arguments.insert(command.arguments.end(), arguments);
   return command;
 }

@@ -11,6 +11,9 @@ class Git {
   enum class Reach { disk_only, network };
   Git(fs::path git_directory, Reach reach) : directory_(std::move(git_directory)), reach_(reach) {}
 
+  // From here on it finds objects in that folder too, once it exists.
+  void add_objects(fs::path folder) { more_objects_ = std::move(folder); }
+
   base::Command command(std::initializer_list<std::string> arguments) const;
   base::ProcessResult run(std::initializer_list<std::string> arguments, const base::Deadline& deadline) const;
   // Throws base::Error, with git's own words, when it fails.
@@ -26,6 +29,7 @@ class Git {
   // Empty: git finds it from the command's directory.
   fs::path directory_;
   Reach reach_;
+  fs::path more_objects_;
 };
 
 }  // namespace proofgate::source

@@ -8,7 +8,7 @@ namespace proofgate::source {
 
 std::unique_ptr<Repository> open_repository(const Location& location, const SourceOptions& options,
                                             const base::Cache& cache, const base::Deadline& deadline) {
-  if (location.is_local()) return open_local_repository(location.folder, options.limits, deadline);
+  if (location.is_local()) return open_local_repository(location.folder, options, deadline);
 
   constexpr std::string_view k_github = "https://github.com";
   std::string address = options.mirror.value_or(std::string(k_github));

@@ -20,7 +20,7 @@ class Repository {
 
   // As it is signed.
   virtual std::string url() const = 0;
-  // Takes HEAD, a branch, a tag, or a commit id, which may be short.
+  // Takes HEAD, a branch, a tag, or a commit id, which may be short. For k_working_tree it takes a snapshot.
   virtual Revision resolve(const std::string& name, const base::Deadline& deadline) = 0;
   // Refuses a commit that the revision's ref does not contain: GitHub also serves the commits of forks by their id.
   virtual Tree open(const Revision& revision, const base::Deadline& deadline) = 0;
@@ -31,6 +31,8 @@ class Repository {
 struct SourceOptions {
   // A URL or folder that stands in for github.com.
   std::optional<std::string> mirror;
+  // Where the snapshots of working trees are kept.
+  fs::path snapshots;
   SizeLimits limits;
 };
 

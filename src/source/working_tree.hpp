@@ -29,6 +29,8 @@ class WorkingTree {
   WorkingTree(fs::path top, base::Deadline deadline) : top_(std::move(top)), deadline_(std::move(deadline)) {}
 
   const fs::path& top() const { return top_; }
+  // Filters are the caller's to turn off.
+  base::Command command(std::initializer_list<std::string> arguments) const;
   std::optional<std::string> commit(const std::string& revision) const;
   // Where HEAD was then, or as far back as the reflog goes.
   std::optional<std::string> commit_at(base::Time time) const;
@@ -52,7 +54,6 @@ class WorkingTree {
 
  private:
   FileStates states_below(const std::set<std::string>& paths, const char* ignored) const;
-  base::Command command(std::initializer_list<std::string> arguments) const;
   std::optional<std::string> answer(std::initializer_list<std::string> arguments) const;
 
   fs::path top_;

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "evidence/redaction.hpp"
 #include "source/refs.hpp"
+#include "source/snapshots.hpp"
 
 namespace proofgate::app {
 namespace {
@@ -15,7 +16,7 @@ Target resolve_in(const runner::Host& host, source::Repository& repository, cons
   const source::Revision revision = repository.resolve(ref.value_or(location.ref.value_or("HEAD")), deadline);
   return {location,
           {repository.url(), revision.commit, revision.ref, host.catalog.all().front()->skill_file().skill},
-          repository.has_uncommitted_changes(deadline)};
+          revision.ref.value != source::k_working_tree && repository.has_uncommitted_changes(deadline)};
 }
 
 // Clients accept a fixed list of reasons from an inspection, and fewer than from a run.

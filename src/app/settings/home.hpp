@@ -15,6 +15,7 @@ struct Home {
 
   fs::path policy_file() const { return configuration_file.parent_path() / "policy.toml"; }
   fs::path conversations() const { return data / "conversations"; }
+  fs::path snapshots() const { return data / "snapshots"; }
   fs::path keys() const { return data / "keys"; }
   fs::path database() const { return data / "proofgate.db"; }
 };

@@ -1,12 +1,14 @@
 #include "app/work/housekeeping.hpp"
 
 #include "app/gating/conversation.hpp"
+#include "source/snapshots.hpp"
 #include "supply/cache_health.hpp"
 
 namespace proofgate::app {
 
 Tidied tidy(Application& application, std::uint64_t max_cache_bytes) {
   expire_conversations(application.home(), std::chrono::days(30));
+  source::expire_snapshots(application.home().snapshots(), std::chrono::days(30));
   return {application.host().cache.collect(max_cache_bytes),
           application.store().runs().expire_logs(base::now() - application.configuration().log_lifetime)};
 }

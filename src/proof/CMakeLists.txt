@@ -1,0 +1,1 @@
+proofgate_module(proof USES results)
