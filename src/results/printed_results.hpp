@@ -17,6 +17,8 @@ class PrintedResultsReader {
   virtual std::string finish() = 0;
   // Nothing unless its runner was heard.
   virtual std::optional<evidence::TestSource> source() const = 0;
+  // Tests that only a summary counted.
+  virtual evidence::TestCounts unnamed() const { return {}; }
 };
 
 }  // namespace proofgate::results

@@ -33,7 +33,10 @@ int TestTally::record(sandbox::Sandbox& sandbox, sandbox::Job job, const ecosyst
   const auto printed = project.results_reader([&](results::TestResult result) { collection_.add(std::move(result)); });
   const int exit_code = transcript_.record(sandbox, job, *readers, deadline, printed.get());
   const auto source = printed ? printed->source() : std::nullopt;
-  if (source) collection_.note_source(*source);
+  if (source) {
+    collection_.note_source(*source);
+    collection_.add_counts(printed->unnamed());
+  }
   const auto reports = results::list_reports(sandbox.reports_folder());
   if (reports.empty() && !source) readers->finish(collection_);
   // What was read from the text may be as large as the reports.
