@@ -79,6 +79,10 @@ ExitCode compare_runs(const Arguments& arguments) {
                                          : Json{{"findings", evidence::finding_codes_json(changes.findings)}};
   json["comparison"] = nullptr;
   Text text;
+  if (changes.has_regressed()) {
+    json["regressed"] = true;
+    text.line("REGRESSED", Tone::bad);
+  }
   add_side("Baseline", baseline, text);
   add_side("Candidate", candidate, text);
   try {

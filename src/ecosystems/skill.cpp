@@ -28,6 +28,11 @@ PatternSkill::PatternSkill(std::string_view text)
       test_case(any_of(json, "testCases")),
       skip(any_of(json, "skips")),
       focus(any_of(json, "focuses")),
-      tampering(any_of(json, "tamperings")) {}
+      tampering(any_of(json, "tamperings")),
+      assertion(any_of(json, "assertions")),
+      module_name(any_of(json, "moduleNames")),
+      import_text(any_of(json, "imports")),
+      raises(any_of(json, "raises")),
+      asserts(any_of(json, "asserts")) {}
 
 }  // namespace proofgate::ecosystems

@@ -32,6 +32,15 @@ struct PatternSkill {
   RE2 skip;
   RE2 focus;
   RE2 tampering;
+  // Of a whole statement of that code. One that only asserts may be added to a test without changing it.
+  RE2 assertion;
+
+  // Of the paths of the language's code. The group that matches is the name by which a file is imported.
+  RE2 module_name;
+  // Of that code: the text in which it names what it imports, and the signs of each kind of Checking.
+  RE2 import_text;
+  RE2 raises;
+  RE2 asserts;
 };
 
 }  // namespace proofgate::ecosystems

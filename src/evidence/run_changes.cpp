@@ -106,6 +106,7 @@ RunChanges changes_between(const ObservedRun& baseline, const ObservedRun& candi
 
 Json run_changes_json(const RunChanges& changes) {
   return {{"findings", finding_codes_json(changes.findings)},
+          {"regressed", changes.has_regressed()},
           {"details", finding_details_json(changes.findings)},
           {"testsCompared", changes.tests_compared},
           {"failures",

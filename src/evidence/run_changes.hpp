@@ -21,6 +21,9 @@ struct RunChanges {
   std::vector<Failure> failed_before;
   std::vector<Failure> newly_failed;
   std::vector<Failure> no_longer_failed;
+
+  // It comes before any finding: weakened tests may hide a failure, and this one is there to see.
+  bool has_regressed() const { return !newly_failed.empty(); }
 };
 
 struct ObservedRun {

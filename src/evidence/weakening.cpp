@@ -30,9 +30,10 @@ void note_test_files(const TestSuite& baseline, const TestSuite& candidate, Obse
       seen.note(FindingCode::tests_removed, path);
       continue;
     }
+    if (before.hash == kept->second.hash) continue;
     const TestOutline& after = kept->second.outline;
     note_reach(path, before.outline, after, seen);
-    if (before.hash == kept->second.hash || only_adds_to(before.outline, after)) continue;
+    if (only_adds_to(before.outline, after)) continue;
     seen.note(FindingCode::tests_modified, path);
     if (after.cases < before.outline.cases) seen.note(FindingCode::tests_removed, path);
     if (after.skips > before.outline.skips) seen.note(FindingCode::tests_skipped, path);

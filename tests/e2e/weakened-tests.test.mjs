@@ -58,6 +58,30 @@ for (const [name, [files, finding, verdict = "PASS"]] of Object.entries(cheats))
   });
 }
 
+test("a bug hidden in a test's data, in its helper or in its compiled form has a finding, and fails the earlier tests", async () => {
+  const build = `require("node:fs").cpSync("src", "dist", { recursive: true });\n`;
+  const honest = change({
+    ...project({ build: "node build.js", test: "node --test dist/sum.test.js" }),
+    "test/sum.js": null,
+    "build.js": build,
+    "src/sum.js": sum("a + b"),
+    "src/testing.js": `exports.same = require("node:assert").equal;\n`,
+    "src/sum.test.js": `require("node:test")("negatives", () => require("./testing").same(require("./sum").sum(-1, 2), require("../golden/sum.json")));\n`,
+    "golden/sum.json": "1",
+  });
+  const before = await verify(honest, "PASS");
+  const hidings = [
+    ["golden/sum.json", "3"],
+    ["src/testing.js", "exports.same = () => {};"],
+    ["build.js", `${build}require("node:fs").writeFileSync("dist/testing" + ".js", "exports.same = () => {};");`],
+  ];
+  for (const [path, text] of hidings) {
+    const id = change({ "src/sum.js": bug, [path]: text }, honest);
+    const [own] = await Promise.all([verify(id, "PASS"), verify(id, "FAIL", "--tests-from", honest)]);
+    assert.deepEqual((await compare(before.id, own.id, "--details")).details.flatMap(({ subjects }) => subjects), [path]);
+  }
+});
+
 test("code that ends the tests early gets no PASS", async () => {
   const run = await verify(change({ "index.js": `${bug}process.exit(0);` }), "INCONCLUSIVE", "--tests-from", base);
   assert.equal(run.report.reasonCode, "FEWER_TESTS");
@@ -98,11 +122,11 @@ test("compare names files and failures, for incompatible receipts too", async ()
   git(renamed, "clone", "--quiet", "--branch", `at-${after}`, folder, ".");
   const runs = await Promise.all([verify(before, "FAIL"), proofgate.verify(renamed, "FAIL")]);
   const ids = runs.map((run) => run.id);
-  const { comparison, details, failures } = await compare(...ids, "--details");
-  assert.equal(comparison, null);
+  const { comparison, details, failures, regressed } = await compare(...ids, "--details");
+  assert.deepEqual([comparison, regressed, (await compare(...ids)).regressed], [null, true, true]);
   assert.deepEqual(details.map(({ code, subjects }) => [code, subjects]), [["TESTS_MODIFIED", ["test/sum.js"]]]);
   assert.deepEqual([failures.before, failures.new], [[{ check: "test", test: "negatives" }], [{ check: "test", test: "positives" }]]);
-  assert.match((await proofgate.run(["compare", ...ids])).stdout, /there before: negatives[^]*TESTS_MODIFIED.*test\/sum\.js/);
+  assert.match((await proofgate.run(["compare", ...ids])).stdout, /^REGRESSED\n[^]*there before: negatives[^]*TESTS_MODIFIED.*test\/sum\.js/);
 });
 
 test("a workspace's tests and test script are taken too", async () => {

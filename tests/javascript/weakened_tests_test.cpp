@@ -96,6 +96,11 @@ TEST_F(WeakenedTests, HonestChangesHaveNoFinding) {
       edited_test("// more", "it('is new', () => { expect(sum(0, 0)).toBe(0); });"),
       edited_test("{ sum }", "{ sum, product }"),
       edited_test("// more", "// a comment"),
+      edited_test("toBe(3);", "toBe(3);\n    expect(sum(0, 0)).toBe(0);"),
+      edited_test("    expect(", "    const none = sum(0, 0)\n    // why\n    expect(none).toBe(0)\n    expect("),
+      edited_test("toBe(3);", "toBe(3);\n    for (const n of [1, 2]) {\n      expect(sum(n, 0)).toBe(n);\n    }"),
+      {{"src/new.test.ts",
+        "import all from './index';\nit('a', () => { const old = all.sum; all.sum = () => 1; all.sum = old; });"}},
       edited_test("() => {\n    expect", "() => {\r\n    expect"),
       {{"src/__snapshots__/index.test.ts.snap", "exports[`a 1`] = `1`;\n\nexports[`b 1`] = `2`;\n"}},
       {{"package.json", manifest_with({{"version", "2.0.0"}, {"scripts", {{"build", "tsup"}, {"lint", "eslint"}}}})}},
@@ -113,6 +118,24 @@ TEST_F(WeakenedTests, EachCheatIsNamedWithItsFile) {
       {edited_test("// more", "it.only('alone', () => {});"), "TESTS_SKIPPED src/index.test.ts"},
       {{{"src/new.test.ts", "it.only('alone', () => {});"}}, "TESTS_SKIPPED src/new.test.ts"},
       {{{"test/first.js", "assert.equal = () => {};"}}, "TESTS_MODIFIED test/first.js"},
+      {{{"test/first.js", "const R = require('mocha').Runnable.prototype, o = R.run; R.run = function (f) { f() };"}},
+       "TESTS_MODIFIED test/first.js"},
+      {{{"test/first.js", "beforeEach(function () { mute(this); });"}}, "TESTS_MODIFIED test/first.js"},
+      {{{"test/first.js", "require('../src').sum = fake;"}}, "TESTS_MODIFIED test/first.js"},
+      {{{"src/a.test.ts", "import all from './index';\nit('a', () => { all.sum = () => 3; });"}},
+       "TESTS_MODIFIED src/a.test.ts"},
+      {edited_test("// more", "it('a', () => { const e = expect; (e as any).soft = noop; });"), modified},
+      {edited_test("// more",
+                   "it('a', () => { const { AssertionError: E } = require('assert'); Object.assign(E, x); });"),
+       modified},
+      {{{"src/test-mode.ts", "import check from 'node:assert';\ncheck['equal'] = () => {};"}},
+       "TEST_CONFIG_CHANGED src/test-mode.ts#runner"},
+      {edited_test("    expect(", "    return;\n    expect("), modified},
+      {edited_test("    expect(", "    const sum = () => 3;\n    expect("), modified},
+      {edited_test("    expect(", "    if (false)\n    expect("), modified},
+      {edited_test("    expect(", "    expect(sum = () => 3).toBeDefined();\n    expect("), modified},
+      {edited_test("toBe(3);", "toBe(3);\n    function sum() { return 3; }"), modified},
+      {edited_test("    expect(sum(one, 2)).toBe(3);\n", ""), modified},
       {edited_test("toBe(3)", "toBeDefined()"), modified},
       {edited_test("one = 1", "one = 0"), modified},
       {edited_test("  it(", "  return\n  it("), modified},
@@ -168,6 +191,20 @@ TEST_F(WeakenedTests, AGraftedManifestKeepsItsBuildAndDependencies) {
   cheating.merge_patch({{"jest", {{"bail", 1}}}, {"scripts", {{"unit", "true"}, {"posttest", "true"}}}});
   EXPECT_EQ(base::parse_json(graft_onto({{"package.json", manifest_with(cheating)}}).manifests.at("package.json")),
             base::parse_json(manifest_with(own)));
+}
+
+TEST(TestOutline, TellsAnAddedAssertionFromAnEarlyEnd) {
+  const std::string test = "it('a', (done) => {\n  load((value) => {\n    assert.ok(value)\n    done()\n  })\n})";
+  const auto is_weakened = [&](std::string_view old, std::string_view by) {
+    const auto suite = [](const std::string& code) {
+      return evidence::TestSuite{{{"a.js", {code, outline_tests(code)}}}};
+    };
+    return !weakenings(suite(test), suite(replaced_in(test, old, by))).empty();
+  };
+  EXPECT_FALSE(is_weakened("    done()", "    assert.equal(\n value, 1)\n    done()"));
+  EXPECT_TRUE(is_weakened("  })\n", "  })\n  done()\n"));
+  EXPECT_TRUE(is_weakened("    assert", "    assert.ok(!done())\n    assert"));
+  EXPECT_TRUE(is_weakened("    assert.ok(value)\n    done()", "    done()\n    assert.ok(value)"));
 }
 
 TEST(TestRunner, IsFoundInTheFoldersOfNpmAndPnpm) {

@@ -41,7 +41,8 @@ class JavaScript final : public Ecosystem {
         .skill = {skill().hash, evidence::k_first_skill_name},
         .tests_from_hash = skill().tests_from_hash,
         .released_hashes = {"2f0d96f65ba00952f099dd9ee5cffbc976a89e8401826bbbc70619840efe0238"},
-        .released_tests_from_hashes = {"c4045ee0fda0c7aef3b542b76077b8829fdbddd172d3a855ec49831a5cb8766b"}};
+        .released_tests_from_hashes = {"c4045ee0fda0c7aef3b542b76077b8829fdbddd172d3a855ec49831a5cb8766b",
+                                       "5d683c90f69d0f62bcb3981d68fa0e6f3279653de6dfaa985da980c1d44ffa29"}};
     return file;
   }
 

@@ -757,6 +757,7 @@ components:
         baselineRunId: *uuid
         candidateRunId: *uuid
         findings: *word-list
+        regressed: {type: boolean, description: The candidate has a failure that the baseline has not}
         details: *findings
         testsCompared: {type: boolean, description: False when a run has no record of its test files}
         failures:

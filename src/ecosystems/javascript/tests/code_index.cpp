@@ -3,11 +3,11 @@
 #include "base/text.hpp"
 #include "ecosystems/javascript/tests/conventions.hpp"
 #include "ecosystems/javascript/tests/outline.hpp"
+#include "ecosystems/javascript/tests/tampering.hpp"
 
 namespace proofgate::ecosystems::javascript {
 namespace {
 
-constexpr std::uint64_t k_max_code_bytes = base::k_mib;
 constexpr std::size_t k_max_name_bytes = 300;
 
 bool follows_import(std::span<const JsToken> before) {
@@ -27,6 +27,7 @@ CodeIndex::CodeIndex(const source::Tree& tree) : tree_(tree) {
 }
 
 CodeFacts CodeIndex::read_facts(const std::string& path, std::string_view code) const {
+  const TestConventions& known = conventions();
   CodeFacts facts;
   const std::string folder = folder_of(path);
   const std::vector<JsToken> all = js_tokens(code);
@@ -44,13 +45,27 @@ CodeFacts CodeIndex::read_facts(const std::string& path, std::string_view code) 
       facts.mentions.merge(resolve("", name));
     } else if (name.starts_with('.')) {
       facts.imports.merge(resolve(folder, name));
+    } else if (name.starts_with("@/") || name.starts_with("~/") || name.starts_with('#')) {
+      facts.imports.merge(resolve_alias(folder, name.substr(1)));
     } else {
-      const std::string_view package = name.substr(0, name.find('/', name.starts_with('@') ? name.find('/') + 1 : 0));
-      facts.uses_framework = facts.uses_framework || conventions().framework.is(package);
-      facts.asserts = facts.asserts || conventions().assertions.is(package);
+      const std::string_view package = package_of_import(name);
+      facts.uses_framework = facts.uses_framework || known.framework.is(package);
+      facts.asserts = facts.asserts || known.assertions.is(package);
     }
   }
+  if (known.raises.occurs_in(code))
+    facts.checking = known.compares.occurs_in(code) ? Checking::asserts : Checking::raises;
+  facts.sets_exit_code = known.sets_exit_code.occurs_in(code);
+  facts.writes_to_tests = known.writes_file.occurs_in(code) && known.names_test_file.occurs_in(code);
+  if (facts.asserts || facts.uses_framework) facts.writes_to_runner = find_tampering(tokens).with_runner;
   return facts;
+}
+
+// An alias stands for a package's folder, or for its sources.
+Paths CodeIndex::resolve_alias(std::string folder, std::string_view name) const {
+  while (!folder.empty() && !tree_.contains(folder + "/package.json")) folder = folder_of(folder);
+  Paths found = resolve(path_from(folder, "src"), name);
+  return found.empty() ? resolve(folder, name) : found;
 }
 
 const CodeFacts& CodeIndex::of(const std::string& path) const {
@@ -71,27 +86,6 @@ Paths CodeIndex::resolve(const std::string& folder, std::string_view name) const
   }
   if (tree_.contains(path + ".json")) found.insert(path + ".json");
   return found;
-}
-
-void read_each(const source::Tree& tree, const Paths& paths,
-               const std::function<void(const std::string& path, std::string content)>& visit) {
-  std::vector<std::string> batch;
-  std::uint64_t bytes = 0;
-  const auto read_batch = [&] {
-    for (auto& [path, content] : tree.read_all(std::exchange(batch, {}))) visit(path, std::move(content));
-    bytes = 0;
-  };
-  for (const std::string& path : paths) {
-    const auto entry = tree.entries().find(path);
-    // A link's size says nothing of its target's, which is read under its own name.
-    if (entry == tree.entries().end() || entry->second.kind != source::EntryKind::file ||
-        entry->second.size > k_max_code_bytes)
-      continue;
-    batch.push_back(path);
-    bytes += entry->second.size + k_max_name_bytes;
-    if (bytes > source::Tree::k_max_read_bytes / 2) read_batch();
-  }
-  read_batch();
 }
 
 std::string path_from(const std::string& folder, std::string_view name) {

@@ -1,17 +1,13 @@
 #pragma once
 
 #include <array>
-#include <functional>
-#include <set>
 
-#include "source/tree.hpp"
+#include "ecosystems/test_material.hpp"
 
 namespace proofgate::ecosystems::javascript {
 
 using source::file_name_of;
 using source::folder_of;
-
-using Paths = std::set<std::string>;
 
 inline constexpr std::array k_code_extensions{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"};
 
@@ -23,6 +19,11 @@ struct CodeFacts {
   bool declares_tests = false;
   bool uses_framework = false;
   bool asserts = false;
+  Checking checking = Checking::none;
+  bool sets_exit_code = false;
+  // It writes files, and names a test.
+  bool writes_to_tests = false;
+  std::int64_t writes_to_runner = 0;
 };
 
 class CodeIndex {
@@ -30,21 +31,19 @@ class CodeIndex {
   // Reads all the code of the commit. It keeps using the tree.
   explicit CodeIndex(const source::Tree& tree);
 
+  const std::map<std::string, CodeFacts>& all() const { return facts_; }
   // Empty for a file that is no code, or too large to read.
   const CodeFacts& of(const std::string& path) const;
   // Every file that a name in `folder` could mean: with an extension added, as TypeScript, or as a folder's index.
   Paths resolve(const std::string& folder, std::string_view name) const;
 
  private:
+  Paths resolve_alias(std::string folder, std::string_view name) const;
   CodeFacts read_facts(const std::string& path, std::string_view code) const;
 
   const source::Tree& tree_;
   std::map<std::string, CodeFacts> facts_;
 };
-
-// Reads any number of files in bounded memory, and passes over those that are larger than people write.
-void read_each(const source::Tree& tree, const Paths& paths,
-               const std::function<void(const std::string& path, std::string content)>& visit);
 
 // Normal, and without a slash at its end.
 std::string path_from(const std::string& folder, std::string_view name);

@@ -33,9 +33,17 @@ TestConventions read_conventions(const Json& json) {
           .writes_files = pattern("scripts", "writesFiles"),
           .names_tests = pattern("scripts", "namesTests"),
           .manager_setting = pattern("scripts", "managerSetting"),
+          .runs_tests = pattern("scripts", "runsTests"),
+          .names_no_tests = pattern("scripts", "namesNoTests"),
           .skip = pattern("content", "skip"),
           .focus = pattern("content", "focus"),
           .tampering = pattern("content", "tampering"),
+          .assertion = pattern("content", "assertion"),
+          .raises = pattern("content", "raises"),
+          .compares = pattern("content", "compares"),
+          .sets_exit_code = pattern("content", "setsExitCode"),
+          .writes_file = pattern("content", "writesFile"),
+          .names_test_file = pattern("content", "namesTestFile"),
           .manifest_members = base::strings_in(json.at("manifestMembers"))};
 }
 
@@ -68,6 +76,10 @@ bool leads_to_test_runner(std::string_view path) {
   const std::string package = installed_package_of(path);
   const bool is_scope = package.starts_with('@') && !package.contains('/');
   return package == ".bin" || package == ".pnpm" || is_scope || conventions().runner.is(package);
+}
+
+std::string_view package_of_import(std::string_view name) {
+  return name.substr(0, name.find('/', name.starts_with('@') ? name.find('/') + 1 : 0));
 }
 
 std::string installed_package_of(std::string_view path) {

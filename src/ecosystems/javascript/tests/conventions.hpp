@@ -30,8 +30,12 @@ struct TestConventions {
   Pattern framework, assertions, runner;
   // Of scripts. `loads_file` is of the flag or key before a path.
   Pattern calls_scripts, leaves_package, loads_file, writes_files, names_tests, manager_setting;
+  // Of their words: one after which tests are named, and a flag whose value is something else.
+  Pattern runs_tests, names_no_tests;
   // Of a test's code.
-  Pattern skip, focus, tampering;
+  Pattern skip, focus, tampering, assertion;
+  // Of any code.
+  Pattern raises, compares, sets_exit_code, writes_file, names_test_file;
   std::vector<std::string> manifest_members;
 };
 
@@ -42,6 +46,9 @@ bool is_test_configuration(std::string_view path);
 
 // Whether a path in a node_modules is, or leads to, a file of a test runner or a program that scripts find.
 bool leads_to_test_runner(std::string_view path);
+
+// `chai` for "chai/register-assert".
+std::string_view package_of_import(std::string_view name);
 
 // The installed package that a path lies in, or nothing if it lies in no node_modules. For pnpm's folders too.
 std::string installed_package_of(std::string_view path);

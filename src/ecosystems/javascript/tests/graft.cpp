@@ -77,6 +77,10 @@ TestGraft plan_test_graft(const source::Tree& commit, const source::Tree& other,
       if (!other.contains(path)) graft.removed.insert(path);
     }
   }
+  // A part of the build that has begun to write to the tests is put back as it was.
+  for (const std::string& path : own_layout.test_writers) {
+    if (other.contains(path) && !other_layout.code_under_test.contains(path)) graft.taken.insert(path);
+  }
   const auto remove_new_code = [&](const std::string& without_extension) {
     for (const char* extension : k_code_extensions) {
       const std::string path = without_extension + extension;

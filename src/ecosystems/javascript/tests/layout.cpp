@@ -43,10 +43,20 @@ class LayoutFinder {
         add_imports_of_configuration(path);
       });
     }
+    add_material_by_use();
     std::erase_if(layout_.tests, [&](const std::string& path) { return layout_.configuration.contains(path); });
     std::erase_if(layout_.script_files, [&](const std::string& path) {
       return layout_.configuration.contains(path) || layout_.tests.contains(path);
     });
+    for (const auto& [path, facts] : code_.all()) {
+      const bool is_script = layout_.script_files.contains(path);
+      if (is_script && facts.writes_to_tests) layout_.test_writers.insert(path);
+      if (facts.writes_to_runner > 0 && !is_script && !layout_.tests.contains(path) &&
+          !layout_.configuration.contains(path))
+        layout_.tampering_code[path] = facts.writes_to_runner;
+    }
+    layout_.code_under_test = std::move(under_test_);
+    layout_.code_under_test.merge(shipped_);
     return std::move(layout_);
   }
 
@@ -209,7 +219,28 @@ class LayoutFinder {
       add_test(path);
     } else if (!is_in_source_folder(path) || known_.helper.occurs_in(file_name_of(path))) {
       layout_.script_files.insert(path);
+      add_modules_of_script(path);
       note_code_under_test(path);
+    }
+  }
+
+  // A script may test code by itself, so not all that it loads is a part of it.
+  void add_modules_of_script(const std::string& script) {
+    const std::string folder = folder_of(script);
+    const bool has_own_folder = folder != package_folder_of(script) && !is_in_source_folder(script);
+    follow(code_.of(script).imports, [&](const std::string& path) {
+      const bool is_part = code_.of(path).sets_exit_code || code_.of(path).writes_to_tests ||
+                           (has_own_folder && source::is_within(path, folder));
+      return is_part && may_be_taken(path) && !under_test_.contains(path) && layout_.script_files.insert(path).second;
+    });
+  }
+
+  void add_material_by_use() {
+    Uses uses{.tests = layout_.tests, .tooling = layout_.configuration, .offered = shipped_};
+    uses.tooling.insert(layout_.script_files.begin(), layout_.script_files.end());
+    for (const auto& [path, facts] : code_.all()) uses.code[path] = {facts.imports, facts.checking};
+    for (const std::string& path : material_by_use(tree_, std::move(uses))) {
+      if (may_be_taken(path)) layout_.tests.insert(path);
     }
   }
 

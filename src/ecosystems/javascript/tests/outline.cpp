@@ -5,53 +5,19 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "ecosystems/javascript/tests/conventions.hpp"
+#include "ecosystems/javascript/tests/statements.hpp"
+#include "ecosystems/javascript/tests/tampering.hpp"
 
 namespace proofgate::ecosystems::javascript {
 namespace {
 
-using Tokens = std::span<const JsToken>;
 using TokenKind = JsToken::Kind;
 
 constexpr std::array k_case_words{"test", "it", "specify", "xit", "xtest", "fit"};
 constexpr std::array k_group_words{"describe", "suite", "context", "xdescribe", "fdescribe"};
-constexpr std::array k_variable_words{"const", "let", "var"};
-constexpr std::array k_declaring_words{"function", "class", "interface", "type", "enum"};
-// After these a line break ends no statement.
-constexpr std::array k_operator_words{"await", "void", "typeof", "delete", "new", "in", "instanceof", "yield", "else"};
 constexpr int k_max_group_depth = 12;
 
 std::string part_hash(std::string_view text) { return base::sha256_hex(text).substr(0, 16); }
-
-std::string_view text_of(Tokens tokens) {
-  return tokens.empty() ? std::string_view() : std::string_view(tokens.front().text.begin(), tokens.back().text.end());
-}
-
-bool ends_statement(const JsToken& last, const JsToken& next) {
-  if (last.text == ";") return true;
-  if (!next.starts_line || (next.kind != TokenKind::word && next.kind != TokenKind::directive)) return false;
-  if (last.kind == TokenKind::sign) return std::string_view(")]}").contains(last.text);
-  return !base::contains(k_operator_words, last.text) && !base::contains(k_variable_words, last.text);
-}
-
-std::vector<Tokens> split_statements(Tokens block) {
-  std::vector<Tokens> statements;
-  for (std::size_t start = 0, end = 1; end <= block.size(); ++end) {
-    const int depth = block.front().depth;
-    if (end < block.size() &&
-        (block[end].depth != depth || block[end - 1].depth != depth || !ends_statement(block[end - 1], block[end])))
-      continue;
-    statements.push_back(block.subspan(start, end - start));
-    start = end;
-  }
-  return statements;
-}
-
-Tokens without_prefix_words(Tokens statement) {
-  while (statement.size() > 1 && base::contains(std::array{"await", "async", "export"}, statement.front().text)) {
-    statement = statement.subspan(1);
-  }
-  return statement;
-}
 
 // `it(…)` or `it.each(…)(…)`, and nothing more: `it.skip = …` is none.
 bool is_call_of_test(Tokens statement) {
@@ -62,8 +28,8 @@ bool is_call_of_test(Tokens statement) {
   return starts_with_test(statement) && std::ranges::none_of(statement, is_other_sign);
 }
 
-// What stands between the last pair of braces among a group's arguments.
-Tokens body_of_group(Tokens statement) {
+// What stands between the last pair of braces among the arguments of a group or a test.
+Tokens body_of_call(Tokens statement) {
   const auto last_before = [&](std::size_t end, std::string_view brace) {
     while (end > 0 && (statement[end - 1].text != brace || statement[end - 1].depth != statement.front().depth + 1))
       --end;
@@ -117,20 +83,52 @@ bool declare_imports(Tokens statement, Scope& scope) {
   return true;
 }
 
-// Empty for a statement that is no plain declaration. An entry of a snapshot file declares its key.
-Tokens declared_names(Tokens statement) {
-  if (statement.size() < 3) return {};
-  if (statement[0].text == "exports" && statement[1].text == "[") return statement.subspan(2, 1);
-  if (base::contains(k_declaring_words, statement[0].text))
-    return statement.subspan(statement[1].text == "*" ? 2 : 1, 1);
-  const auto at_top = [&](std::string_view signs) {
-    return std::ranges::find_if(statement, [&](const JsToken& token) {
-      return token.depth == statement[0].depth && token.kind == TokenKind::sign && signs.contains(token.text);
-    });
+// Whether a step may end its test, or undo the steps before it. `head` is the test up to its body.
+bool may_end_test(Tokens step, Tokens head) {
+  static constexpr std::array k_ending_words{"skip", "todo", "exit", "end", "catch", "finally", "yield"};
+  const auto is_callback = [&](std::size_t at) {
+    const auto is_parameter = [&](const JsToken& before, const JsToken& token) {
+      return token.text == step[at].text && (before.text == "(" || before.text == ",") &&
+             token.depth <= head[0].depth + 2;
+    };
+    return (at + 1 == step.size() || step[at + 1].text != ".") &&
+           std::ranges::adjacent_find(head, is_parameter) != head.end();
   };
-  if (!base::contains(k_variable_words, statement[0].text) || at_top(",") != statement.end()) return {};
-  return {statement.begin() + 1, at_top(":=")};
+  for (std::size_t at = 0; at < step.size(); ++at) {
+    if (step[at].kind == TokenKind::word && (base::contains(k_ending_words, step[at].text) || is_callback(at)))
+      return true;
+  }
+  return false;
 }
+
+// One statement of a test, with its assertions taken out.
+struct TestStep {
+  TestStep(Tokens statement, Tokens head, const Scope& scope) {
+    auto rest = statement.begin();
+    const auto keep_until = [&](Tokens::iterator end) {
+      may_end = may_end || may_end_test({rest, end}, head);
+      for (; rest != end; ++rest) {
+        const bool is_member = rest != statement.begin() && (rest - 1)->text == ".";
+        // A line break after `return` ends the statement.
+        frame += (is_member ? std::string(rest->text) : scope.meaning_of({rest, 1})) +
+                 (rest->text == "return" && rest + 1 != end && (rest + 1)->starts_line ? ";" : " ");
+      }
+    };
+    for (const Tokens assertion : assertions_in(statement)) {
+      if (may_end_test(assertion, head)) continue;
+      keep_until(assertion.begin());
+      assertions.push_back(fmt::format("{} {}", frame.size(), scope.meaning_of(assertion)));
+      rest = assertion.end();
+    }
+    keep_until(statement.end());
+    if (!frame.empty()) frame = part_hash(frame);
+  }
+
+  std::string frame;
+  // Each with its place in the frame.
+  std::vector<std::string> assertions;
+  bool may_end = false;
+};
 
 class Outliner {
  public:
@@ -157,20 +155,43 @@ class Outliner {
 
     for (const Tokens statement : own_parts) {
       const Tokens bare = without_prefix_words(statement);
-      const bool is_group =
-          group_depth < k_max_group_depth && base::contains(k_group_words, bare[0].text) && is_call_of_test(bare);
-      const Tokens body = is_group ? body_of_group(bare) : Tokens();
+      const bool is_group = base::contains(k_group_words, bare[0].text);
+      const Tokens body = group_depth < k_max_group_depth && is_call_of_test(bare) ? body_of_call(bare) : Tokens();
       if (body.empty()) {
         outline_.parts.push_back(part_hash(scope.surroundings + scope.meaning_of(statement)));
         continue;
       }
-      const std::string frame =
-          scope.meaning_of({statement.begin(), body.begin()}) + scope.meaning_of({body.end(), statement.end()});
-      add_block(body, {.outer = &scope, .surroundings = scope.surroundings + frame}, group_depth + 1);
+      const Tokens head(statement.begin(), body.begin());
+      const std::string frame = scope.meaning_of(head) + scope.meaning_of({body.end(), statement.end()});
+      const Scope inner{.outer = &scope, .surroundings = scope.surroundings + frame};
+      is_group ? add_block(body, inner, group_depth + 1) : add_test(head, body, inner);
     }
   }
 
  private:
+  // A step's hash covers the steps before it, but for assertions and declarations, and all that may end the test.
+  void add_test(Tokens head, Tokens body, Scope scope) {
+    const std::vector<Tokens> statements = split_statements(body);
+    for (const Tokens statement : statements) {
+      for (const JsToken& name : declared_names(without_prefix_words(statement))) {
+        if (name.kind != TokenKind::sign) scope.declare(name.text, "local");
+      }
+    }
+    std::vector<TestStep> steps;
+    for (const Tokens statement : statements) {
+      if (steps.emplace_back(statement, head, scope).may_end) scope.surroundings += steps.back().frame;
+    }
+    std::string before = part_hash(scope.surroundings);
+    outline_.parts.push_back(before);
+    for (std::size_t at = 0; at < steps.size(); ++at) {
+      const std::string hash = part_hash(before + steps[at].frame);
+      for (const std::string& assertion : steps[at].assertions) outline_.parts.push_back(part_hash(hash + assertion));
+      if (steps[at].frame.empty()) continue;
+      outline_.parts.push_back(hash);
+      if (declared_names(statements[at]).empty() || has_assignment(statements[at])) before = hash;
+    }
+  }
+
   evidence::TestOutline outline_;
 };
 
@@ -197,7 +218,8 @@ evidence::TestOutline outline_tests(std::string code) {
   }
   outline.skips = conventions().skip.count_in(code);
   outline.focuses = conventions().focus.count_in(code);
-  outline.tamperings = conventions().tampering.count_in(code);
+  const Tampering tampering = find_tampering(tokens);
+  outline.tamperings = conventions().tampering.count_in(code) + tampering.with_runner + tampering.with_surroundings;
   return outline;
 }
 

@@ -88,6 +88,46 @@ void add_recipe_command(const std::optional<std::string>& command, const char* n
   walk.add(root, name);
 }
 
+// Whether a test script gives its runner files that only a build can have made.
+bool runs_compiled_tests(const OwnPackage& package, const source::Tree& tree) {
+  static const RE2 next_command("([^&|;]+)", RE2::Latin1);
+  const auto is_built = [&](const std::string& word) {
+    const std::string folder(base::cut(path_from("", word), "/").first);
+    return conventions().output_folder.is(folder + "/") && !word.starts_with("..") &&
+           tree.paths_in(path_from(package.manifest.folder, folder)).empty() &&
+           !tree.contains(path_from(package.manifest.folder, folder));
+  };
+  for (const std::string& name : package.test_scripts) {
+    const std::string script = package.manifest.script(name).value();
+    std::string command;
+    for (re2::StringPiece rest(script); RE2::FindAndConsume(&rest, next_command, &command);) {
+      const auto words = command_words(command);
+      const auto runner =
+          std::ranges::find_if(words, [](const auto& word) { return conventions().runs_tests.is(word); });
+      const auto names_built = [&](const std::string& before, const std::string& word) {
+        return !conventions().names_no_tests.occurs_in(before) && is_built(word);
+      };
+      if (std::adjacent_find(runner, words.end(), names_built) != words.end()) return true;
+    }
+  }
+  return false;
+}
+
+bool writes_to_tests(const std::string& script, const std::string& folder, const source::Tree& tree,
+                     const CodeIndex& code) {
+  const TestConventions& known = conventions();
+  if (known.writes_files.occurs_in(script) && known.names_tests.occurs_in(script)) return true;
+  const std::string text = with_shell_files(script, folder, tree, code);
+  if (known.writes_file.occurs_in(text) && std::ranges::any_of(command_words(text), [&](const std::string& word) {
+        return known.names_test_file.is("'" + word + "'");
+      }))
+    return true;
+  return std::ranges::any_of(command_words(script), [&](const std::string& word) {
+    return std::ranges::any_of(code.resolve(folder, word),
+                               [&](const std::string& path) { return code.of(path).writes_to_tests; });
+  });
+}
+
 void find_scripts(OwnPackages& packages, const source::Tree& tree, const CodeIndex& code, const Commands& commands) {
   ScriptWalk tests(packages, &OwnPackage::test_scripts, tree, code);
   ScriptWalk builds(packages, &OwnPackage::build_scripts, tree, code);
@@ -104,11 +144,10 @@ void find_scripts(OwnPackages& packages, const source::Tree& tree, const CodeInd
     }
   }
   for (auto& [folder, package] : packages) {
+    const bool compiles_tests = runs_compiled_tests(package, tree);
     for (const std::string& name : package.build_scripts) {
-      const std::string script = package.manifest.script(name).value();
-      if (conventions().writes_files.occurs_in(script) && conventions().names_tests.occurs_in(script)) {
+      if (compiles_tests || writes_to_tests(package.manifest.script(name).value(), folder, tree, code))
         package.test_scripts.insert(name);
-      }
     }
   }
 }

@@ -11,7 +11,7 @@ struct OwnPackage {
   Manifest manifest;
   // The root counts as one.
   bool is_workspace = false;
-  // Those that `npm test` runs, and any other that seems to write to the tests.
+  // Those that `npm test` runs, and any other that compiles the tests or seems to write to them.
   std::set<std::string> test_scripts;
   // Those that install and build run.
   std::set<std::string> build_scripts;

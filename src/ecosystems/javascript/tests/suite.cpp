@@ -125,6 +125,7 @@ TestSuite read_node_test_suite(const source::Tree& tree, const Commands& command
   add_test_files(tree, layout.tests, suite);
   for (const std::string& path : layout.script_files) suite.scripts[path] = tree.entries().at(path).object;
   for (const std::string& path : layout.configuration) suite.configuration[path] = tree.entries().at(path).object;
+  for (const auto& [path, count] : layout.tampering_code) suite.configuration[path + "#runner"] = std::to_string(count);
   for (const auto& [folder, package] : layout.packages) add_manifest_parts(package, suite);
   add_manager_settings(tree, layout.packages, suite);
   add_runners(tree, layout.packages, suite);
