@@ -18,9 +18,10 @@ struct Commands {
   std::optional<std::string> build;
   std::optional<std::string> test;
   base::Environment environment;
+  std::set<std::string> services;
 
   bool has_command() const { return build || test; }
-  bool changes_nothing() const { return !has_command() && environment.empty(); }
+  bool changes_nothing() const { return !has_command() && environment.empty() && services.empty(); }
 };
 
 // What a run would do. Reading it runs nothing.

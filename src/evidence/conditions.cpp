@@ -14,7 +14,8 @@ Dependencies read_dependencies(const base::JsonReader& json) {
           json["lockfileSha256"].text(),
           {packages.begin(), packages.end()},
           base::member(json.json(), "pinned") != false,
-          json.json().value("downloads", std::map<std::string, std::string>{})};
+          json.json().value("downloads", std::map<std::string, std::string>{}),
+          json.json().value("commits", std::set<std::string>{})};
 }
 
 }  // namespace
@@ -30,11 +31,9 @@ Json conditions_json(const Conditions& conditions) {
                       {"enforcement", limits->enforcement}};
   }
   if (const auto& dependencies = conditions.dependencies) {
-    json["dependencies"] = {{"lockfile", dependencies->lockfile},
-                            {"lockfileSha256", dependencies->lockfile_sha256},
-                            {"packages", dependencies->packages},
-                            {"pinned", dependencies->is_pinned},
-                            {"downloads", dependencies->downloads}};
+    json["dependencies"] = {{"lockfile", dependencies->lockfile},   {"lockfileSha256", dependencies->lockfile_sha256},
+                            {"packages", dependencies->packages},   {"pinned", dependencies->is_pinned},
+                            {"downloads", dependencies->downloads}, {"commits", dependencies->commits}};
   }
   return json;
 }

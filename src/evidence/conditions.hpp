@@ -18,6 +18,8 @@ struct Dependencies {
   bool is_pinned = true;
   // From "REGISTRY/FILE" to the SHA-256 of each file that the gateway served for them.
   std::map<std::string, std::string> downloads;
+  // Those that came from git, each as URL#COMMIT.
+  std::set<std::string> commits;
 };
 
 struct LimitsInForce {

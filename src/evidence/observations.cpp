@@ -18,7 +18,22 @@ std::string Finding::message() const {
     case FindingCode::network_attempted:
       return fmt::format("The code tried to reach the network{}, and the sandbox has none.", list);
     case FindingCode::browser_missing:
-      return "The tests look for a browser that the sandbox does not have.";
+      return fmt::format(
+          "The tests look for a browser that the sandbox does not have{}. It offers only the system's Chromium "
+          "(sudo apt-get install chromium); a recipe's `test` command can keep to that one.",
+          list);
+    case FindingCode::service_missing:
+      return fmt::format(
+          R"(A database refused a connection. To have it running, add services = ["{}"] to the project in .proofgate.toml.)",
+          fmt::join(subjects, R"(", ")"));
+    case FindingCode::service_unsupported:
+      return fmt::format(
+          "The code tried to reach a service that the sandbox does not offer{}. A recipe's `test` command can leave "
+          "those tests out.",
+          list);
+    case FindingCode::docker_needed:
+      return "The code needs Docker, which cannot run in the sandbox. A recipe's `test` command can leave those tests "
+             "out, and its `services` offer PostgreSQL and Redis.";
     case FindingCode::program_missing:
       return fmt::format("A script calls a program that the sandbox does not have{}.", list);
     case FindingCode::dependency_script_failed:

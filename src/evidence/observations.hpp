@@ -28,6 +28,9 @@ enum class FindingCode {
   settings_dropped,
   rename_refused,
   dependencies_unpinned,
+  service_missing,
+  service_unsupported,
+  docker_needed,
 };
 constexpr auto enum_names(FindingCode) {
   return std::array{
@@ -35,6 +38,7 @@ constexpr auto enum_names(FindingCode) {
       "NO_TESTS_RAN",      "COVERAGE_TOO_LOW",    "TESTS_REMOVED",       "TESTS_SKIPPED",
       "TESTS_MODIFIED",    "TEST_SCRIPT_CHANGED", "TEST_CONFIG_CHANGED", "TEST_RUNNER_CHANGED",
       "PROJECTS_NOT_RUN",  "SETTINGS_DROPPED",    "RENAME_REFUSED",      "DEPENDENCIES_UNPINNED",
+      "SERVICE_MISSING",   "SERVICE_UNSUPPORTED", "DOCKER_NEEDED",
   };
 }
 
@@ -42,6 +46,9 @@ constexpr auto enum_names(FindingCode) {
 constexpr bool is_weakening(FindingCode code) {
   return code >= FindingCode::tests_removed && code <= FindingCode::test_runner_changed;
 }
+
+// As a subject of BROWSER_MISSING.
+constexpr const char* k_offered_browser = "Chromium";
 
 // Explains a verdict, and never changes it.
 struct Finding {

@@ -19,6 +19,7 @@ KnownProjects discover(const Catalog& catalog, const source::Tree& tree) {
   KnownProjects projects;
   for (const Ecosystem* ecosystem : catalog.all()) {
     for (ecosystems::Found& found : ecosystem->discover(tree)) {
+      if (tree.part_of(found.folder) != tree.part_of("")) continue;
       if (!found.yields || !any_has_folder(projects, found.folder)) projects.push_back({std::move(found), ecosystem});
     }
   }

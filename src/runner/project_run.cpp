@@ -31,9 +31,11 @@ void add_dependencies(evidence::Dependencies added, const RunRecord& record) {
     added.lockfile_sha256 = base::sha256_hex(earlier->lockfile_sha256 + added.lockfile_sha256);
     added.packages.merge(earlier->packages);
     added.downloads.merge(earlier->downloads);
+    added.commits.merge(earlier->commits);
     added.is_pinned = added.is_pinned && earlier->is_pinned;
   }
   if (!added.downloads.empty()) sign_artifact("downloads", signing::canonical_hash(added.downloads), record.report);
+  if (!added.commits.empty()) sign_artifact("git-dependencies", signing::canonical_hash(added.commits), record.report);
   if (!added.is_pinned) sign_artifact("unpinned-dependencies", signing::canonical_hash(added.packages), record.report);
   conditions.dependencies = std::move(added);
 }
@@ -56,8 +58,9 @@ bool ProjectRun::install() {
   for (const evidence::Finding& finding : project_.findings()) record_.observations.note(finding);
   ecosystems::Installation installation = project_.provide_dependencies();
   if (installation.dependencies) add_dependencies(std::move(*installation.dependencies), record_);
-  if (borrowed_ != nullptr) add_graft_files(borrowed_->graft, installation.checkout, installation.layout);
-  add_checkout_files(installation.checkout, installation.layout);
+  if (borrowed_ != nullptr)
+    add_graft_files(borrowed_->graft, borrowed_->tree, installation.checkout, installation.layout);
+  add_checkout_files(installation.checkout, tree_, installation.layout);
   sandbox_.emplace(installation.layout, context_.limits);
   check_out(tree_, *sandbox_, context_.deadline);
   if (borrowed_ != nullptr) graft_tests(borrowed_->tree, borrowed_->graft.removed, *sandbox_, context_.deadline);

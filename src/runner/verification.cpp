@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "evidence/weakening.hpp"
 #include "runner/project_run.hpp"
+#include "runner/whole_commit.hpp"
 #include "source/refs.hpp"
 
 namespace proofgate::runner {
@@ -64,7 +65,8 @@ class Run {
                  host.secrets,
                  deadline,
                  [this](std::string_view line) { transcript_.note(line); },
-                 [&observer](const supply::DownloadProgress& progress) { observer.on_download(progress); }},
+                 [&observer](const supply::DownloadProgress& progress) { observer.on_download(progress); },
+                 host.source},
         result_{{.run_id = assignment.run_id, .subject = assignment.subject}} {}
 
   Verification execute() {
@@ -105,8 +107,11 @@ class Run {
     result_.report.controls.push_back({evidence::Control::command_allowlist, evidence::ControlStatus::enforced});
     const auto repository = host_.open(assignment_.location, deadline_);
     tree_.emplace(repository->open({subject.commit, subject.ref}, deadline_));
-    if (assignment_.tests_from)
+    if (assignment_.tests_from) {
       other_tree_.emplace(repository->open(source::commit_revision(assignment_.tests_from->commit), deadline_));
+      if (const auto& refusal = other_tree_->refusal())
+        throw Inconclusive(refusal->reason(), "In the commit that the tests come from: {}", refusal->what());
+    }
     plan_.emplace(host_.catalog, *tree_, assignment_.location.project, other_tree_ ? &*other_tree_ : nullptr);
     if (const evidence::Skill needed = plan_->skill(); host_.catalog.current(subject.skill) != needed) {
       throw Inconclusive(Reason::skill_hash_mismatch,
@@ -118,8 +123,7 @@ class Run {
     result_.observations.test_suite = suite_of(*tree_);
     projects_ = plan_->open();
     if (other_tree_) borrow_tests();
-    checks_.end(Outcome::passed,
-                fmt::format("{} files, {}", tree_->entries().size(), base::format_bytes(tree_->total_bytes())));
+    checks_.end(Outcome::passed, describe_commit(*tree_));
   }
 
   evidence::TestSuite suite_of(const source::Tree& tree) const {

@@ -18,6 +18,12 @@ struct Host {
   std::unique_ptr<source::Repository> open(const source::Location& location, const base::Deadline& deadline) const {
     return open_repository(location, source, cache, deadline);
   }
+  // For the hook, which waits for no download.
+  std::unique_ptr<source::Repository> open_offline(const fs::path& folder, const base::Deadline& deadline) const {
+    source::SourceOptions offline = source;
+    offline.fetches_submodules = false;
+    return open_repository(source::Location{.folder = folder}, offline, cache, deadline);
+  }
 };
 
 // The commit whose tests stand in for the subject's own.

@@ -4,23 +4,12 @@
 #include "evidence/reason.hpp"
 
 namespace proofgate::runner {
-namespace {
 
 using evidence::Inconclusive;
 using evidence::Reason;
 
-void refuse_submodules(const source::Tree& tree) {
-  for (const auto& [path, entry] : tree.entries()) {
-    if (entry.kind != source::EntryKind::submodule) continue;
-    throw Inconclusive(Reason::submodules_unsupported,
-                       "{} is a submodule. Its files are not in this commit, and Proofgate contacts no host that a "
-                       "repository names.",
-                       path);
-  }
-}
-
 // An attribute alone does no harm: only a pointer stands for content that is missing.
-void refuse_lfs_pointers(const source::Tree& tree) {
+void require_whole_commit(const source::Tree& tree) {
   std::vector<std::string> attribute_files;
   std::vector<std::string> pointer_sized;
   for (const auto& [path, entry] : tree.entries()) {
@@ -36,11 +25,18 @@ void refuse_lfs_pointers(const source::Tree& tree) {
   }
 }
 
-}  // namespace
-
-void require_whole_commit(const source::Tree& tree) {
-  refuse_submodules(tree);
-  refuse_lfs_pointers(tree);
+std::string describe_commit(const source::Tree& tree) {
+  std::string text = fmt::format("{} files, {}", tree.entries().size(), base::format_bytes(tree.total_bytes()));
+  for (const source::TreePart& part : tree.parts()) {
+    if (!part.folder.empty()) {
+      text += fmt::format("\nSubmodule {} at {}, from {}", part.folder, part.stored.commit,
+                          part.url.empty() ? "the local repository" : part.url);
+    }
+    for (const auto& [path, commit] : part.pins) {
+      if (tree.contains(path)) text += fmt::format("\nSubmodule {} is empty, as .gitmodules asks", path);
+    }
+  }
+  return text;
 }
 
 }  // namespace proofgate::runner

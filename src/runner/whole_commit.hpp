@@ -4,7 +4,10 @@
 
 namespace proofgate::runner {
 
-// Throws evidence::Inconclusive for a commit whose content is partly elsewhere: in a submodule, or in Git LFS.
+// Throws evidence::Inconclusive for a commit whose content is partly elsewhere: in Git LFS.
 void require_whole_commit(const source::Tree& tree);
+
+// For people: its size, and its submodules.
+std::string describe_commit(const source::Tree& tree);
 
 }  // namespace proofgate::runner

@@ -45,13 +45,18 @@ class DiskRepository final : public Repository {
     if (claims_a_ref && !read_refs(deadline).has_tip(revision) && !ref_contains(git_, revision, deadline)) {
       throw_not_contained(revision, url_);
     }
-    return {git_, revision.commit, limits_, deadline};
+    return {{git_, revision.commit}, limits_, deadline};
+  }
+
+  StoredCommit find_pinned(const std::string& commit, History /*history*/, const base::Deadline& deadline) override {
+    if (git_.find_commit(commit, deadline) != commit) throw_commit_not_found(commit, url_);
+    return {git_, commit};
   }
 
   bool has_uncommitted_changes(const base::Deadline& deadline) override {
     if (working_tree_.empty()) return false;
     base::Command status =
-        git_.command({"--work-tree=" + working_tree_.string(), "status", "--porcelain", "--ignore-submodules=all"});
+        git_.command({"--work-tree=" + working_tree_.string(), "status", "--porcelain", "--ignore-submodules=dirty"});
     status.directory = working_tree_;
     git_.turn_off_filters(status, deadline);
     return !base::run_process(status, deadline).output.empty();

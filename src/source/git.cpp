@@ -30,6 +30,12 @@ base::Environment git_environment(Git::Reach reach) {
 
 }  // namespace
 
+Git Git::ignoring_working_tree() const {
+  Git git = *this;
+  git.ignores_working_tree_ = true;
+  return git;
+}
+
 base::Command Git::command(std::initializer_list<std::string> arguments) const {
   base::Command command{.arguments = {"git"}, .environment = git_environment(reach_)};
   for (const char* setting : {"core.hooksPath=/dev/null", "core.fsmonitor=false", "credential.helper=", "gc.auto=0",
@@ -40,6 +46,7 @@ base::Command Git::command(std::initializer_list<std::string> arguments) const {
   // In quotes, since the variable is a list.
   if (std::error_code absent; exists(more_objects_, absent))
     command.environment["GIT_ALTERNATE_OBJECT_DIRECTORIES"] = (std::ostringstream() << more_objects_).str();
+  if (ignores_working_tree_) command.arguments.emplace_back("--work-tree=/");
   command.arguments.insert(command.arguments.end(), arguments);
   return command;
 }

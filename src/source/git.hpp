@@ -13,6 +13,8 @@ class Git {
 
   // From here on it finds objects in that folder too, once it exists.
   void add_objects(fs::path folder) { more_objects_ = std::move(folder); }
+  // A submodule's git directory names its working tree, and git fails when that is gone.
+  Git ignoring_working_tree() const;
 
   base::Command command(std::initializer_list<std::string> arguments) const;
   base::ProcessResult run(std::initializer_list<std::string> arguments, const base::Deadline& deadline) const;
@@ -30,6 +32,7 @@ class Git {
   fs::path directory_;
   Reach reach_;
   fs::path more_objects_;
+  bool ignores_working_tree_ = false;
 };
 
 }  // namespace proofgate::source

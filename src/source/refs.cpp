@@ -74,6 +74,10 @@ void throw_ref_not_found(std::string_view name, std::string_view url) {
                                url, name);
 }
 
+void throw_commit_not_found(std::string_view commit, std::string_view url) {
+  throw evidence::Inconclusive(evidence::Reason::ref_not_found, "{} has no commit {}. Push it there.", url, commit);
+}
+
 void throw_not_contained(const Revision& revision, std::string_view url) {
   const auto& [type, value] = revision.ref;
   throw evidence::Inconclusive(

@@ -28,6 +28,7 @@ Revision commit_revision(const std::string& commit);
 bool ref_contains(const Git& git, const Revision& revision, const base::Deadline& deadline);
 
 [[noreturn]] void throw_ref_not_found(std::string_view name, std::string_view url);
+[[noreturn]] void throw_commit_not_found(std::string_view commit, std::string_view url);
 [[noreturn]] void throw_not_contained(const Revision& revision, std::string_view url);
 
 }  // namespace proofgate::source

@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include "base/hash.hpp"
 #include "base/text.hpp"
 #include "evidence/reason.hpp"
 #include "evidence/redaction.hpp"
@@ -32,16 +33,30 @@ class RemoteRepository final : public Repository {
     if (!refs(deadline).has_tip(revision) && !ref_contains(history(deadline), revision, deadline)) {
       throw_not_contained(revision, url_);
     }
-    auto entry = cache_.find_or_make("commits", revision.commit, [&](const fs::path& folder) {
-      fetch(folder, {"--depth=1", address_, revision.commit + ":refs/heads/fetched"}, deadline);
-    });
-    const Git git(entry.path, Git::Reach::disk_only);
-    return {git, revision.commit, limits_, deadline, std::move(entry)};
+    return {fetch_commit(revision.commit, History::none, revision.commit, deadline), limits_, deadline};
+  }
+
+  // Nobody asks the host when the commit is in the cache, so the key says where it came from.
+  StoredCommit find_pinned(const std::string& commit, History history, const base::Deadline& deadline) override {
+    const std::string origin = base::sha256_hex(address_).substr(0, 16);
+    return fetch_commit(commit, history,
+                        fmt::format("{}-{}{}", commit, origin, history == History::whole ? "-whole" : ""), deadline);
   }
 
   bool has_uncommitted_changes(const base::Deadline& /*deadline*/) override { return false; }
 
  private:
+  StoredCommit fetch_commit(const std::string& commit, History history, const std::string& key,
+                            const base::Deadline& deadline) const {
+    auto entry = cache_.find_or_make("commits", key, [&](const fs::path& folder) {
+      fetch(folder,
+            {history == History::whole ? "--update-shallow" : "--depth=1", address_, commit + ":refs/heads/fetched"},
+            deadline);
+    });
+    const Git git(entry.path, Git::Reach::disk_only);
+    return {git, commit, std::make_shared<base::Cache::Entry>(std::move(entry))};
+  }
+
   const Refs& refs(const base::Deadline& deadline) {
     if (!refs_) {
       const auto listed =
@@ -84,6 +99,8 @@ class RemoteRepository final : public Repository {
   [[noreturn]] void throw_unreadable(const base::ProcessResult& result) const {
     // GitHub asks for a password for a missing repository and a private one alike. Git has no exit code for either.
     static const RE2 absent("not found|could not read Username|Authentication failed|does not appear to be a git");
+    static const RE2 no_commit("(?:not our ref|unadvertised object) ([[:xdigit:]]{40})");
+    if (std::string commit; RE2::PartialMatch(result.errors, no_commit, &commit)) throw_commit_not_found(commit, url_);
     if (RE2::PartialMatch(result.errors, absent)) {
       throw evidence::Inconclusive(evidence::Reason::ref_not_found,
                                    "{} does not exist or is private. For a private one, clone it and give the folder.",

@@ -1,13 +1,14 @@
 #include "source/repository.hpp"
 
-#include "evidence/reason.hpp"
 #include "source/disk_repository.hpp"
 #include "source/remote_repository.hpp"
+#include "source/submodules.hpp"
 
 namespace proofgate::source {
+namespace {
 
-std::unique_ptr<Repository> open_repository(const Location& location, const SourceOptions& options,
-                                            const base::Cache& cache, const base::Deadline& deadline) {
+std::unique_ptr<Repository> open_alone(const Location& location, const SourceOptions& options, const base::Cache& cache,
+                                       const base::Deadline& deadline) {
   if (location.is_local()) return open_local_repository(location.folder, options, deadline);
 
   constexpr std::string_view k_github = "https://github.com";
@@ -17,6 +18,43 @@ std::unique_ptr<Repository> open_repository(const Location& location, const Sour
   const bool is_url = address.find(':') < address.find('/');
   if (is_url) return open_remote_repository(location.github_url, address, options.limits, cache);
   return open_mirrored_repository(location.github_url, fs::absolute(address), options.limits);
+}
+
+class WithSubmodules final : public Repository {
+ public:
+  WithSubmodules(const Location& location, const SourceOptions& options, const base::Cache& cache,
+                 const base::Deadline& deadline)
+      : alone_(open_alone(location, options, cache, deadline)), location_(location), options_(options), cache_(cache) {}
+
+  std::string url() const override { return alone_->url(); }
+  Revision resolve(const std::string& name, const base::Deadline& deadline) override {
+    return alone_->resolve(name, deadline);
+  }
+  StoredCommit find_pinned(const std::string& commit, History history, const base::Deadline& deadline) override {
+    return alone_->find_pinned(commit, history, deadline);
+  }
+  bool has_uncommitted_changes(const base::Deadline& deadline) override {
+    return alone_->has_uncommitted_changes(deadline);
+  }
+
+  Tree open(const Revision& revision, const base::Deadline& deadline) override {
+    Tree tree = alone_->open(revision, deadline);
+    add_submodules(tree, location_, options_, cache_, deadline);
+    return tree;
+  }
+
+ private:
+  std::unique_ptr<Repository> alone_;
+  Location location_;
+  SourceOptions options_;
+  base::Cache cache_;
+};
+
+}  // namespace
+
+std::unique_ptr<Repository> open_repository(const Location& location, const SourceOptions& options,
+                                            const base::Cache& cache, const base::Deadline& deadline) {
+  return std::make_unique<WithSubmodules>(location, options, cache, deadline);
 }
 
 }  // namespace proofgate::source

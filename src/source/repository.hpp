@@ -13,6 +13,8 @@ struct Revision {
   evidence::Ref ref;
 };
 
+enum class History { none, whole };
+
 // Failures are evidence::Inconclusive: REF_NOT_FOUND for a repository or ref that does not exist, or is private.
 class Repository {
  public:
@@ -24,6 +26,8 @@ class Repository {
   virtual Revision resolve(const std::string& name, const base::Deadline& deadline) = 0;
   // Refuses a commit that the revision's ref does not contain: GitHub also serves the commits of forks by their id.
   virtual Tree open(const Revision& revision, const base::Deadline& deadline) = 0;
+  // A commit that another one pins by its id. No branch need contain it, since the pin vouches for it.
+  virtual StoredCommit find_pinned(const std::string& commit, History history, const base::Deadline& deadline) = 0;
   // Whether a local working tree differs from its HEAD.
   virtual bool has_uncommitted_changes(const base::Deadline& deadline) = 0;
 };
@@ -34,6 +38,8 @@ struct SourceOptions {
   // Where the snapshots of working trees are kept.
   fs::path snapshots;
   SizeLimits limits;
+  // Without it, submodules come only from a local repository's own copies.
+  bool fetches_submodules = true;
 };
 
 std::unique_ptr<Repository> open_repository(const Location& location, const SourceOptions& options,

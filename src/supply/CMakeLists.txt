@@ -1,1 +1,1 @@
-proofgate_module(supply USES sandbox)
+proofgate_module(supply USES sandbox source)

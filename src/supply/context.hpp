@@ -2,6 +2,7 @@
 
 #include "base/cache.hpp"
 #include "sandbox/sandbox.hpp"
+#include "source/repository.hpp"
 
 namespace proofgate::supply {
 
@@ -21,6 +22,7 @@ struct Context {
   // A line for the run's log.
   std::function<void(std::string_view)> note;
   std::function<void(const DownloadProgress&)> progress;
+  source::SourceOptions source;
 };
 
 }  // namespace proofgate::supply

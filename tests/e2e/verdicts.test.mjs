@@ -145,13 +145,6 @@ for (const [reason, files] of unsupported) {
   });
 }
 
-test("SUBMODULES_UNSUPPORTED for a commit with a submodule", async () => {
-  const folder = repository(passing);
-  git(folder, "update-index", "--add", "--cacheinfo", `160000,${"1".repeat(40)},vendor`);
-  git(folder, "commit", "--message", "Add a submodule");
-  assert.equal((await proofgate.verify(folder, "INCONCLUSIVE")).report.reasonCode, "SUBMODULES_UNSUPPORTED");
-});
-
 /** Verifies a commit whose test sleeps and then does `after`. `shutDown` gets the ids of the sleeper and of Proofgate. */
 async function assertCancelledBy(shutDown, after = "") {
   const { script, findSleeper } = sleeper();

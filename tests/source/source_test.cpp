@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "source/address.hpp"
 #include "source/location.hpp"
 #include "support/commits.hpp"
 
@@ -24,6 +25,31 @@ TEST(Paths, LieWithinWholeFoldersOnly) {
   EXPECT_TRUE(is_within("web", ""));
   EXPECT_FALSE(is_within("website/a", "web"));
   EXPECT_EQ(relative_to("web/a/b", "web"), "a/b");
+}
+
+TEST(Address, NamesARepositoryOnGitHubInEverySpelling) {
+  for (const char* text : {"https://github.com/acme/lib", "https://me:secret@GitHub.com/acme/lib.git/",
+                           "git@github.com:acme/lib.git", "git@github.com:/acme/lib", "git://github.com/acme/lib",
+                           "git+ssh://git@github.com:acme/lib.git", "ssh://git@ssh.github.com:443/acme/lib.git"})
+    EXPECT_EQ(Address::parse(text).github_url(std::nullopt), "https://github.com/acme/lib") << text;
+  EXPECT_EQ(Address::parse("git@github.com:acme/app.git").follow("../../other/lib.git").github_url(std::nullopt),
+            "https://github.com/other/lib");
+}
+
+TEST(Address, NamesNothingElse) {
+  for (const char* text :
+       {"acme/lib", "/srv/acme/lib", "file:///srv/acme/lib", "file://github.com/acme/lib", "ext::sh",
+        "https://github.com/acme/..", "https://github.com/acme/lib/../../../x", "https://github.com/acme",
+        "https://github.com@example.invalid/acme/lib", "https://github.com.example.invalid/acme/lib"})
+    EXPECT_EQ(Address::parse(text).github_url("/srv"), std::nullopt) << text;
+  EXPECT_EQ(Address::parse("https://github.com/acme/app").follow("../../../acme/lib").host, "");
+}
+
+TEST(Address, TakesTheMirrorForGitHub) {
+  const std::string mirror = "https://git.example.invalid/github/";
+  EXPECT_EQ(Address::parse("git@git.example.invalid:github/acme/lib.git").github_url(mirror),
+            "https://github.com/acme/lib");
+  EXPECT_EQ(Address::parse("https://git.example.invalid/private/acme/lib").github_url(mirror), std::nullopt);
 }
 
 TEST(Location, TakesAFolderBelowTheTopForAProject) {

@@ -27,7 +27,7 @@ class Commits {
       stream += fmt::format("M {} inline {}\ndata {}\n{}\n", is_link ? "120000" : "644", path, text.size(), text);
     }
     git({"fast-import", "--quiet", "--force"}, stream);
-    return {git_, git_.find_commit("main", deadline_).value(), {}, deadline_};
+    return {{git_, git_.find_commit("main", deadline_).value()}, {}, deadline_};
   }
 
  private:

@@ -63,7 +63,7 @@ ProjectCoverage::ProjectCoverage(const Application& application, const ShippedFo
                                  const base::Deadline& deadline) {
   const runner::Host& host = application.host();
   const source::Tree tree =
-      host.open({.folder = shipped.top}, deadline)->open(source::commit_revision(shipped.commit), deadline);
+      host.open_offline(shipped.top, deadline)->open(source::commit_revision(shipped.commit), deadline);
   const std::string folder =
       source::read_folder(weakly_canonical(shipped.folder).lexically_relative(weakly_canonical(shipped.top)).string())
           .value_or("");

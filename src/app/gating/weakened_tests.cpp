@@ -11,7 +11,7 @@ std::vector<evidence::Finding> weakened_between(Application& application, const 
                                                 const base::Deadline& deadline) {
   if (base_commit == commit) return {};
   const auto suite_at = [&](const std::string& name) {
-    const auto repository = application.host().open({.folder = local_repository}, deadline);
+    const auto repository = application.host().open_offline(local_repository, deadline);
     return runner::find_test_suite(application.host().catalog,
                                    repository->open(repository->resolve(name, deadline), deadline));
   };
