@@ -23,6 +23,12 @@ CurlLibrary load_curl() {
   library.bind(curl.multi_poll, "curl_multi_poll");
   library.bind(curl.multi_info_read, "curl_multi_info_read");
   library.bind(curl.multi_cleanup, "curl_multi_cleanup");
+  library.bind(curl.multi_wakeup, "curl_multi_wakeup");
+  library.bind(curl.url, "curl_url");
+  library.bind(curl.url_set, "curl_url_set");
+  library.bind(curl.url_get, "curl_url_get");
+  library.bind(curl.url_cleanup, "curl_url_cleanup");
+  library.bind(curl.free, "curl_free");
   decltype(&curl_global_init) global_init = nullptr;
   library.bind(global_init, "curl_global_init");
   if (global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) throw Error("libcurl cannot start");

@@ -1,8 +1,11 @@
 #include "base/http_client.hpp"
 
 #include <array>
+#include <condition_variable>
 #include <exception>
 #include <list>
+#include <mutex>
+#include <thread>
 
 #include "base/curl_library.hpp"
 #include "base/environment.hpp"
@@ -40,6 +43,9 @@ class ActiveTransfer {
     long status = 0;
     curl_.easy_getinfo(handle_.get(), CURLINFO_RESPONSE_CODE, &status);
     response_.status = static_cast<int>(status);
+    const char* url = nullptr;
+    curl_.easy_getinfo(handle_.get(), CURLINFO_EFFECTIVE_URL, &url);
+    response_.url = url == nullptr ? "" : url;
     std::string error;
     if (received_ > transfer_.request.max_response_bytes) {
       error = past_limit(transfer_.request);
@@ -91,6 +97,7 @@ class ActiveTransfer {
     set(CURLOPT_WRITEDATA, this);
     set(CURLOPT_HEADERFUNCTION, &take_header);
     set(CURLOPT_HEADERDATA, this);
+    if (request.accepts_compression) set(CURLOPT_ACCEPT_ENCODING, "");
     configure_connection(request);
     if (request.body) {
       set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body->size()));
@@ -142,33 +149,117 @@ class ActiveTransfer {
   std::unique_ptr<CURL, void (*)(CURL*)> handle_{curl_.easy_init(), curl_.easy_cleanup};
 };
 
+class Transfers {
+ public:
+  std::size_t size() const { return active_.size(); }
+  void add(HttpTransfer transfer) { active_.emplace_back(std::move(transfer), multi_.get()); }
+  // Safe on any thread.
+  void wake() const { curl_.multi_wakeup(multi_.get()); }
+
+  // Waits a little for the network, and ends those that are done.
+  void advance() {
+    int count = 0;
+    if (curl_.multi_poll(multi_.get(), nullptr, 0, Deadline::k_poll_interval.count(), nullptr) != CURLM_OK ||
+        curl_.multi_perform(multi_.get(), &count) != CURLM_OK) {
+      throw NetworkError("libcurl failed");
+    }
+    while (const CURLMsg* message = curl_.multi_info_read(multi_.get(), &count)) {
+      const auto ended = std::ranges::find(active_, message->easy_handle, &ActiveTransfer::handle);
+      ended->end(message->data.result);
+      active_.erase(ended);
+    }
+  }
+
+ private:
+  const CurlLibrary& curl_ = CurlLibrary::get();
+  std::unique_ptr<CURLM, CURLMcode (*)(CURLM*)> multi_{curl_.multi_init(), curl_.multi_cleanup};
+  std::list<ActiveTransfer> active_;
+};
+
 }  // namespace
 
 void http_transfer(const std::function<std::optional<HttpTransfer>()>& next, std::size_t parallel,
                    const Deadline& deadline) {
-  const CurlLibrary& curl = CurlLibrary::get();
-  const std::unique_ptr<CURLM, CURLMcode (*)(CURLM*)> multi(curl.multi_init(), curl.multi_cleanup);
-  std::list<ActiveTransfer> active;
+  Transfers transfers;
   for (;;) {
     deadline.check();
-    while (active.size() < parallel) {
+    while (transfers.size() < parallel) {
       auto transfer = next();
       if (!transfer) break;
-      active.emplace_back(std::move(*transfer), multi.get());
+      transfers.add(std::move(*transfer));
     }
-    if (active.empty()) return;
+    if (transfers.size() == 0) return;
+    transfers.advance();
+  }
+}
 
-    int count = 0;
-    if (curl.multi_poll(multi.get(), nullptr, 0, Deadline::k_poll_interval.count(), nullptr) != CURLM_OK ||
-        curl.multi_perform(multi.get(), &count) != CURLM_OK) {
-      throw NetworkError("libcurl failed");
-    }
-    while (const CURLMsg* message = curl.multi_info_read(multi.get(), &count)) {
-      const auto ended = std::ranges::find(active, message->easy_handle, &ActiveTransfer::handle);
-      ended->end(message->data.result);
-      active.erase(ended);
+// One failure ends the loop, and every transfer with it.
+class HttpConnections::Loop {
+ public:
+  Loop(std::size_t parallel, Deadline deadline) : parallel_(parallel), deadline_(std::move(deadline)) {}
+
+  void transfer(HttpTransfer transfer) {
+    bool has_ended = false;
+    transfer.on_end = [&, on_end = std::move(transfer.on_end)](HttpResponse response, const std::string& error) {
+      on_end(std::move(response), error);
+      const std::scoped_lock lock(mutex_);
+      has_ended = true;
+      changed_.notify_all();
+    };
+    std::unique_lock lock(mutex_);
+    waiting_.push_back(std::move(transfer));
+    transfers_.wake();
+    changed_.wait(lock, [&] { return has_ended || failure_; });
+    if (!has_ended) std::rethrow_exception(failure_);
+  }
+
+ private:
+  void run(const std::stop_token& stop) {
+    try {
+      while (!stop.stop_requested()) {
+        deadline_.check();
+        for (const std::scoped_lock lock(mutex_); !waiting_.empty() && transfers_.size() < parallel_;
+             waiting_.pop_front())
+          transfers_.add(std::move(waiting_.front()));
+        transfers_.advance();
+      }
+    } catch (const std::exception&) {
+      const std::scoped_lock lock(mutex_);
+      failure_ = std::current_exception();
+      changed_.notify_all();
     }
   }
+
+  std::size_t parallel_;
+  Deadline deadline_;
+  Transfers transfers_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::list<HttpTransfer> waiting_;
+  std::exception_ptr failure_;
+  std::jthread thread_{[this](const std::stop_token& stop) {
+    const std::stop_callback waker(stop, [this] { transfers_.wake(); });
+    run(stop);
+  }};
+};
+
+HttpConnections::HttpConnections(std::size_t parallel, Deadline deadline)
+    : loop_(std::make_unique<Loop>(parallel, std::move(deadline))) {}
+
+HttpConnections::~HttpConnections() = default;
+
+void HttpConnections::transfer(HttpTransfer transfer) { loop_->transfer(std::move(transfer)); }
+
+std::optional<std::string> resolve_url(const std::string& base, const std::string& reference) {
+  const CurlLibrary& curl = CurlLibrary::get();
+  const std::unique_ptr<CURLU, void (*)(CURLU*)> url(curl.url(), curl.url_cleanup);
+  char* text = nullptr;
+  if (curl.url_set(url.get(), CURLUPART_URL, base.c_str(), 0) != CURLUE_OK ||
+      curl.url_set(url.get(), CURLUPART_URL, reference.c_str(), 0) != CURLUE_OK ||
+      curl.url_get(url.get(), CURLUPART_URL, &text, 0) != CURLUE_OK) {
+    return std::nullopt;
+  }
+  return std::unique_ptr<char, void (*)(void*)>(text, curl.free).get();
 }
 
 HttpResponse http_fetch(const HttpRequest& request, const Deadline& deadline) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -29,6 +30,8 @@ struct HttpRequest {
   std::optional<std::string> body;
   // Only Authorization is kept from other hosts: leave this off when another header holds a secret.
   bool follow_redirects = false;
+  // The body arrives unpacked, and the limit is on that.
+  bool accepts_compression = false;
   std::uint64_t max_response_bytes = 16 * k_mib;
   // A server that sends nothing for this long has failed. Zero leaves it to the deadline.
   std::chrono::seconds stall_limit{0};
@@ -49,6 +52,8 @@ struct HttpResponse {
   // Names are in lower case.
   std::map<std::string, std::string> headers;
   std::string body;
+  // After redirects.
+  std::string url;
 
   bool ok() const { return status >= 200 && status < 300; }
 };
@@ -66,5 +71,22 @@ struct HttpTransfer {
 // Runs the transfers that `next` hands out, `parallel` at a time over shared connections, on the calling thread.
 void http_transfer(const std::function<std::optional<HttpTransfer>()>& next, std::size_t parallel,
                    const Deadline& deadline);
+
+// Runs the transfers of several threads over shared connections, on a thread of its own.
+class HttpConnections {
+ public:
+  HttpConnections(std::size_t parallel, Deadline deadline);
+  ~HttpConnections();
+
+  // Waits for its end, and throws what its functions or the deadline threw.
+  void transfer(HttpTransfer transfer);
+
+ private:
+  class Loop;
+  std::unique_ptr<Loop> loop_;
+};
+
+// As a browser would. Nothing if it makes no address.
+std::optional<std::string> resolve_url(const std::string& base, const std::string& reference);
 
 }  // namespace proofgate::base

@@ -15,7 +15,20 @@ using namespace std::chrono_literals;
 using evidence::Inconclusive;
 using evidence::Reason;
 
-std::uint64_t max_files(const Limits& limits) { return std::max<std::uint64_t>(limits.disk_bytes / 4096, 10'000); }
+// A file that is open and has no name escapes a walk, so the disk itself is watched too.
+constexpr std::uint64_t k_least_free_bytes = 128 * base::k_mib;
+
+std::uint64_t max_scratch_bytes(const Limits& limits) { return std::min(limits.disk_bytes, limits.memory_bytes); }
+
+std::uint64_t max_files(const Limits& limits) {
+  return std::max<std::uint64_t>(max_scratch_bytes(limits) / 4096, 10'000);
+}
+
+struct statvfs file_system_of(const fs::path& folder) {
+  struct statvfs disk{};
+  if (statvfs(folder.c_str(), &disk) != 0) base::throw_errno("cannot measure the sandbox's disk");
+  return disk;
+}
 
 struct ProcessUsage {
   std::uint64_t tasks = 0;
@@ -40,14 +53,14 @@ ProcessUsage sum_usage(const fs::path& proc) {
 
 }  // namespace
 
-std::uint64_t scratch_capacity(const Limits& limits) { return limits.disk_bytes + 512 * base::k_mib; }
+std::uint64_t scratch_capacity(const Limits& limits) { return max_scratch_bytes(limits) + 512 * base::k_mib; }
 
 std::uint64_t scratch_inodes(const Limits& limits) { return max_files(limits) + 100'000; }
 
-LimitWatch::LimitWatch(const Limits& limits, fs::path scratch, std::optional<fs::path> host_folder)
+LimitWatch::LimitWatch(const Limits& limits, fs::path scratch, std::vector<fs::path> host_folders)
     : limits_(limits),
       scratch_(std::move(scratch)),
-      host_folder_(std::move(host_folder)),
+      host_folders_(std::move(host_folders)),
       cgroup_(Cgroup::create(limits)) {}
 
 std::string LimitWatch::describe() const {
@@ -84,10 +97,10 @@ void LimitWatch::count_output(std::size_t bytes) {
 }
 
 void LimitWatch::check_counters() const {
-  struct statvfs disk{};
-  if (statvfs(scratch_.c_str(), &disk) != 0) base::throw_errno("cannot measure the sandbox's disk");
-  require_disk((disk.f_blocks - disk.f_bfree) * disk.f_frsize <= limits_.disk_bytes &&
-               disk.f_files - disk.f_ffree <= max_files(limits_));
+  const struct statvfs disk = file_system_of(scratch_);
+  const std::uint64_t bytes = (disk.f_blocks - disk.f_bfree) * disk.f_frsize;
+  require_disk(bytes <= limits_.disk_bytes && disk.f_files - disk.f_ffree <= max_files(limits_));
+  require_memory(bytes <= limits_.memory_bytes);
   if (!cgroup_) return;
   require_memory(!cgroup_->ran_out_of_memory());
   require_tasks(!cgroup_->ran_out_of_tasks());
@@ -99,8 +112,22 @@ void LimitWatch::check_processes(pid_t first_process) const {
   require_tasks(usage.tasks <= limits_.tasks);
 }
 
-void LimitWatch::check_host_folder() const {
-  if (host_folder_) require_disk(base::disk_usage(*host_folder_) <= limits_.disk_bytes);
+std::uint64_t LimitWatch::check_host_disk() const {
+  const struct statvfs disk = file_system_of(host_folders_.front());
+  const std::uint64_t free_bytes = disk.f_bavail * disk.f_frsize;
+  if (free_bytes >= k_least_free_bytes) return free_bytes;
+  throw Inconclusive(Reason::disk_limit_exceeded,
+                     "The disk that holds the cache has less than {} free; make room, or run `proofgate gc`.",
+                     base::format_bytes(k_least_free_bytes));
+}
+
+void LimitWatch::check_host_folders() {
+  const std::uint64_t free_bytes = check_host_disk();
+  std::uint64_t bytes = 0;
+  for (const fs::path& folder : host_folders_) bytes += base::disk_usage(folder);
+  require_disk(bytes <= limits_.disk_bytes);
+  walk_below_bytes_ = free_bytes - std::min(free_bytes, limits_.disk_bytes - bytes);
+  next_folder_walk_ = Clock::now() + 5s;
 }
 
 void LimitWatch::sample(pid_t first_process) {
@@ -109,14 +136,13 @@ void LimitWatch::sample(pid_t first_process) {
   next_sample_ = start + 40ms;
   check_counters();
   if (!cgroup_) check_processes(first_process);
-  if (start < next_folder_walk_) return;
-  next_folder_walk_ = start + 2s;
-  check_host_folder();
+  if (!host_folders_.empty() && (start >= next_folder_walk_ || check_host_disk() < walk_below_bytes_))
+    check_host_folders();
 }
 
-void LimitWatch::check_final() const {
+void LimitWatch::check_final() {
   check_counters();
-  check_host_folder();
+  if (!host_folders_.empty()) check_host_folders();
 }
 
 }  // namespace proofgate::sandbox

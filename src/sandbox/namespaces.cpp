@@ -15,6 +15,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 
@@ -39,8 +40,9 @@ struct SetUpPlan {
   std::string user_map;
   std::string group_map;
   std::string scratch_options;
-  std::string overlay_options;
-  std::string unprivileged_overlay_options;
+  // In the order in which to try them.
+  std::vector<std::string> overlay_options;
+  std::vector<std::string> unprivileged_overlay_options;
   std::vector<Bind> binds;
 };
 
@@ -85,8 +87,11 @@ void mount_scratch(SetUpPlan& plan, const ChildReport& report) noexcept {
   if (plan.overlay_options.empty()) return;
   // Renaming a lower folder takes redirects, which the kernel allows only to one who may set trusted attributes.
   const bool may_redirect = setxattr("/tmp/mounts", "trusted.probe", "", 0, 0) == 0;
-  const std::string& options = may_redirect ? plan.overlay_options : plan.unprivileged_overlay_options;
-  report.require(mount("root", "/tmp/root", "overlay", MS_NOSUID | MS_NODEV, options.c_str()) == 0, "mount an overlay");
+  const auto mounts = [](const std::string& options) {
+    return mount("root", "/tmp/root", "overlay", MS_NOSUID | MS_NODEV, options.c_str()) == 0;
+  };
+  report.require(std::ranges::any_of(may_redirect ? plan.overlay_options : plan.unprivileged_overlay_options, mounts),
+                 "mount an overlay");
 }
 
 int open_resolver_on_loopback(const ChildReport& report) noexcept {
@@ -96,6 +101,16 @@ int open_resolver_on_loopback(const ChildReport& report) noexcept {
   const sockaddr_in address{AF_INET, htons(53), {htonl(INADDR_LOOPBACK)}};
   report.require(bind(resolver, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0, "bind the resolver");
   return resolver;
+}
+
+int open_gateway_on_loopback(bool listens, const ChildReport& report) noexcept {
+  const int gateway = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  const sockaddr_in address{AF_INET, htons(k_gateway_port), {htonl(INADDR_LOOPBACK)}};
+  report.require(
+      gateway >= 0 && (!listens || (bind(gateway, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0 &&
+                                    listen(gateway, SOMAXCONN) == 0)),
+      "listen for the gateway");
+  return gateway;
 }
 
 // Raw calls: the C library's versions signal threads that this child does not have.
@@ -126,31 +141,47 @@ void confine_first_process(const Identity& job, const Cgroup* cgroup, rlim_t max
   report.require(prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && poll(&supervisor_ended, 1, 0) == 0, "tie the job to us");
 }
 
-}  // namespace
+void plan_overlay(const Layout& layout, SetUpPlan& plan) {
+  const auto add_choice = [&](const char* folders) {
+    plan.overlay_options.push_back(fmt::format("redirect_dir=on,lowerdir=/tmp/lower,{}", folders));
+    plan.unprivileged_overlay_options.push_back(fmt::format("userxattr,lowerdir=/tmp/lower,{}", folders));
+  };
+  plan.binds.push_back({layout.work_source, "/tmp/lower", true});
+  if (layout.changes) {
+    const fs::path& disk = layout.changes->path();
+    for (const char* folder : {"upper/work", "overlay"}) create_directories(disk / folder);
+    give_to_job(disk / "upper/work");
+    plan.binds.push_back({disk, "/tmp/disk", true});
+    // Without `volatile`, the overlay's end would wait for all that is thrown away to be written.
+    add_choice("upperdir=/tmp/disk/upper,workdir=/tmp/disk/overlay,volatile");
+  }
+  add_choice("upperdir=/tmp/upper,workdir=/tmp/overlay");
+}
 
-Namespaces::Namespaces(const std::vector<fs::path>& host_paths, WorkFolder work, const Limits& limits)
-    : limits_(limits) {
+SetUpPlan plan_for(const Layout& layout, const Limits& limits) {
   const Identity job = job_identity();
   SetUpPlan plan{job, fmt::format("{0} {0} 1", job.user), fmt::format("{0} {0} 1", job.group),
                  fmt::format("size={},nr_inodes={},mode=755", scratch_capacity(limits), scratch_inodes(limits))};
-  for (const fs::path& path : host_paths) {
+  for (const auto& [inside, path] : layout.mounts)
     plan.binds.push_back({path, fmt::format("/tmp/mounts/{}", plan.binds.size()), is_directory(path)});
-  }
-  if (work == WorkFolder::shared) plan.binds.back().target = "/tmp/root/work";
-  if (work == WorkFolder::overlay) {
-    const auto folders = fmt::format("lowerdir={},upperdir=/tmp/upper,workdir=/tmp/overlay", plan.binds.back().target);
-    plan.overlay_options = "redirect_dir=on," + folders;
-    plan.unprivileged_overlay_options = "userxattr," + folders;
-  }
+  if (layout.work == WorkFolder::overlay) plan_overlay(layout, plan);
+  if (layout.work == WorkFolder::shared) plan.binds.push_back({layout.work_source, "/tmp/root/work", true});
+  if (layout.layer_source) plan.binds.push_back({*layout.layer_source, "/tmp/root/layer", true});
+  return plan;
+}
 
+}  // namespace
+
+Namespaces::Namespaces(const Layout& layout, const Limits& limits) : limits_(limits) {
+  SetUpPlan plan = plan_for(layout, limits);
   ChildReport report;
   const pid_t pid = fork();
   if (pid == 0) {
     leave_host_namespaces(plan, report);
     mount_scratch(plan, report);
     const std::array kept{open("/proc/self/ns/user", O_RDONLY), open("/proc/self/ns/mnt", O_RDONLY),
-                          open("/proc/self/ns/net", O_RDONLY), open("/tmp", O_RDONLY | O_DIRECTORY),
-                          open_resolver_on_loopback(report)};
+                          open("/proc/self/ns/net", O_RDONLY),  open("/tmp", O_RDONLY | O_DIRECTORY),
+                          open_resolver_on_loopback(report),    open_gateway_on_loopback(layout.has_gateway, report)};
     report.send(getpid(), kept);
     _exit(0);
   }
@@ -158,7 +189,7 @@ Namespaces::Namespaces(const std::vector<fs::path>& host_paths, WorkFolder work,
   auto received = report.receive();
   if (!received.failure.empty()) throw_unavailable(received.failure);
   std::size_t next = 0;
-  for (base::Fd* kept : {&user_, &mounts_, &network_, &scratch_, &resolver_}) {
+  for (base::Fd* kept : {&user_, &mounts_, &network_, &scratch_, &resolver_, &gateway_}) {
     *kept = std::move(received.descriptors.at(next++));
   }
 }

@@ -13,17 +13,19 @@ namespace proofgate::sandbox {
 
 // The mounts and the network that a sandbox's jobs share. Only our descriptors keep them alive, so they vanish
 // with this process however it ends. In them, /tmp is the scratch file system:
-//   mounts/N   the Nth host path
-//   root       the jobs' root folder: empty, or an overlay on the last host path
-//   root/work  a folder in that; or the last host path itself
+//   mounts/N   the layout's Nth mount
+//   root       the jobs' root folder: empty, or an overlay on the work source
+//   root/work  a folder in that; or the work source itself
 class Namespaces {
  public:
-  Namespaces(const std::vector<fs::path>& host_paths, WorkFolder work, const Limits& limits);
+  Namespaces(const Layout& layout, const Limits& limits);
 
   // The scratch file system, as this process reaches it.
   fs::path scratch() const { return scratch_.path(); }
   // Bound to port 53 of the jobs' loopback.
   int resolver_socket() const { return resolver_.get(); }
+  // Listens there on k_gateway_port, if the layout asks for that.
+  int gateway_socket() const { return gateway_.get(); }
 
   // Starts a program there, without privileges, as the first process of a process namespace: when it ends or is
   // killed, nothing that it started is left. It is killed when the calling thread ends.
@@ -36,6 +38,7 @@ class Namespaces {
   base::Fd network_;
   base::Fd scratch_;
   base::Fd resolver_;
+  base::Fd gateway_;
 };
 
 }  // namespace proofgate::sandbox

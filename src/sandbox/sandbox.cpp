@@ -12,12 +12,12 @@
 namespace proofgate::sandbox {
 namespace {
 
-std::vector<fs::path> host_paths(const Layout& layout) {
-  std::vector<fs::path> paths;
-  paths.reserve(layout.mounts.size() + 1);
-  for (const auto& [inside, source] : layout.mounts) paths.push_back(source);
-  if (layout.work != WorkFolder::empty) paths.push_back(layout.work_source);
-  return paths;
+std::vector<fs::path> writable_host_folders(const Layout& layout) {
+  std::vector<fs::path> folders;
+  if (layout.work == WorkFolder::shared) folders.push_back(layout.work_source);
+  if (layout.layer_source) folders.push_back(*layout.layer_source);
+  if (layout.changes) folders.push_back(layout.changes->path());
+  return folders;
 }
 
 std::pair<std::int64_t, std::int64_t> change_time(const fs::path& path) {
@@ -30,9 +30,9 @@ std::pair<std::int64_t, std::int64_t> change_time(const fs::path& path) {
 
 Sandbox::Sandbox(const Layout& layout, const Limits& limits)
     : bubblewrap_(bubblewrap_arguments(layout)),
-      namespaces_(host_paths(layout), layout.work, limits),
-      limits_(limits, namespaces_.scratch(),
-              layout.work == WorkFolder::shared ? std::optional(layout.work_source) : std::nullopt) {
+      changes_(layout.changes),
+      namespaces_(layout, limits),
+      limits_(limits, namespaces_.scratch(), writable_host_folders(layout)) {
   furnish(namespaces_.scratch(), layout);
   work_ = base::Fd::open(namespaces_.scratch() / "root/work", O_RDONLY | O_DIRECTORY);
   root_change_time_ = change_time(namespaces_.scratch() / "root");
@@ -74,7 +74,8 @@ int Sandbox::run(const Job& job, const JobOutput& output, const base::Deadline& 
   return *exit_code;
 }
 
-Captured run_captured(Sandbox& sandbox, const Job& job, const base::Deadline& deadline) {
+Captured run_captured(Sandbox& sandbox, const Job& job, const base::Deadline& deadline,
+                      const std::function<void()>& tick) {
   constexpr std::size_t k_kept_bytes = 64 * 1024;
   std::string text;
   // Programs put the cause first or last, so it is the middle that goes.
@@ -82,7 +83,7 @@ Captured run_captured(Sandbox& sandbox, const Job& job, const base::Deadline& de
     text += chunk;
     if (text.size() > k_kept_bytes) text.erase(k_kept_bytes / 2, text.size() - k_kept_bytes);
   };
-  const int exit_code = sandbox.run(job, {keep}, deadline);
+  const int exit_code = sandbox.run(job, {keep, tick}, deadline);
   return {exit_code, base::printable(base::trim(text))};
 }
 

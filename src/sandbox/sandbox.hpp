@@ -37,6 +37,7 @@ class Sandbox {
   fs::path reports_folder() const { return namespaces_.scratch() / "proofgate/reports"; }
   // The first hundred names that jobs tried to resolve.
   const std::set<std::string>& names_looked_up() const { return names_looked_up_; }
+  int gateway_socket() const { return namespaces_.gateway_socket(); }
   bool has_cgroup() const { return limits_.cgroup() != nullptr; }
   std::string describe_limits() const { return limits_.describe(); }
 
@@ -45,6 +46,7 @@ class Sandbox {
   void answer_name_lookups();
 
   std::vector<std::string> bubblewrap_;
+  std::shared_ptr<const base::Cache::Draft> changes_;
   Namespaces namespaces_;
   LimitWatch limits_;
   base::Fd work_;
@@ -61,6 +63,7 @@ struct Captured {
 };
 
 // For our own short commands.
-Captured run_captured(Sandbox& sandbox, const Job& job, const base::Deadline& deadline);
+Captured run_captured(Sandbox& sandbox, const Job& job, const base::Deadline& deadline,
+                      const std::function<void()>& tick = {});
 
 }  // namespace proofgate::sandbox

@@ -25,4 +25,7 @@ struct Context {
   source::SourceOptions source;
 };
 
+// Throws evidence::Inconclusive.
+void require_downloads_fit(std::uint64_t bytes, const Context& context);
+
 }  // namespace proofgate::supply

@@ -51,12 +51,15 @@ class LayerDraft {
 
  private:
   sandbox::Layout full_layout() const;
+  int open_inside(const std::string& path, int flags) const;
 
   fs::path files_;
   const Context& context_;
   // Holds a hard link to each download, so that `gc` cannot take it from under us.
   base::Cache::Draft kept_;
   Downloads downloads_;
+  // By the same names: where each came from, and its file.
+  std::map<std::string, std::pair<std::string, fs::path>> origins_;
   std::string registry_problem_;
 };
 

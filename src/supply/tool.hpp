@@ -83,7 +83,8 @@ Tool provide_tool(const ToolKind& kind, const ToolPin& pin, const Context& conte
 // The folders two above each file of this name in PATH, with links resolved.
 std::vector<fs::path> prefixes_in_path(std::string_view program);
 
-// For a ToolSource. Fails unless the file has this SHA-256.
+// Both are for a ToolSource. The second fails unless the file has this SHA-256.
+std::string download_text(const base::HttpRequest& request, const Context& context);
 void download_verified(const base::HttpRequest& request, std::string_view sha256_hex, const fs::path& file,
                        const Context& context);
 
