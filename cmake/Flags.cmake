@@ -8,6 +8,8 @@ add_link_options(LINKER:--as-needed LINKER:-z,relro)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # g++ 12 raises these inside libstdc++'s own string and optional code (GCC bugs 105329 and 80635).
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+  # A unity build includes source files, which g++ then takes for headers.
+  add_compile_options(-Wno-subobject-linkage)
 else()
   # clang reports libstdc++ 12's own use of get_temporary_buffer in every stable_sort.
   add_compile_options(-Wno-deprecated-declarations)
