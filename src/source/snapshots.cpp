@@ -2,6 +2,8 @@
 
 #include <sys/stat.h>
 
+#include <future>
+
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "evidence/reason.hpp"
@@ -50,6 +52,7 @@ class SnapshotMaker {
 
   Differences differences() const {
     Differences found;
+    auto listing = std::async(std::launch::async, [&] { return unwatched_files(); });
     const std::string status = output(git_, {"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind",
                                              "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty"});
     for (const std::string_view record : base::split(status, '\0')) {
@@ -60,14 +63,7 @@ class SnapshotMaker {
       // One that ends in a slash is another repository.
       if (record.starts_with("? ") && !record.ends_with('/')) found.add(top_, record.substr(2), false);
     }
-    // git was told not to look at these. Only a sparse checkout lacks its files without having removed them.
-    const std::string index = output(git_, {"ls-files", "-v", "-z"});
-    for (const std::string_view record : base::split(index, '\0')) {
-      if (record.empty() || record[0] == 'H' || record[0] == 'M') continue;
-      std::error_code absent;
-      if (record[0] == 'h' || exists(symlink_status(top_ / record.substr(2), absent)))
-        found.add(top_, record.substr(2), false);
-    }
+    for (const std::string& path : listing.get()) found.add(top_, path, false);
     return found;
   }
 
@@ -94,6 +90,19 @@ class SnapshotMaker {
   }
 
  private:
+  // git was told not to look at these. Only a sparse checkout lacks its files without having removed them.
+  std::vector<std::string> unwatched_files() const {
+    std::vector<std::string> paths;
+    const std::string index = output(git_, {"ls-files", "-v", "-z"});
+    for (const std::string_view record : base::split(index, '\0')) {
+      if (record.empty() || record[0] == 'H' || record[0] == 'M') continue;
+      std::error_code absent;
+      if (record[0] == 'h' || exists(symlink_status(top_ / record.substr(2), absent)))
+        paths.emplace_back(record.substr(2));
+    }
+    return paths;
+  }
+
   // A commit's time may choose its runtime, which should be HEAD's.
   std::string time_of(const std::optional<std::string>& head) const {
     if (head)
