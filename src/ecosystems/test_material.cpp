@@ -29,6 +29,20 @@ bool is_settings_file(const std::string& path) {
   return RE2::PartialMatch(path, name);
 }
 
+// Platforms and libraries load such files though no code names them: a manifest, a schema, a translation.
+bool may_describe_product(const std::string& path, const Paths& code_folders) {
+  static const RE2 structured(R"((?i)\.(json[c5]?|ya?ml|toml|xml|ini|plist)$)", RE2::Latin1);
+  static const RE2 description(R"((?i)schema|openapi|swagger|locale|i18n|translation)", RE2::Latin1);
+  return RE2::PartialMatch(path, structured) &&
+         (code_folders.contains(folder_of(path)) || folder_of(path).empty() || RE2::PartialMatch(path, description));
+}
+
+bool is_named_as_examples(const std::string& path) {
+  static const RE2 name(R"((?i)(^|[/._-])(cases|vectors|samples?|inputs?|outputs?|answers|results)([/._-]|$))",
+                        RE2::Latin1);
+  return RE2::PartialMatch(path, name);
+}
+
 bool is_document(const std::string& path) {
   static const RE2 name(R"((?i)\.(mdx?|rst|adoc)$|(^|/)(readme|change|licen[cs]e|docs?/|node_modules/))", RE2::Latin1);
   return RE2::PartialMatch(path, name);
@@ -154,6 +168,10 @@ class MaterialFinder {
         candidates.insert(path);
       }
     }
+    std::erase_if(candidates, [&](const std::string& path) {
+      return may_describe_product(path, code_folders) && !is_named_as_expectation(path) &&
+             !is_named_as_examples(path) && !is_named_for_tests(path) && !tested_.contains(subject_of(path));
+    });
     if (candidates.empty()) return;
     const NamedFiles named(candidates);
     read_each(tree_, readers,

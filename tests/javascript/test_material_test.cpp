@@ -50,7 +50,7 @@ class NodeMaterial : public testing::Test {
 TEST_F(NodeMaterial, DataThatOnlyTestsReadIsTheirs) {
   const std::vector<std::pair<const char*, const char*>> reads{
       {"require('./add.expected.json')", "src/add.expected.json"},
-      {"require('./sums')", "src/sums.json"},
+      {"require('./cases')", "src/cases.json"},
       {"readFileSync(join(__dirname, '..', 'golden', 'add.txt'))", "golden/add.txt"},
       {"readFileSync(`${root}/answers/${name}.txt`)", "answers/1.txt"},
       {"readdirSync(join(root, 'cases'))", "cases/deep/1.yaml"},
@@ -68,7 +68,8 @@ TEST_F(NodeMaterial, DataOfTheProductIsCode) {
                 IsEmpty())
         << product;
   }
-  for (const std::string path : {"README.md", "tsconfig.json", "bin/add", "src/App.vue", "db/schema.sql"})
+  for (const std::string path :
+       {"README.md", "tsconfig.json", "bin/add", "src/App.vue", "db/schema.sql", "action.yml", "locales/de.json"})
     EXPECT_THAT(material("readFileSync('../" + path + "')", {{path, ""}}), IsEmpty()) << path;
   EXPECT_THAT(material("describe('config', () => {})", {{"config/default.json", ""}}), IsEmpty());
   EXPECT_THAT(material("", {{"words.json", ""}, {"words.test.js", "require('./words.json')"}}),
@@ -77,8 +78,8 @@ TEST_F(NodeMaterial, DataOfTheProductIsCode) {
 
 TEST_F(NodeMaterial, HelpersThatOnlyTestsImportAreTheirs) {
   const char* throwing = "exports.same = (a, b) => { if (a !== b) throw new Error(); };";
-  EXPECT_THAT(material("require('./testing')", {{"src/testing.js", "require('./sums.json')"}, {"src/sums.json", ""}}),
-              ElementsAre("src/sums.json", "src/testing.js"));
+  EXPECT_THAT(material("require('./testing')", {{"src/testing.js", "require('./cases.json')"}, {"src/cases.json", ""}}),
+              ElementsAre("src/cases.json", "src/testing.js"));
   EXPECT_THAT(material("import '@/mocks/clock'", {{"src/mocks/clock.ts", ""}}), ElementsAre("src/mocks/clock.ts"));
   EXPECT_THAT(material("require('./same').same(add(1, 2), 3)", {{"src/same.js", throwing}}),
               ElementsAre("src/same.js"));

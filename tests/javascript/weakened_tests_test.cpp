@@ -96,6 +96,7 @@ TEST_F(WeakenedTests, HonestChangesHaveNoFinding) {
       edited_test("// more", "it('is new', () => { expect(sum(0, 0)).toBe(0); });"),
       edited_test("{ sum }", "{ sum, product }"),
       edited_test("// more", "// a comment"),
+      {{"src/new.test.ts", "import { Sum } from './index';\nconst zero: Sum = () => 0;\nit('a', zero);"}},
       edited_test("toBe(3);", "toBe(3);\n    expect(sum(0, 0)).toBe(0);"),
       edited_test("    expect(", "    const none = sum(0, 0)\n    // why\n    expect(none).toBe(0)\n    expect("),
       edited_test("toBe(3);", "toBe(3);\n    for (const n of [1, 2]) {\n      expect(sum(n, 0)).toBe(n);\n    }"),

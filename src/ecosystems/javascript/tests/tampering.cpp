@@ -115,7 +115,9 @@ class TamperingFinder {
     const bool is_argument = text(at - 1) == "(" && text(at - 3) == "." && text(target.end) == ",";
     const bool is_written = is_argument && base::contains(k_writers, text(at - 2));
     const bool is_declared = base::contains(std::array{"const", "let", "var", "{", ","}, text(at - 1));
-    const bool is_assigned = is_assignment_sign(tokens_, target.end) && (target.has_members || !is_declared);
+    const bool is_type = text(at - 1) == ":" || (text(at - 1) == "|" && text(at - 2) != "|");
+    const bool is_assigned =
+        is_assignment_sign(tokens_, target.end) && !is_type && (target.has_members || !is_declared);
     if (target.owner == Owner::runner) {
       if (is_written || is_assigned || (is_argument && base::contains(k_mockers, text(at - 2)))) ++found_.with_runner;
     } else if (is_written || is_assigned) {
