@@ -19,6 +19,7 @@ set(proofgate_modules
   base config signing evidence store sandbox supply source shell results proof
   ecosystems
   ecosystems/javascript
+  ecosystems/python
   ecosystems/commands
   gate guard runner app http mcp hooks cli)
 foreach(module ${proofgate_modules})

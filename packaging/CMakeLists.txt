@@ -33,7 +33,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "libcurl4 (>= 7.85), libexpat1, libpq5, libssl3, bubblewrap (>= 0.8), ca-certificates, git, systemd-standalone-sysusers | systemd-sysusers")
 # For the code under test: native addons need a compiler, and test runners call ps.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, make, procps, python3")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, make, procps, python3, python3-pip")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "postgresql")
 file(GLOB CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA debian/*)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)

@@ -73,6 +73,8 @@ class ActiveTransfer {
                                        {CURLOPT_SSLKEY, &request.client_key}}) {
       if (*text) set(option, (*text)->c_str());
     }
+    if (request.uses_netrc) set(CURLOPT_NETRC, long{CURL_NETRC_OPTIONAL});
+    if (const auto file = variable("NETRC")) set(CURLOPT_NETRC_FILE, file->c_str());
     if (!request.accepts_any_certificate_unsafe) return;
     for (const CURLoption check :
          {CURLOPT_SSL_VERIFYPEER, CURLOPT_SSL_VERIFYHOST, CURLOPT_PROXY_SSL_VERIFYPEER, CURLOPT_PROXY_SSL_VERIFYHOST}) {

@@ -44,6 +44,8 @@ struct HttpRequest {
   // Files of PEM, for a server that asks who we are.
   std::optional<std::string> client_certificate;
   std::optional<std::string> client_key;
+  // Logs in with what the user's netrc file has for the host.
+  bool uses_netrc = false;
   bool accepts_any_certificate_unsafe = false;
 };
 

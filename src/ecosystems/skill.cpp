@@ -29,6 +29,7 @@ PatternSkill::PatternSkill(std::string_view text)
       skip(any_of(json, "skips")),
       focus(any_of(json, "focuses")),
       tampering(any_of(json, "tamperings")),
+      definition(any_of(json, "definitions")),
       assertion(any_of(json, "assertions")),
       module_name(any_of(json, "moduleNames")),
       import_text(any_of(json, "imports")),

@@ -32,6 +32,8 @@ struct PatternSkill {
   RE2 skip;
   RE2 focus;
   RE2 tampering;
+  // In a language where a name may be defined again, to replace a test: the groups are the indentation and the name.
+  RE2 definition;
   // Of a whole statement of that code. One that only asserts may be added to a test without changing it.
   RE2 assertion;
 

@@ -46,6 +46,20 @@ std::size_t lines_of_assertion(std::span<const std::string_view> lines, const Pa
   return 0;
 }
 
+std::int64_t count_redefinitions(std::span<const std::string_view> lines, const PatternSkill& skill) {
+  // By indentation, the names that the open blocks have defined.
+  std::map<std::size_t, std::set<std::string>> blocks;
+  std::int64_t count = 0;
+  for (const std::string_view line : lines) {
+    std::string indentation;
+    std::string name;
+    if (!RE2::PartialMatch(line, skill.definition, &indentation, &name)) continue;
+    blocks.erase(blocks.upper_bound(indentation.size()), blocks.end());
+    if (!blocks[indentation.size()].insert(name).second) ++count;
+  }
+  return count;
+}
+
 std::string module_name_of(const std::string& path, const PatternSkill& skill) {
   std::vector<re2::StringPiece> groups(static_cast<std::size_t>(skill.module_name.NumberOfCapturingGroups()) + 1);
   if (!skill.module_name.Match(path, 0, path.size(), RE2::UNANCHORED, groups.data(), static_cast<int>(groups.size())))
@@ -126,6 +140,7 @@ evidence::TestOutline outline_of(std::string_view code, const PatternSkill& skil
     outline.tamperings += count(skill.tampering);
   }
   end_part();
+  outline.tamperings += count_redefinitions(lines, skill);
   return outline;
 }
 

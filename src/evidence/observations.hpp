@@ -31,6 +31,7 @@ enum class FindingCode {
   service_missing,
   service_unsupported,
   docker_needed,
+  module_missing,
 };
 constexpr auto enum_names(FindingCode) {
   return std::array{
@@ -38,7 +39,7 @@ constexpr auto enum_names(FindingCode) {
       "NO_TESTS_RAN",      "COVERAGE_TOO_LOW",    "TESTS_REMOVED",       "TESTS_SKIPPED",
       "TESTS_MODIFIED",    "TEST_SCRIPT_CHANGED", "TEST_CONFIG_CHANGED", "TEST_RUNNER_CHANGED",
       "PROJECTS_NOT_RUN",  "SETTINGS_DROPPED",    "RENAME_REFUSED",      "DEPENDENCIES_UNPINNED",
-      "SERVICE_MISSING",   "SERVICE_UNSUPPORTED", "DOCKER_NEEDED",
+      "SERVICE_MISSING",   "SERVICE_UNSUPPORTED", "DOCKER_NEEDED",       "MODULE_MISSING",
   };
 }
 

@@ -53,6 +53,8 @@ void furnish_root(const fs::path& root) {
     }
   }
   for (const char* folder : {"tmp", "var/tmp", "home"}) give_to_job(root / folder);
+  // An overlay copies the folder up on its first change, which would later look like a change of the root.
+  if (exists(root / "layer")) give_to_job(root / "layer");
   permissions(root, fs::perms{0555});
 }
 

@@ -36,6 +36,9 @@ struct Surroundings {
   std::function<std::vector<std::string>(const PackageSelection&)> package_folders = [](const PackageSelection&) {
     return std::vector<std::string>();
   };
+  // The lines of a task that a Python project's files give to a runner, such as `poe`.
+  std::function<std::vector<TaskScript>(const std::string& folder, std::string_view runner, const std::string& task)>
+      python_task = [](const std::string&, std::string_view, const std::string&) { return std::vector<TaskScript>(); };
   std::function<std::vector<TaskScript>(const std::string& package, const std::string& task)> task_scripts =
       [](const std::string&, const std::string&) { return std::vector<TaskScript>(); };
 };

@@ -12,7 +12,7 @@ void read_proofgate(Interpreter& interpreter, const Invocation& call, const Site
   interpreter.add(std::move(effect));
 }
 
-constexpr std::array<std::pair<std::string_view, Reader*>, 29> k_readers{{
+constexpr auto k_readers = std::to_array<std::pair<std::string_view, Reader*>>({
     {"@removes", read_removal},
     {"@fills", read_filling},
     {"@stream", read_stream_editor},
@@ -31,6 +31,8 @@ constexpr std::array<std::pair<std::string_view, Reader*>, 29> k_readers{{
     {"@container", read_remote_shell},
     {"@shell", read_shell},
     {"@defers", read_deferred},
+    {"@python_task", read_python_task},
+    {"@python_publish", read_python_publish},
     {"@tasks", read_task},
     {"@install", read_install},
     {"@publish", read_package_publish},
@@ -42,7 +44,7 @@ constexpr std::array<std::pair<std::string_view, Reader*>, 29> k_readers{{
     {"@proofgate", read_proofgate},
     {"@runs", read_wrapper},
     {"@runs_second", read_wrapper},
-}};
+});
 
 // A file of the project may have any name, that of an installed program too.
 bool is_own_script(const Invocation& call) {

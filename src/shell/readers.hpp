@@ -30,7 +30,7 @@ Reader read_git_alias, read_git_push, read_git_checkout, read_git_restore, read_
 Reader read_wrapper, read_remote_shell, read_shell, read_script_file, read_deferred;
 void read_program_file(Interpreter& interpreter, const Invocation& call, const Site& site, bool may_be_shell);
 // tasks.cpp
-Reader read_task, read_install, read_package_publish, read_make;
+Reader read_task, read_install, read_package_publish, read_make, read_python_task, read_python_publish;
 // inline_code.cpp
 Reader read_interpreter;
 void read_code(Interpreter& interpreter, std::string_view code, Effect& effect, const Site& site);

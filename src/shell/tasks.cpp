@@ -28,20 +28,28 @@ std::vector<std::string> selected_packages(const Interpreter& interpreter, const
   return interpreter.surroundings().package_folders(selection);
 }
 
-// Gives the task's own lines; nothing if no package has it.
+// Gives the task's own lines.
+std::string run_task_scripts(Interpreter& interpreter, std::vector<TaskScript> scripts, const Site& site,
+                             std::span<const Word> arguments) {
+  std::string source;
+  for (TaskScript& script : scripts) {
+    if (script.takes_arguments) source += script.line + "\n";
+    for (const Word& argument : script.takes_arguments ? arguments : std::span<const Word>()) {
+      if (argument.text != "--") script.line += " " + quoted({&argument, 1});
+    }
+    if (interpreter.is_first_visit(script.folder + " " + script.line))
+      interpreter.run_script({script.line}, in_project_file(site, {script.folder}));
+  }
+  return source;
+}
+
+// The same; nothing if no package has it.
 std::string run_package_task(Interpreter& interpreter, const Invocation& call, const Site& site,
                              const std::string& task, std::span<const Word> arguments = {}) {
   std::string source;
   for (const std::string& package : selected_packages(interpreter, call, site)) {
     if (interpreter.written_to({package + "/package.json"})) interpreter.add_hidden(quoted(call.words()), site);
-    for (TaskScript& script : interpreter.surroundings().task_scripts(package, task)) {
-      if (script.takes_arguments) source += script.line + "\n";
-      for (const Word& argument : script.takes_arguments ? arguments : std::span<const Word>()) {
-        if (argument.text != "--") script.line += " " + quoted({&argument, 1});
-      }
-      if (interpreter.is_first_visit(script.folder + " " + script.line))
-        interpreter.run_script({script.line}, in_project_file(site, {script.folder}));
-    }
+    source += run_task_scripts(interpreter, interpreter.surroundings().task_scripts(package, task), site, arguments);
   }
   return source;
 }
@@ -189,6 +197,30 @@ void read_package_publish(Interpreter& interpreter, const Invocation& call, cons
     interpreter.add(effect);
   }
   run_package_task(interpreter, call, packing, "postpublish");
+}
+
+void read_python_task(Interpreter& interpreter, const Invocation& call, const Site& site) {
+  Words words = call.has_mode("@runs") ? call.inner_command() : call.operand_words();
+  if (call.program() == "tox") words.assign(1, call.value_of("-e").value_or(Word{""}));
+  const bool is_readable = !words.empty() && words[0].known && site.origin.machine == Origin::Machine::local;
+  auto scripts = is_readable ? interpreter.surroundings().python_task(site.folder.text, call.program(), words[0].text)
+                             : std::vector<TaskScript>();
+  if (scripts.empty()) {
+    Reader* usual = call.has_mode("@tasks") ? read_task : read_by_table;
+    return (call.has_mode("@runs") ? read_wrapper : usual)(interpreter, call, site);
+  }
+  if (interpreter.written_to({scripts[0].folder + "/pyproject.toml"}))
+    interpreter.add_hidden(quoted(call.words()), site);
+  const std::size_t first = interpreter.effects().size();
+  Effect runner = describe(call, site);
+  runner.source = run_task_scripts(interpreter, std::move(scripts), site, std::span(words).subspan(1));
+  add_task(interpreter, std::move(runner), words[0].text, first, site);
+}
+
+void read_python_publish(Interpreter& interpreter, const Invocation& call, const Site& site) {
+  Effect effect = describe(call, site);
+  if (effect.shipment) effect.shipment->kind = Shipment::Kind::package;
+  interpreter.add(std::move(effect));
 }
 
 void read_make(Interpreter& interpreter, const Invocation& call, const Site& site) {

@@ -154,6 +154,8 @@ void Tool::add_to(sandbox::Layout& layout) const {
     for (const std::string& part : kind->parts) {
       if (exists(prefix / part)) layout.mounts[fmt::format("{}/{}", kind->folder, part)] = prefix / part;
     }
+    if (kind->knows_its_prefix && !base::lies_within(prefix, sandbox::k_work_folder))
+      layout.links[prefix] = kind->folder;
   }
 }
 

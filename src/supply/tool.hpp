@@ -41,6 +41,8 @@ struct ToolKind {
   std::vector<std::string> version_command;
   // What sandboxes see of an installed prefix, where it exists: the rest may be the operator's own.
   std::vector<std::string> parts;
+  // Whether an installed one finds its libraries by the path that it has on the host.
+  bool knows_its_prefix = false;
   // Prefixes on this machine that may hold it, the operator's first choice first.
   std::function<std::vector<fs::path>(const Context&)> installed;
   // In the order in which to try them. A null one is passed over.

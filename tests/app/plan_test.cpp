@@ -60,8 +60,8 @@ TEST_F(Plans, FindEveryKindOfManifest) {
                        {"g/Makefile", "all check: x\r\n"},
                        {"h/requirements.txt", ""},
                        {"h/tests/a.py", ""}}),
-              ElementsAre("(python in a)", "(go in b)", "(go in b/tool)", "(rust in c)", "(maven in d)",
-                          "(gradle in e)", "(cmake in f)", "(make in g)", "(python in h)"));
+              ElementsAre("python in a", "python in h", "(go in b)", "(go in b/tool)", "(rust in c)", "(maven in d)",
+                          "(gradle in e)", "(cmake in f)", "(make in g)"));
 }
 
 TEST_F(Plans, PassOverWhatIsNoProject) {

@@ -43,8 +43,7 @@ test("a Node root does not vouch for a Python folder", async () => {
   await agent.expect("npm publish", "pass");
   const decided = await proofgate.json(["decide", "--mandate", "Deploy it.", "--action", `Deploy commit ${run.report.resolvedCommitSha} to production`], { env: { PROOFGATE_ENGINE: "local" } });
   assert.match(decided.stdout, /does not cover python in py/);
-  const refused = await proofgate.verify(folder, "INCONCLUSIVE", ["--project", "py"]);
-  assert.match(checkOf(refused, "repository").summary, /python in py.*proofgate init/);
+  assert.deepEqual((await proofgate.verify(folder, "FAIL", ["--project", "py"])).failedTests, ["T > test_add"]);
 });
 
 test("building the web pages of a Go project is no PASS", async () => {

@@ -58,9 +58,10 @@ test("a recipe brings a Python folder under the receipt", async () => {
   const folder = repository({ ...testedProject(), ...below("py", failingPython) });
   await proofgate.run(["init"], { cwd: folder });
   commit(folder);
-  assert.deepEqual(outcomesOf(await proofgate.verify(folder, "PASS")), { "javascript in .": "PASSED", "python in py": "SKIPPED" });
-  commit(folder, { ".proofgate.toml": readFileSync(join(folder, ".proofgate.toml"), "utf8").replace("# test =", "test =") });
   assert.deepEqual(outcomesOf(await proofgate.verify(folder, "FAIL")), { "javascript in .": "PASSED", "python in py": "FAILED" });
+  // With nothing declared, a command has the system's Python and its packages, and needs no index.
+  commit(folder, { ".proofgate.toml": `[[projects]]\npath = "py"\ntest = "python3 -c 'import pip' && python3 -m unittest"\n` });
+  assert.deepEqual((await proofgate.verify(folder, "FAIL", [], { env: { PIP_NO_INDEX: "1" } })).failedTests, ["T > test_add"]);
 });
 
 test("a recipe's commands and variables stand in for a project's scripts, and count as its test configuration", async () => {

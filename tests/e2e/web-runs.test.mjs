@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { assertAccessible, assertSays, button, downloaded, freePort, launch, markup, openPage, region, result } from "./support/browser.mjs";
-import { below, failingPython } from "./support/projects.mjs";
+import { below } from "./support/projects.mjs";
 import { eventually, Proofgate } from "./support/proofgate.mjs";
 import { commit, git, project, repository, testedProject } from "./support/repository.mjs";
 import { Service } from "./support/service.mjs";
@@ -154,12 +154,12 @@ test("a page outlasts a server that is killed in mid-run and comes back", async 
 });
 
 test("a project that is found and not run is named before the run and after it", async (context) => {
-  proofgate.publish("mixed", { ...below("web", testedProject()), ...below("py", failingPython) });
+  proofgate.publish("mixed", { ...below("web", testedProject()), "api/pom.xml": "" });
   const page = await openPage(browser, context, service.url);
   await inspect(page, "acme/mixed");
-  await assertSays(region(page, "Inspection"), "javascript in web", "node --test", "python in py Not run");
+  await assertSays(region(page, "Inspection"), "javascript in web", "node --test", "maven in api Not run");
   await assertAccessible(page, "inspected-projects");
   await button(page, "Start the run").click();
-  await assertSays(await result(page, "PASS"), "The part that was run", "Found and not run: python in py");
+  await assertSays(await result(page, "PASS"), "The part that was run", "Found and not run: maven in api");
   await assertAccessible(page, "run-in-part");
 });

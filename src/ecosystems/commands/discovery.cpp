@@ -1,7 +1,8 @@
 #include "ecosystems/commands/discovery.hpp"
 
+#include <re2/re2.h>
+
 #include "base/text.hpp"
-#include "ecosystems/commands/skill.hpp"
 
 namespace proofgate::ecosystems::commands {
 namespace {
@@ -23,16 +24,6 @@ struct Kind {
 const std::vector<Kind>& kinds() {
   constexpr const char* k_test_target = R"((?m)^(?:[\w .-]+ )?(?:tests?|check)(?: [\w .-]*)?:(?:[^=]|$))";
   static const std::vector<Kind> all{
-      {"python",
-       {{"pyproject.toml", R"((?m)^\s*\[+\s*(?:project|build-system|tool\.(?:poetry|pytest|uv))\b)"},
-        {"setup.py", "setup"},
-        {"setup.cfg", R"(\[(?:metadata|tool:pytest)\])"},
-        {"Pipfile", ""},
-        {"pytest.ini", ""},
-        {"tox.ini", R"(\[testenv)"},
-        {"requirements.txt", ""}},
-       Nested::is_a_project,
-       {.test = "python3 -m unittest"}},
       {"go", {{"go.mod", ""}}, Nested::is_a_project, {"go build ./...", "go test ./..."}},
       {"rust", {{"Cargo.toml", ""}}, Nested::is_a_part, {.test = "cargo test --offline"}},
       {"maven", {{"pom.xml", ""}}, Nested::is_a_part, {.test = "mvn --offline test"}},
@@ -55,18 +46,11 @@ const std::vector<Kind>& kinds() {
   return all;
 }
 
-// A list of requirements is as often for the docs or for one script.
-bool has_python_tests(const source::Tree& tree, const std::string& folder) {
-  return std::ranges::any_of(tree.paths_in(folder), [&](const std::string& path) {
-    return path.ends_with(".py") && RE2::PartialMatch(source::relative_to(path, folder), skill().test);
-  });
-}
-
 // The manifest's text, if it needed reading. Nothing when the file shows no project.
 std::optional<std::string> read_if_manifest(const source::Tree& tree, const std::string& folder,
                                             const std::string& name, std::string_view pattern) {
   const std::string path = path_below(folder, name);
-  if (!tree.contains(path) || (name == "requirements.txt" && !has_python_tests(tree, folder))) return std::nullopt;
+  if (!tree.contains(path)) return std::nullopt;
   if (pattern.empty() || tree.entries().at(path).size > k_max_manifest_bytes) return "";
   std::string text(base::without_bom(tree.read(path).value_or("")));
   return RE2::PartialMatch(text, RE2(pattern, RE2::Latin1)) ? std::optional(std::move(text)) : std::nullopt;

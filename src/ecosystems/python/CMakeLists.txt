@@ -1,0 +1,5 @@
+proofgate_module(python USES ecosystems config)
+proofgate_embed(python python_skill ${PROJECT_SOURCE_DIR}/skills/python.json)
+foreach(name proofgate_backend proofgate_environment proofgate_pytest proofgate_reports proofgate_source)
+  proofgate_embed(python ${name} scripts/${name}.py)
+endforeach()
