@@ -63,8 +63,8 @@ test("a genuine attestation of a failure is no success", async () => {
   assert.deepEqual(await checked(failure), [1, "FAIL"]);
 });
 
-const { bin, skip } = pythonTool("securesystemslib", "securesystemslib[crypto]==1.6.0");
-test("securesystemslib accepts it, and rejects a changed one", { skip }, () => {
+const bin = pythonTool("securesystemslib", "securesystemslib[crypto]==1.6.0");
+test("securesystemslib accepts it, and rejects a changed one", () => {
   const program = `
 import json, sys
 from cryptography.hazmat.primitives.serialization import load_pem_public_key

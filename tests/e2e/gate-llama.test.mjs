@@ -1,6 +1,6 @@
 // A real llama-server with a real model, far too small to be a judge: this tests the wire, not the judgement.
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -15,18 +15,21 @@ const program = join(tools, "llama/bin/llama-server");
 const weights = join(tools, "SmolLM2-135M-Instruct.gguf");
 const run = (command, ...args) => execFileSync(command, args, { stdio: "pipe", timeout: 120_000 });
 
-/** Gives the reason to skip, if something cannot be had. */
+/** Gives the reason to skip, where the machine has no way to the program or the model. */
 function install() {
   mkdirSync(tools, { recursive: true });
   const folder = scratchFolder("model");
+  if (!existsSync(program)) {
+    if (spawnSync("micromamba", ["--version"]).error) return "llama.cpp needs micromamba, which is not in PATH";
+    run("micromamba", "create", "-yq", "-p", join(tools, "llama"), "-c", "conda-forge", "llama.cpp=*=cpu*");
+  }
+  if (existsSync(weights)) return false;
   try {
-    if (!existsSync(program)) run("micromamba", "create", "-yq", "-p", join(tools, "llama"), "-c", "conda-forge", "llama.cpp=*=cpu*");
-    if (existsSync(weights)) return false;
     for (const file of ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]) {
       run("curl", "-fsSL", "-o", join(folder, file), `${process.env.HF_ENDPOINT ?? "https://huggingface.co"}/${MODEL}/resolve/main/${file}`);
     }
   } catch (error) {
-    return `llama.cpp or ${MODEL} cannot be had: ${error.message.split("\n")[0]}`;
+    return `the model hub does not serve ${MODEL}: ${error.message.split("\n")[0]}`;
   }
   run(process.execPath, join(top, "scripts/safetensors-to-gguf.mjs"), folder, join(folder, "full.gguf"));
   run(join(tools, "llama/bin/llama-quantize"), join(folder, "full.gguf"), `${weights}.part`, "Q8_0");

@@ -7,10 +7,10 @@ import { pythonTool } from "./support/python.mjs";
 import { scratchFolder } from "./support/scratch.mjs";
 import { Service } from "./support/service.mjs";
 
-const { bin, skip } = pythonTool("schemathesis", "schemathesis==4.32.5");
+const bin = pythonTool("schemathesis", "schemathesis==4.32.5");
 const program = join(bin, "schemathesis");
 
-test("Schemathesis finds no server error, and no answer outside the OpenAPI document", { skip }, async (context) => {
+test("Schemathesis finds no server error, and no answer outside the OpenAPI document", async (context) => {
   const service = await Service.start(new Proofgate(), ["--queue", "1000"]);
   context.after(() => service.stop());
   const options = {
