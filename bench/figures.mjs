@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 
@@ -21,4 +22,24 @@ export function holdToTargets(targets) {
   for (const [name, value, relation, target] of targets) {
     report(`${name} ${relation} ${target}`, value.toFixed(2), relation === ">=" ? value >= target : value <= target);
   }
+}
+
+/** The median time of each contender, in milliseconds. They take turns, so that all meet the same machine. */
+export async function race(count, contenders) {
+  const times = contenders.map(() => []);
+  for (let round = 0; round < count; round++) {
+    for (const [index, prepare] of contenders.entries()) {
+      const work = await prepare();
+      execFileSync("sync");
+      const start = performance.now();
+      await work();
+      times[index].push(performance.now() - start);
+    }
+  }
+  return times.map(median);
+}
+
+export function reportRace(name, ours, theirs, allowed) {
+  const figure = `${Math.round(ours)} ms against ${Math.round(theirs)} ms, ratio ${(ours / theirs).toFixed(2)}`;
+  report(`${name}, at most ${Math.round(allowed)} ms`, figure, ours <= allowed);
 }

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { Proofgate } from "../tests/e2e/support/proofgate.mjs";
 import { commit, repository } from "../tests/e2e/support/repository.mjs";
 import { scratchFolder } from "../tests/e2e/support/scratch.mjs";
-import { median, memoryBytes, report } from "./figures.mjs";
+import { memoryBytes, race, report, reportRace } from "./figures.mjs";
 
 const rounds = Number(process.argv[2] ?? 3);
 const source = scratchFolder("project");
@@ -24,26 +24,6 @@ for (const [path, entry] of Object.entries(lockfile.packages).slice(1)) {
 repository({ "package-lock.json": lockfile }, source);
 
 const shell = (script, cwd, env = {}) => execFileSync("sh", ["-ec", script], { cwd, env: { ...process.env, CI: "true", ...env } });
-
-/** The median time of each contender, in milliseconds. They take turns, so that all meet the same machine. */
-async function race(count, contenders) {
-  const times = contenders.map(() => []);
-  for (let round = 0; round < count; round++) {
-    for (const [index, prepare] of contenders.entries()) {
-      const work = await prepare();
-      execFileSync("sync");
-      const start = performance.now();
-      await work();
-      times[index].push(performance.now() - start);
-    }
-  }
-  return times.map(median);
-}
-
-function reportRace(name, ours, theirs, allowed) {
-  const figure = `${Math.round(ours)} ms against ${Math.round(theirs)} ms, ratio ${(ours / theirs).toFixed(2)}`;
-  report(`${name}, at most ${Math.round(allowed)} ms`, figure, ours <= allowed);
-}
 
 let proofgate;
 let clone;

@@ -9,6 +9,7 @@
 #include "evidence/projects.hpp"
 #include "evidence/reason.hpp"
 #include "evidence/receipt.hpp"
+#include "proof/attestation.hpp"
 #include "source/paths.hpp"
 
 namespace proofgate::app {
@@ -19,6 +20,7 @@ struct WantedCommits {
   std::string commit;
   std::string tests_from;
   std::optional<std::string> project;
+  std::string base;
 };
 
 std::string commit_prefix(const std::optional<std::string>& commit) {
@@ -62,7 +64,7 @@ std::string describe_signed(const evidence::DecisionStatement& decision) {
 EvidenceCheck check_decision(const Json& receipt, const WantedCommits& wanted, const signing::KeyLookup& find_key) {
   const auto [fault, explanation, decision] = evidence::check_decision_receipt(receipt, find_key);
   if (fault) return {"decision", std::string(base::name_of(*fault)), explanation};
-  if (!wanted.commit.empty() || !wanted.tests_from.empty() || wanted.project) {
+  if (!wanted.commit.empty() || !wanted.tests_from.empty() || wanted.project || !wanted.base.empty()) {
     return {"decision", "COMMIT_MISMATCH", "It is genuine, but a decision says nothing about a commit."};
   }
   return {"decision", std::nullopt, describe_signed(*decision), decision->verdict, decision->execute};
@@ -78,6 +80,8 @@ template <typename Check>
 EvidenceCheck about_a_run(const char* kind, const Check& check, const WantedCommits& wanted) {
   if (check.fault) return {kind, std::string(base::name_of(*check.fault)), check.explanation};
   const evidence::Report& report = *check.report;
+  if (!wanted.base.empty())
+    return {kind, "BASE_MISMATCH", "It is genuine, but of one commit, and no proof of a change."};
   if (!report.subject.commit.starts_with(wanted.commit)) {
     return {kind, "COMMIT_MISMATCH",
             fmt::format("It is genuine, but for the commit {}, not {}.", report.subject.commit, wanted.commit)};
@@ -109,11 +113,38 @@ EvidenceCheck about_a_run(const char* kind, const Check& check, const WantedComm
           .tests_from = tests_from};
 }
 
+EvidenceCheck about_a_proof(const proof::ProofCheck& check, const WantedCommits& wanted) {
+  if (check.fault) return {"proof", std::string(base::name_of(*check.fault)), check.explanation};
+  const proof::Proof& proof = *check.proof;
+  if (!proof.change.id.starts_with(wanted.commit))
+    return {"proof", "COMMIT_MISMATCH",
+            fmt::format("It is genuine, but for the commit {}, not {}.", proof.change.id, wanted.commit)};
+  // A commit holds over itself, whatever fails in it. So a proof never passes where a receipt is asked for.
+  if (!proof.base.id.starts_with(wanted.base) || (wanted.base.empty() && !(wanted.commit + wanted.tests_from).empty()))
+    return {"proof", "BASE_MISMATCH",
+            fmt::format("It is genuine, but a proof over the base {0}; only --base {0} accepts that.", proof.base.id)};
+  if (!wanted.tests_from.empty())
+    return {"proof", "TESTS_FROM_MISMATCH", "It is genuine, but a proof, and no run of another commit's tests."};
+  const bool ran_it =
+      proof.project == wanted.project || std::ranges::count(proof.runs, wanted.project, &proof::RunUsed::project) > 0;
+  if (wanted.project ? !ran_it : proof.project && !wanted.commit.empty()) {
+    return {"proof", "PROJECT_MISMATCH",
+            wanted.project ? "It is genuine, but not for the project in " + *wanted.project
+                           : fmt::format("It is genuine, but only for a part of the commit; --project {} accepts that.",
+                                         *proof.project)};
+  }
+  return {.kind = "proof",
+          .explanation = fmt::format("{} from {} to {}, completed {}\n{}", proof.repository_url, proof.base.id,
+                                     proof.change.id, proof.completed_at, proof::summary_of(proof)),
+          .verdict = std::string(base::name_of(proof.verdict))};
+}
+
 EvidenceCheck check_with(std::string_view content, const WantedCommits& wanted, const signing::KeyLookup& find_key) {
   if (evidence::starts_like_zip(content))
     return about_a_run("bundle", evidence::check_bundle(content, find_key), wanted);
   // What is not JSON is left for the check of a receipt to explain.
   const Json json = base::json_or_null(content);
+  if (proof::is_proof(json)) return about_a_proof(proof::check_proof(json, find_key), wanted);
   if (evidence::is_attestation(json))
     return about_a_run("attestation", evidence::check_attestation(json, find_key), wanted);
   if (evidence::is_decision_receipt(json)) return check_decision(json, wanted, find_key);
@@ -124,7 +155,7 @@ EvidenceCheck check_with(std::string_view content, const WantedCommits& wanted, 
 
 EvidenceCheck check_evidence(const CheckRequest& request, const signing::KeyLookup& key_ring) {
   const WantedCommits wanted{commit_prefix(request.commit), commit_prefix(request.tests_from),
-                             wanted_project(request.project)};
+                             wanted_project(request.project), commit_prefix(request.base)};
   if (request.keys.empty()) return check_with(request.content, wanted, key_ring);
 
   std::optional<EvidenceCheck> closest;

@@ -39,6 +39,8 @@ struct CheckRequest {
   std::optional<std::string> tests_from;
   // A folder whose project it must have run. With `commit` alone, no project may have been left out by choice.
   std::optional<std::string> project;
+  // As `commit`, for the base of a proof. Nothing but a proof has one, and a proof of a commit needs it.
+  std::optional<std::string> base;
 };
 
 // Offline. Throws base::UsageError only for a malformed commit or folder.

@@ -7,12 +7,12 @@
 
 namespace proofgate::app {
 
-using StoredEvidence = std::variant<store::Run, store::StoredDecision>;
+using StoredEvidence = std::variant<store::Run, store::StoredDecision, store::StoredProof>;
 
-// The run or the decision that `id` names. Throws base::UsageError unless exactly one does.
+// The run, decision or proof that `id` names. Throws base::UsageError unless exactly one does.
 StoredEvidence require_evidence(Application& application, std::string_view id);
 
-// Throws base::Error for a run that has none.
+// A proof's is its attestation. Throws base::Error for one that has none.
 evidence::Receipt receipt_of(Application& application, const StoredEvidence& stored);
 
 // For a user of this machine, of the run that `id` names.

@@ -6,8 +6,8 @@
 namespace proofgate::cli {
 
 ExitCode exit_code_for(std::string_view verdict) {
-  if (verdict == "PASS" || verdict == "ALLOW") return ExitCode::success;
-  return verdict == "FAIL" || verdict == "BLOCK" ? ExitCode::negative : ExitCode::undecided;
+  if (verdict == "PASS" || verdict == "ALLOW" || verdict == "PROVEN" || verdict == "HOLDS") return ExitCode::success;
+  return verdict == "FAIL" || verdict == "BLOCK" || verdict == "BROKEN" ? ExitCode::negative : ExitCode::undecided;
 }
 
 std::optional<std::string> Arguments::value(const std::string& name) const {

@@ -12,7 +12,7 @@ namespace proofgate::cli {
 
 enum class ExitCode { success, negative, usage, undecided, invalid_evidence };
 
-// For PASS, FAIL, ALLOW and BLOCK. Any other word is undecided.
+// For PASS, ALLOW, PROVEN and HOLDS, and for FAIL, BLOCK and BROKEN. Any other word is undecided.
 ExitCode exit_code_for(std::string_view verdict);
 
 struct Option {

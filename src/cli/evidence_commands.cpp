@@ -1,6 +1,7 @@
 #include "app/evidence_lookup.hpp"
 #include "app/gating/decisions.hpp"
 #include "app/keys/accepted_keys.hpp"
+#include "app/proofs/stored_proofs.hpp"
 #include "app/runs/run_json.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
@@ -8,7 +9,9 @@
 #include "cli/input.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
+#include "cli/proof_text.hpp"
 #include "cli/run_text.hpp"
+#include "proof/attestation.hpp"
 
 namespace proofgate::cli {
 namespace {
@@ -29,6 +32,14 @@ void show_stored(const store::StoredDecision& decision, bool as_json) {
     print_json(app::stored_decision_json(decision));
   } else {
     print_stored_decision(decision);
+  }
+}
+
+void show_stored(const store::StoredProof& stored, bool as_json) {
+  if (as_json) {
+    print_json(app::stored_proof_json(stored));
+  } else {
+    print_proof(proof::unchecked_proof(app::attestation_of(stored)));
   }
 }
 
@@ -76,7 +87,8 @@ ExitCode check_file(const Arguments& arguments) {
   app::CheckRequest request{.content = content,
                             .commit = arguments.value("--commit"),
                             .tests_from = arguments.value("--tests-from"),
-                            .project = arguments.value("--project")};
+                            .project = arguments.value("--project"),
+                            .base = arguments.value("--base")};
   for (const std::string& key : arguments.values("--key")) request.keys.push_back(read_key_argument(key));
   const app::EvidenceCheck check = app::check_evidence(request, app::accepted_key);
 
@@ -103,7 +115,7 @@ std::vector<Command> evidence_commands() {
   using Takes = Option::Takes;
   const Option id{"ID", "An id or a receipt's hash, or the start of either", Takes::required_value};
   return {
-      {"show", "Show a run or a decision", {id}, show_evidence},
+      {"show", "Show a run, a proof or a decision", {id}, show_evidence},
       {"export",
        "Write evidence to a file",
        {id,
@@ -118,6 +130,7 @@ std::vector<Command> evidence_commands() {
        {{"FILE", "The evidence, or - for standard input", Takes::required_value},
         {"--key", "Trust this public key and not the key ring; may be repeated", Takes::values, "[ID=]PEM"},
         {"--commit", "Refuse evidence for any other commit", Takes::value, "SHA"},
+        {"--base", "Accept only a proof over this base; a proof needs it beside --commit", Takes::value, "SHA"},
         {"--tests-from", "Accept only a run of this other commit's tests", Takes::value, "SHA"},
         {"--project", "Accept only a run of the project in this folder", Takes::value, "FOLDER"}},
        check_file}};

@@ -40,7 +40,7 @@ void print_check(const evidence::Check& check, std::FILE* stream) {
   text.line().print();
 }
 
-Progress::Progress() : is_live_(is_terminal(stderr)) {
+Progress::Progress(Ended ended) : ended_(ended), is_live_(is_terminal(stderr)) {
   if (!is_live_) return;
   ticker_ = std::jthread([this](const std::stop_token& stop) {
     std::condition_variable_any woken;
@@ -78,7 +78,7 @@ void Progress::on_check(const evidence::Check& check) {
   current_check_ = check.outcome == Outcome::running ? check.id : "";
   if (check.outcome == Outcome::running) return;
   erase_live_line();
-  print_check(check, stderr);
+  if (ended_ == Ended::shown) print_check(check, stderr);
 }
 
 void Progress::on_log(std::span<const evidence::LogRecord> records) {

@@ -10,7 +10,10 @@ namespace proofgate::cli {
 // Shows a run on standard error: a line for each check that ended and, on a terminal, a live one for the current check.
 class Progress final : public runner::Observer {
  public:
-  Progress();
+  // Whether a check that ended leaves a line.
+  enum class Ended { shown, hidden };
+
+  explicit Progress(Ended ended = Ended::shown);
   ~Progress() override;
 
   void on_check(const evidence::Check& check) override;
@@ -23,6 +26,7 @@ class Progress final : public runner::Observer {
   void draw_live_line() const;
   void erase_live_line() const;
 
+  Ended ended_;
   bool is_live_;
   std::mutex mutex_;
   // Empty between checks.

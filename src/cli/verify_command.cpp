@@ -11,18 +11,10 @@
 #include "cli/progress.hpp"
 #include "cli/reproduction_text.hpp"
 #include "cli/run_text.hpp"
-#include "source/snapshots.hpp"
+#include "cli/source_options.hpp"
 
 namespace proofgate::cli {
 namespace {
-
-void warn_of_uncommitted_changes(const app::Target& target) {
-  if (!target.has_uncommitted_changes) return;
-  Text(stderr)
-      .add("Note:", Tone::doubtful)
-      .line(" the working tree is dirty. Only the commit counts, not the uncommitted changes; --worktree takes them.")
-      .print();
-}
 
 void print_inspection(const app::InspectionResult& result) {
   Text text;
@@ -46,18 +38,6 @@ void print_inspection(const app::InspectionResult& result) {
   text.print();
 }
 
-source::Location location_of(const Arguments& arguments) {
-  return source::parse_location(*arguments.value("SOURCE"), arguments.value("--project"));
-}
-
-std::optional<std::string> ref_of(const Arguments& arguments, const source::Location& location) {
-  if (!arguments.has("--worktree")) return arguments.value("--ref");
-  if (arguments.value("--ref")) throw base::UsageError("Give --ref or --worktree, not both.");
-  if (!location.is_local() || !exists(location.folder / ".git"))
-    throw base::UsageError("--worktree needs a folder with a working tree; give one, such as `.`");
-  return source::k_working_tree;
-}
-
 ExitCode write_recipe(const Arguments& arguments) {
   const app::Application application;
   const auto [file, projects] =
@@ -73,9 +53,9 @@ ExitCode write_recipe(const Arguments& arguments) {
 
 ExitCode inspect_commit(const Arguments& arguments) {
   const app::Application application;
-  const auto result = app::inspect(application, location_of(arguments), arguments.value("--ref"),
+  const auto result = app::inspect(application, location_of(arguments), ref_of(arguments),
                                    base::Deadline(application.configuration().timeout, cancel_on_interruption()));
-  if (result.target) warn_of_uncommitted_changes(*result.target);
+  if (result.target && result.target->has_uncommitted_changes) warn_of_uncommitted_changes();
   if (arguments.wants_json()) {
     print_json(app::inspection_json(result));
   } else {
@@ -117,7 +97,7 @@ ExitCode verify_here(app::Application& application, const Order& order) {
   const std::chrono::seconds timeout = order.timeout.value_or(application.configuration().timeout);
   const base::Deadline deadline(timeout, order.cancellation);
   const app::Target target = app::resolve_target(application, order.location, order.ref, order.tests_from, deadline);
-  warn_of_uncommitted_changes(target);
+  if (target.has_uncommitted_changes) warn_of_uncommitted_changes();
   store::RunStore& runs = application.store().runs();
   const auto run_once = [&](const char* verb) {
     const auto claim = runs.start(target.run_request(timeout));
@@ -161,7 +141,7 @@ void cancel_remote_runs(const app::RemoteServer& server, const std::vector<std::
 
 ExitCode verify_remotely(app::RemoteServer server, const Order& order) {
   const base::Deadline deadline(order.timeout.value_or(std::chrono::hours(1)), order.cancellation);
-  const app::VerifyRequest request = server.resolve(order.location, order.ref, deadline);
+  const app::VerifyRequest request = server.resolve(order.location, order.ref, order.tests_from, deadline);
   print_note(fmt::format("Verifying {} on {}", describe_subject(request.subject), server.url()));
   std::vector<std::string> ids;
   try {
@@ -182,11 +162,10 @@ ExitCode verify_remotely(app::RemoteServer server, const Order& order) {
 
 ExitCode verify_commit(const Arguments& arguments) {
   app::Application application;
-  const auto seconds = arguments.number("--timeout", 1, app::k_max_timeout.count());
   const Order order{.location = location_of(arguments),
-                    .ref = ref_of(arguments, location_of(arguments)),
+                    .ref = ref_of(arguments),
                     .tests_from = arguments.value("--tests-from"),
-                    .timeout = seconds ? std::optional(std::chrono::seconds(*seconds)) : std::nullopt,
+                    .timeout = timeout_of(arguments),
                     .twice = arguments.has("--twice"),
                     .as_json = arguments.wants_json(),
                     .cancellation = cancel_on_interruption()};
@@ -194,8 +173,6 @@ ExitCode verify_commit(const Arguments& arguments) {
   for (const std::string& key : arguments.values("--key")) keys.push_back(read_key_argument(key));
   const auto server = arguments.value("--server");
   if (!server && !keys.empty()) throw base::UsageError("--key names a server's key, so it needs --server URL.");
-  if (server && order.tests_from)
-    throw base::UsageError("A server runs only a commit's own tests; leave out --server to use --tests-from.");
   try {
     return server ? verify_remotely({application, *server, keys}, order) : verify_here(application, order);
   } catch (const evidence::Inconclusive& failure) {
@@ -215,18 +192,13 @@ ExitCode verify_commit(const Arguments& arguments) {
 
 std::vector<Command> verify_commands() {
   using Takes = Option::Takes;
-  const Option source{"SOURCE", "A GitHub URL, OWNER/NAME, or a local git repository or a folder of one",
-                      Takes::required_value};
-  const Option ref{"--ref", "A branch, tag or commit (default: HEAD)", Takes::value, "REF"};
-  const Option project{"--project", "Only the project in this folder (default: the recipe's, else the top-most)",
-                       Takes::value, "FOLDER"};
   return {
       {"verify",
        "Install, build and test a commit offline, and sign a receipt",
-       {source,
-        ref,
-        {"--worktree", "The working tree as it is now: with new files, and without ignored ones", Takes::nothing},
-        project,
+       {source_option(),
+        ref_option(),
+        worktree_option(),
+        project_option(),
         {"--timeout", "The limit for the whole run (default: 600); with --server, for the wait (3600)", Takes::value,
          "SECONDS"},
         {"--twice", "Run it twice, and pass only if outcomes and build output agree", Takes::nothing},
@@ -237,7 +209,7 @@ std::vector<Command> verify_commands() {
        verify_commit},
       {"inspect",
        "Say whether and how a commit can be verified, running none of its code",
-       {source, ref, project},
+       {source_option(), ref_option(), worktree_option(), project_option()},
        inspect_commit},
       {"init", "Write the projects of this repository to .proofgate.toml, for editing", {}, write_recipe}};
 }

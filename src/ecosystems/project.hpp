@@ -1,6 +1,7 @@
 #pragma once
 
 #include "evidence/observations.hpp"
+#include "evidence/trial.hpp"
 #include "results/printed_results.hpp"
 #include "source/tree.hpp"
 #include "supply/context.hpp"
@@ -93,6 +94,9 @@ class Project {
   virtual ~Project() = default;
 
   virtual Inspection inspection() const = 0;
+  // For a proof. Where it is safe, the test runner then goes on after a failure and leaves out the files that are not
+  // wanted.
+  virtual void prepare_trial(const evidence::Trial& /*trial*/) {}
   // `other` starts in the project's folder. From here on, scripts() gives the other commit's test scripts.
   virtual TestGraft take_tests_from(const source::Tree& other) = 0;
   // The project keeps using the context.

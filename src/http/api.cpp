@@ -45,8 +45,8 @@ Api::Api(app::Service& service, const Address& listening)
       origins_(listening, settings_.url),
       requests_(settings_.requests_per_minute),
       costly_requests_(settings_.fetches_per_minute) {
-  for (const auto& group :
-       {service_routes(origins_, metrics_), run_routes(), evidence_routes(), decision_routes(), page_routes()}) {
+  for (const auto& group : {service_routes(origins_, metrics_), run_routes(), proof_routes(), evidence_routes(),
+                            decision_routes(), page_routes()}) {
     routes_.insert(routes_.end(), group.begin(), group.end());
   }
 }

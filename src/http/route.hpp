@@ -50,12 +50,15 @@ Response page_response(const char* name, Json items, std::size_t size);
 
 inline Response text_response(std::string text) { return {200, "text/plain; charset=utf-8", std::move(text)}; }
 
+void require_idempotency_key(const Request& head);
+
 // The web interface, with a link preview that says nothing of any run.
 Response plain_page();
 
 class RequestMetrics;
 
 std::vector<Route> run_routes();
+std::vector<Route> proof_routes();
 std::vector<Route> evidence_routes();
 std::vector<Route> decision_routes();
 std::vector<Route> page_routes();

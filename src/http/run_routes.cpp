@@ -28,13 +28,6 @@ Response post_runtime(const Call& call) {
   return json_response({{"subject", evidence::contract_json(pinned).at("subject")}});
 }
 
-void require_idempotency_key(const Request& head) {
-  const std::string_view key = head.header("idempotency-key").value_or("");
-  if (!key.empty() && key.size() <= app::k_max_idempotency_key_length) return;
-  throw Problem{400, ErrorCode::idempotency_key_required,
-                "Send an Idempotency-Key header of 1 to 255 characters, such as a random UUID."};
-}
-
 app::Submitted submit_with_header_key(const Call& call, Repeat repeat) {
   const Json body = call.versioned_body();
   return call.service.submit(call.caller, app::read_verify_request(base::JsonReader(body)), repeat,
@@ -127,6 +120,13 @@ Response post_inspect_operation(const Call& call) {
 }
 
 }  // namespace
+
+void require_idempotency_key(const Request& head) {
+  const std::string_view key = head.header("idempotency-key").value_or("");
+  if (!key.empty() && key.size() <= app::k_max_idempotency_key_length) return;
+  throw Problem{400, ErrorCode::idempotency_key_required,
+                "Send an Idempotency-Key header of 1 to 255 characters, such as a random UUID."};
+}
 
 std::vector<Route> run_routes() {
   return {

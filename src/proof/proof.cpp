@@ -42,8 +42,6 @@ std::string grounds_of(const Judgement& judgement) {
   }
 }
 
-Json commit_json(const Commit& commit) { return {{"commit", commit.id}, {"ref", evidence::ref_json(commit.ref)}}; }
-
 Commit read_proof_commit(const JsonReader& json) {
   return {evidence::read_commit(json["commit"]),
           {json["ref"]["type"].named<evidence::RefType>(), json["ref"]["value"].text()}};
@@ -58,28 +56,41 @@ std::string summary_of(const Judgement& judgement) {
   return line;
 }
 
-Json proof_json(const Proof& proof) {
-  const bool has_reason = !proof.reason_code.empty();
-  Json json{{"id", proof.id},
-            {"verdict", base::name_of(proof.verdict)},
-            {"summary", summary_of(proof)},
-            {"reasonCode", has_reason ? Json(proof.reason_code) : Json()},
-            {"reason", has_reason ? Json(proof.reason) : Json()},
-            {"repositoryUrl", proof.repository_url},
-            {"base", commit_json(proof.base)},
-            {"change", commit_json(proof.change)},
-            {"project", base::or_null(proof.project)},
-            {"tests", evidence::test_counts_json(proof.counts)},
-            {"notes", proof.notes},
-            {"diffs", Json::array()},
-            {"runs", Json::array()},
-            {"completedAt", proof.completed_at}};
+std::string_view in_words(Side side) {
+  constexpr std::array k_words{"the base", "the change", "the change under the base's tests",
+                               "the base under the change's tests"};
+  return k_words.at(static_cast<std::size_t>(side));
+}
+
+Json commit_json(const Commit& commit) { return {{"commit", commit.id}, {"ref", evidence::ref_json(commit.ref)}}; }
+
+Json judgement_json(const Judgement& judgement) {
+  const bool has_reason = !judgement.reason_code.empty();
+  Json json{{"verdict", base::name_of(judgement.verdict)},
+            {"summary", summary_of(judgement)},
+            {"reasonCode", has_reason ? Json(judgement.reason_code) : Json()},
+            {"reason", has_reason ? Json(judgement.reason) : Json()},
+            {"tests", evidence::test_counts_json(judgement.counts)},
+            {"notes", judgement.notes}};
   for (const auto& [list, member] : k_lists) {
-    json[list] = results::distinct_names(proof.*member);
+    json[list] = results::distinct_names(judgement.*member);
     Json& details = json["details"][list] = Json::array();
-    for (const auto& [name, file, message] : proof.*member)
+    for (const auto& [name, file, message] : judgement.*member)
       details.push_back({{"name", name}, {"file", file}, {"message", message}});
   }
+  return json;
+}
+
+Json proof_json(const Proof& proof) {
+  Json json = judgement_json(proof);
+  json.update({{"id", proof.id},
+               {"repositoryUrl", proof.repository_url},
+               {"base", commit_json(proof.base)},
+               {"change", commit_json(proof.change)},
+               {"project", base::or_null(proof.project)},
+               {"diffs", Json::array()},
+               {"runs", Json::array()},
+               {"completedAt", proof.completed_at}});
   for (const auto& [path, text] : proof.diffs) json["diffs"].push_back({{"path", path}, {"diff", text}});
   for (const RunUsed& run : proof.runs) {
     json["runs"].push_back({{"side", base::name_of(run.side)},

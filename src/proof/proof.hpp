@@ -16,6 +16,9 @@ constexpr auto enum_names(Side) {
   return std::array{"base", "change", "change-under-base-tests", "base-under-change-tests"};
 }
 
+// "the change under the base's tests".
+std::string_view in_words(Side side);
+
 // Each with the message of the failure that put it on its list.
 using Tests = std::vector<evidence::TestFailure>;
 
@@ -77,6 +80,8 @@ struct Proof : Judgement {
 // One line: "PROVEN. 2 tests fail without the change; 214 still pass."
 std::string summary_of(const Judgement& judgement);
 
+Json commit_json(const Commit& commit);
+Json judgement_json(const Judgement& judgement);
 Json proof_json(const Proof& proof);
 // Throws base::JsonError.
 Proof read_proof(const base::JsonReader& json);

@@ -52,11 +52,11 @@ Choice pick(const std::vector<KnownProject>& projects, const std::string& folder
 }  // namespace
 
 Plan::Plan(const Catalog& catalog, const source::Tree& tree, const std::optional<std::string>& picked,
-           const source::Tree* tests_from)
+           const source::Tree* tests_from, bool takes_build)
     : catalog_(catalog), tree_(tree), borrows_tests_(tests_from != nullptr), recipe_(read_recipe(tree)) {
   // What the recipe or the caller names may lie in the missing part.
   if (const auto& refusal = tree.refusal()) throw evidence::Inconclusive(*refusal);
-  if (tests_from != nullptr) recipe_ = with_builds_of(recipe_, read_recipe(*tests_from));
+  if (tests_from != nullptr) recipe_ = with_builds_of(takes_build ? Recipe() : recipe_, read_recipe(*tests_from));
   const auto found = find_projects(catalog, tree, recipe_, picked);
   const Choice usual = usual_among(those_of(found, [](const auto&) { return true; }));
   const Choice chosen = picked ? pick(found, *picked) : usual;

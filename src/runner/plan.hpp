@@ -15,10 +15,11 @@ class NoSuchProject : public evidence::Inconclusive {
 // Which projects of a commit a run takes: the recipe's, else those at the top, else the top-most ones.
 class Plan {
  public:
-  // `picked` narrows that to one folder. With `tests_from`, the recipe is that commit's, but for its build commands.
+  // `picked` narrows that to one folder. With `tests_from`, the recipe is that commit's, but for its build commands
+  // unless it `takes_build`.
   // Throws evidence::Inconclusive. It keeps using the catalog and the tree.
   Plan(const Catalog& catalog, const source::Tree& tree, const std::optional<std::string>& picked,
-       const source::Tree* tests_from = nullptr);
+       const source::Tree* tests_from = nullptr, bool takes_build = false);
 
   const Recipe& recipe() const { return recipe_; }
   const std::vector<KnownProject>& to_run() const { return to_run_; }

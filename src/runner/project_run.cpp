@@ -3,6 +3,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "runner/checkout.hpp"
+#include "runner/going_on.hpp"
 #include "runner/meddling.hpp"
 #include "runner/plan.hpp"
 #include "runner/verification.hpp"
@@ -131,14 +132,20 @@ void ProjectRun::run_dependency_scripts() {
 ProjectRun::PhaseResult ProjectRun::run_phase(Phase phase) {
   const sandbox::Sandbox::Stage stage(*sandbox_);
   PhaseResult result;
-  for (const Script& script : project_.scripts(phase)) {
-    result.exit_code = run_script(script, phase);
+  const bool goes_on = tests_go_on_ && phase == Phase::test;
+  std::string output;
+  for (Script& script : project_.scripts(phase)) {
+    if (goes_on) script.job = going_on_after_failures(std::move(script.job));
+    const int exit_code = run_script(script, phase);
+    if (result.failed()) continue;
+    result.exit_code = exit_code;
+    output = record_.transcript.tail(evidence::k_max_summary_units);
     if (result.failed()) result.summary.clear();
     if (!script.title.empty()) result.summary += fmt::format("> {}\n", base::head(script.title, 300));
-    if (result.failed()) break;
+    if (result.failed() && !goes_on) break;
   }
   result.summary = std::string(base::head(result.summary, 600));
-  result.summary += record_.transcript.tail(evidence::k_max_summary_units - base::utf16_length(result.summary));
+  result.summary += base::tail(output, evidence::k_max_summary_units - base::utf16_length(result.summary));
   return result;
 }
 

@@ -31,7 +31,10 @@ class ProjectRun {
   ~ProjectRun();
 
   // False when a script or a test failed. Throws evidence::Inconclusive.
-  bool execute() { return install() && build() && test(); }
+  bool execute(bool tests_go_on) {
+    tests_go_on_ = tests_go_on;
+    return install() && build() && test();
+  }
 
  private:
   // How the scripts of one phase ended.
@@ -49,7 +52,7 @@ class ProjectRun {
   bool build();
   bool test();
   void run_dependency_scripts();
-  // Stops at the first script that fails.
+  // The first script that fails decides.
   PhaseResult run_phase(ecosystems::Phase phase);
   int run_script(const ecosystems::Script& script, ecosystems::Phase phase);
   void note_control(evidence::Control control, const char* check_id);
@@ -63,6 +66,8 @@ class ProjectRun {
   std::optional<BuildOutputWatch> build_output_;
   WorkChanges changes_;
   bool has_built_ = false;
+  // After a test script has failed.
+  bool tests_go_on_ = false;
 };
 
 }  // namespace proofgate::runner

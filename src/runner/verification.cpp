@@ -88,6 +88,8 @@ class Run {
       checks_.stop(Reason::runner_failure, fmt::format("Proofgate itself failed: {}", failure.what()));
     }
     checks_.conclude(result_.report);
+    if (assignment_.trial && result_.report.verdict != evidence::Verdict::pass)
+      result_.report.artifacts.push_back(evidence::trial_artifact(*assignment_.trial));
     result_.test_results = tally_.seal(result_.report);
     result_.report.completed_at = base::format_time(base::now());
     sign_projects();
@@ -112,7 +114,8 @@ class Run {
       if (const auto& refusal = other_tree_->refusal())
         throw Inconclusive(refusal->reason(), "In the commit that the tests come from: {}", refusal->what());
     }
-    plan_.emplace(host_.catalog, *tree_, assignment_.location.project, other_tree_ ? &*other_tree_ : nullptr);
+    plan_.emplace(host_.catalog, *tree_, assignment_.location.project, other_tree_ ? &*other_tree_ : nullptr,
+                  assignment_.trial && assignment_.trial->takes_build);
     if (const evidence::Skill needed = plan_->skill(); host_.catalog.current(subject.skill) != needed) {
       throw Inconclusive(Reason::skill_hash_mismatch,
                          "The commit needs the skill {} with the hash {}; inspect it again, under contract version {}.",
@@ -122,6 +125,9 @@ class Run {
     if (!plan_->recipe().empty()) result_.report.artifacts.push_back({"recipe", recipe_hash(plan_->recipe())});
     result_.observations.test_suite = suite_of(*tree_);
     projects_ = plan_->open();
+    for (const auto& project : projects_) {
+      if (assignment_.trial) project->prepare_trial(*assignment_.trial);
+    }
     if (other_tree_) borrow_tests();
     checks_.end(Outcome::passed, describe_commit(*tree_));
   }
@@ -165,7 +171,7 @@ class Run {
       const auto counts_before = observations.tests;
       const bool passed = ProjectRun(*projects_[at], *tree_, other_tree_ ? &borrowed_[at] : nullptr, context_,
                                      {checks_, transcript_, tally_, result_.report, observations})
-                              .execute();
+                              .execute(assignment_.trial.has_value());
       project.outcome = checks_.project_outcome();
       project.note = counts_since(counts_before, observations.tests);
       all_passed = all_passed && passed;
@@ -187,6 +193,8 @@ class Run {
 
   void require_all_tests() {
     checks_.start(CheckId::tests_from);
+    if (assignment_.trial && assignment_.trial->is_partial())
+      throw Inconclusive(Reason::partial_run, "Nothing failed, but this run is only a part of a proof.");
     const auto& [commit, known_count] = assignment_.tests_from.value();
     const std::int64_t expected = known_count ? *known_count : count_tests_of(commit);
     const std::int64_t passed = result_.observations.tests.value_or(evidence::TestCounts{}).passed;

@@ -39,6 +39,7 @@ struct Assignment {
   source::Location location;
   std::optional<std::string> required_runtime_digest;
   std::optional<TestsFrom> tests_from;
+  std::optional<evidence::Trial> trial;
 };
 
 struct Verification {

@@ -132,6 +132,15 @@ void require_within(const SizeLimits& limits, const Differences& differences) {
 
 }  // namespace
 
+std::optional<std::string> ref_or_working_tree(const Location& location, std::optional<std::string> ref,
+                                               bool wants_working_tree) {
+  if (!wants_working_tree) return ref;
+  if (ref) throw base::UsageError("Ask for a ref or for the working tree, not both.");
+  if (!location.is_local() || !exists(location.folder / ".git"))
+    throw base::UsageError(fmt::format("{} has no working tree here. Give the folder of a checkout.", location.text()));
+  return k_working_tree;
+}
+
 Snapshots::Snapshots(const fs::path& root, fs::path top)
     : top_(std::move(top)), folder_(root / base::sha256_hex(weakly_canonical(top_).string()).substr(0, 32)) {}
 

@@ -1,11 +1,16 @@
 #pragma once
 
+#include "source/location.hpp"
 #include "source/tree.hpp"
 
 namespace proofgate::source {
 
 // Names a snapshot in place of a ref, and is signed as its branch. No ref of git's has a space.
 constexpr const char* k_working_tree = "working tree";
+
+// Throws base::UsageError when both are asked for, or the location has no working tree.
+std::optional<std::string> ref_or_working_tree(const Location& location, std::optional<std::string> ref,
+                                               bool wants_working_tree);
 
 // A working tree as a commit: with new files, and without ignored ones. It is a child of HEAD, and so never HEAD
 // itself.

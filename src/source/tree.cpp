@@ -93,7 +93,7 @@ void Tree::add_entry(std::string_view record, const SizeLimits& limits) {
     throw Inconclusive(Reason::source_unavailable, "The repository lacks the content of {}; fetch it in full.", path);
   const EntryKind blob_kind = fields.at(0) == "120000" ? EntryKind::link : EntryKind::file;
   const TreeEntry entry{type == "commit" ? EntryKind::submodule : blob_kind, std::string(fields.at(2)), *size,
-                        parts_->size() - 1};
+                        parts_->size() - 1, fields.at(0) == "100755"};
   if (!entries_.emplace(path, entry).second) {
     throw Inconclusive(Reason::no_supported_skill, "The commit holds the path {} twice.", path);
   }

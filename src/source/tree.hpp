@@ -27,6 +27,7 @@ struct TreeEntry {
   std::uint64_t size;
   // Which of the tree's parts holds it.
   std::size_t part = 0;
+  bool is_executable = false;
 };
 
 // A commit, and the repository on this machine that holds its files.

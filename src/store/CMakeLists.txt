@@ -2,3 +2,4 @@
 proofgate_module(store USES evidence PACKAGES sqlite3 libpq)
 proofgate_embed(store postgres_schema_1 postgres/schema_1.sql)
 proofgate_embed(store postgres_schema_2 postgres/schema_2.sql)
+proofgate_embed(store postgres_schema_3 postgres/schema_3.sql)

@@ -11,6 +11,8 @@ std::string request_text(const RunRequest& request) {
   json["timeoutSeconds"] = request.timeout.count();
   if (request.tests_from) json["testsFrom"] = *request.tests_from;
   if (request.project) json["project"] = *request.project;
+  if (request.trial) json["trial"] = evidence::trial_json(*request.trial);
+  if (request.tests_to_pass) json["testsToPass"] = *request.tests_to_pass;
   return base::dump_json(json);
 }
 
@@ -23,7 +25,9 @@ RunRequest read_request(std::string_view text, std::optional<evidence::Contract>
           .contract = std::move(contract),
           .audience = std::move(audience),
           .tests_from = base::string_member(stored, "testsFrom"),
-          .project = base::string_member(stored, "project")};
+          .project = base::string_member(stored, "project"),
+          .trial = json.find("trial").transform(evidence::read_trial),
+          .tests_to_pass = json.find("testsToPass").transform([](const auto& count) { return count.integer(0); })};
 }
 
 Json system_error_json(const SystemError& error) {

@@ -9,6 +9,7 @@
 #include "evidence/contract.hpp"
 #include "evidence/observations.hpp"
 #include "evidence/receipt.hpp"
+#include "evidence/trial.hpp"
 
 namespace proofgate::store {
 
@@ -33,10 +34,13 @@ struct RunRequest {
   std::optional<std::string> tests_from;
   // The folder that was picked.
   std::optional<std::string> project;
+  // A hash of the files that it depends on, by which a proof looks for runs to reuse.
+  std::optional<std::string> inputs;
+  std::optional<evidence::Trial> trial;
+  // With `tests_from`, where trusted evidence says it: a worker has no receipts to look in.
+  std::optional<std::int64_t> tests_to_pass;
 
   bool is_of_a_folder() const { return source.starts_with('/'); }
-  // A worker has neither our folders nor the receipts that say how many tests to expect.
-  bool needs_this_machine() const { return is_of_a_folder() || tests_from; }
 };
 
 // As it is stored. The contract and the audience have columns of their own.

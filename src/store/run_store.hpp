@@ -18,6 +18,8 @@ struct RunFilter {
   std::optional<evidence::Verdict> verdict;
   // Start after the run with this id, which the page before ended with. An unknown id gives an empty page.
   std::optional<std::string> after;
+  // In place of a commit.
+  std::optional<std::string> inputs;
 };
 
 struct Capacity {
@@ -62,7 +64,7 @@ class RunStore {
   // Adds a run that the caller executes at once.
   virtual std::unique_ptr<Claim> start(const RunRequest& request) = 0;
   // Returns once what it queued would survive a power cut. A refusal does not use up the key. A full queue still takes
-  // a caller's runs up to an equal share of it. A run that needs this machine stays on it.
+  // a caller's runs up to an equal share of it. A run of a folder stays on this machine.
   virtual Admission submit(const Submission& submission, const Capacity& capacity, Pool pool) = 0;
   // Makes a pair of two runs that `start` added, and returns its id.
   virtual std::string pair(const std::string& baseline_id, const std::string& candidate_id) = 0;

@@ -2,6 +2,7 @@
 
 #include "store/caller_store.hpp"
 #include "store/decision_store.hpp"
+#include "store/proof_store.hpp"
 #include "store/run_store.hpp"
 #include "store/spending_store.hpp"
 
@@ -21,6 +22,7 @@ class Store {
   virtual ~Store() = default;
 
   virtual RunStore& runs() = 0;
+  virtual ProofStore& proofs() = 0;
   virtual DecisionStore& decisions() = 0;
   virtual CallerStore& callers() = 0;
   virtual SpendingStore& spending() = 0;

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import test from "node:test";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { commitOn } from "./support/changes.mjs";
 import { binary, checkOf, Proofgate } from "./support/proofgate.mjs";
 import { commit, git, project, repository } from "./support/repository.mjs";
 import { scratchFolder } from "./support/scratch.mjs";
@@ -22,14 +22,7 @@ const scripts = (more) => project({ test: command, ...more });
 const folder = repository({ ...scripts(), "index.js": sum("a + b"), "prepare.js": "", "test/sum.js": tests });
 const base = git(folder, "rev-parse", "HEAD");
 
-/** A commit on top of `parent`, and on a branch of its own. A file that is null is deleted. */
-function change(files, parent = base) {
-  git(folder, "checkout", "--quiet", "--detach", parent);
-  for (const path of Object.keys(files).filter((name) => files[name] === null)) rmSync(join(folder, path));
-  const id = commit(folder, Object.fromEntries(Object.entries(files).filter(([, content]) => content !== null)));
-  git(folder, "branch", "--force", `at-${id}`);
-  return id;
-}
+const change = (files, parent = base) => commitOn(folder, parent, files);
 const verify = (id, verdict, ...args) => proofgate.verify(folder, verdict, ["--ref", id, ...args]);
 const compare = async (...args) => (await proofgate.json(["compare", ...args])).json;
 const baseRun = await verify(base, "PASS");

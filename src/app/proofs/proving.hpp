@@ -21,6 +21,9 @@ struct ProofOrder {
   std::optional<std::chrono::seconds> timeout;
 };
 
+// Whether it is of HEAD, while the working tree differs: users must be told.
+bool leaves_changes_out(const Application& application, const ProofOrder& order, const base::Deadline& deadline);
+
 class ProofObserver : public runner::Observer {
  public:
   // Before the checks of a run, or in their place if it is reused.

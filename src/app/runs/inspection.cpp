@@ -1,5 +1,6 @@
 #include "app/runs/inspection.hpp"
 
+#include "app/proofs/inputs.hpp"
 #include "base/text.hpp"
 #include "evidence/redaction.hpp"
 #include "source/refs.hpp"
@@ -81,6 +82,10 @@ Json supported_json(const InspectionResult& result, bool only_first_version) {
                 {"selectedSkill", subject.skill.text()},
                 {"selectedSkillHash", subject.skill.hash}});
   const char* version = subject.skill.contract_version();
+  if (const auto& commit = result.target->tests_from) {
+    found["testsFrom"] = *commit;
+    version = evidence::k_later_contract_version;
+  }
   // Contract 1.0 has one name for each manager's lockfile.
   if (base::member(found, "lockfile") == "npm-shrinkwrap.json") {
     if (only_first_version) found["lockfile"] = "package-lock.json";
@@ -96,7 +101,8 @@ store::RunRequest Target::run_request(std::chrono::seconds timeout) const {
           .source = location.text(),
           .timeout = timeout,
           .tests_from = tests_from,
-          .project = location.project};
+          .project = location.project,
+          .inputs = inputs};
 }
 
 Target resolve_target(const Application& application, const source::Location& location,
@@ -111,6 +117,7 @@ Target resolve_target(const Application& application, const source::Location& lo
   }
   try {
     const source::Tree tree = repository->open({target.subject.commit, target.subject.ref}, deadline);
+    target.inputs = Inputs().hash_in(tree);
     std::optional<source::Tree> other;
     if (tests_from) other.emplace(repository->open(source::commit_revision(*target.tests_from), deadline));
     target.subject.skill = runner::Plan(catalog, tree, location.project, other ? &*other : nullptr).skill();
@@ -124,13 +131,18 @@ Target resolve_target(const Application& application, const source::Location& lo
 }
 
 InspectionResult inspect(const Application& application, const source::Location& location,
-                         const std::optional<std::string>& ref, const base::Deadline& deadline) {
+                         const std::optional<std::string>& ref, const base::Deadline& deadline,
+                         const std::optional<std::string>& tests_from) {
   InspectionResult result;
   try {
     const auto repository = application.host().open(location, deadline);
     result.target = resolve_in(application.host(), *repository, location, ref, deadline);
     const source::Tree tree = repository->open({result.target->subject.commit, result.target->subject.ref}, deadline);
-    const runner::Plan plan(application.host().catalog, tree, location.project);
+    std::optional<source::Tree> other;
+    if (tests_from)
+      result.target->tests_from =
+          other.emplace(repository->open(repository->resolve(*tests_from, deadline), deadline)).commit();
+    const runner::Plan plan(application.host().catalog, tree, location.project, other ? &*other : nullptr);
     result.target->subject.skill = plan.skill();
     if (!plan.is_lone_project()) result.projects = plan.projects();
     result.inspections = inspections_of(plan);

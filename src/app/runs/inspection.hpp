@@ -13,6 +13,7 @@ struct Target {
   bool has_uncommitted_changes = false;
   // The commit whose tests stand in for the subject's own.
   std::optional<std::string> tests_from;
+  std::optional<std::string> inputs;
 
   store::RunRequest run_request(std::chrono::seconds timeout) const;
 };
@@ -40,7 +41,8 @@ struct InspectionResult {
 
 // Runs nothing of the repository's. Throws evidence::Inconclusive only when the repository's host cannot be read.
 InspectionResult inspect(const Application& application, const source::Location& location,
-                         const std::optional<std::string>& ref, const base::Deadline& deadline);
+                         const std::optional<std::string>& ref, const base::Deadline& deadline,
+                         const std::optional<std::string>& tests_from = std::nullopt);
 
 // The wire contract's inspection result, under the lowest version that can say it. With `only_first_version`, what
 // contract 1.0 cannot say becomes a refusal.

@@ -97,16 +97,17 @@ Json RemoteServer::inspect_under(const char* version, const InspectRequest& requ
 }
 
 Json RemoteServer::inspect(const source::Location& location, const std::optional<std::string>& ref,
-                           const base::Deadline& deadline) const {
+                           const base::Deadline& deadline, const std::optional<std::string>& tests_from) const {
   if (location.is_local()) {
     throw base::UsageError("A server cannot read a folder of this machine. Push the commit, and give its GitHub URL.");
   }
   Json result;
   for (const evidence::Ref& reading : readings_of(ref.value_or(location.ref.value_or("HEAD")))) {
-    const InspectRequest request{location.github_url, reading, location.project};
+    const InspectRequest request{location.github_url, reading, location.project, tests_from};
+    const bool needs_later = location.project || tests_from;
     // Every server knows the first version, and one that has more to offer says so.
-    if (!location.project) result = inspect_under(evidence::k_contract_version, request, deadline);
-    if (location.project || result.contains("laterContractVersion"))
+    if (!needs_later) result = inspect_under(evidence::k_contract_version, request, deadline);
+    if (needs_later || result.contains("laterContractVersion"))
       result = inspect_under(evidence::k_later_contract_version, request, deadline);
     if (base::string_member(result, "reason") != base::name_of(evidence::Reason::ref_not_found)) break;
   }
@@ -114,8 +115,9 @@ Json RemoteServer::inspect(const source::Location& location, const std::optional
 }
 
 VerifyRequest RemoteServer::resolve(const source::Location& location, const std::optional<std::string>& ref,
+                                    const std::optional<std::string>& tests_from,
                                     const base::Deadline& deadline) const {
-  return read_answer(url_, base::dump_json(inspect(location, ref, deadline)), [&](const JsonReader& json) {
+  return read_answer(url_, base::dump_json(inspect(location, ref, deadline, tests_from)), [&](const JsonReader& json) {
     if (!json["supported"].boolean()) {
       const auto reason = base::enum_named<evidence::Reason>(json["reason"].text());
       throw evidence::Inconclusive(reason.value_or(evidence::Reason::no_supported_skill), "{}",
@@ -128,16 +130,22 @@ VerifyRequest RemoteServer::resolve(const source::Location& location, const std:
         {found["requestedRef"]["type"].named<RefType>(), found["requestedRef"]["value"].text(1, 255)},
         {evidence::read_sha256(found["selectedSkillHash"]),
          std::string(base::cut(found["selectedSkill"].text(), "@").first)}};
-    return VerifyRequest{.subject = subject, .project = location.project};
+    VerifyRequest request{.subject = subject, .project = location.project};
+    if (!tests_from) return request;
+    if (!found.find("testsFrom"))
+      throw base::UsageError(fmt::format("{} runs only a commit's own tests; upgrade it, or run them here.", url_));
+    if (evidence::is_commit(*tests_from)) found["testsFrom"].expect(*tests_from);
+    request.tests_from = evidence::read_commit(found["testsFrom"]);
+    return request;
   });
 }
 
-void RemoteServer::remember(const std::string& id, const evidence::Subject& subject) {
+void RemoteServer::remember(const std::string& id, const VerifyRequest& request) {
   const std::scoped_lock lock(mutex_);
-  submitted_.insert_or_assign(id, subject);
+  submitted_.insert_or_assign(id, request);
 }
 
-std::optional<evidence::Subject> RemoteServer::submitted_as(const std::string& id) const {
+std::optional<VerifyRequest> RemoteServer::submitted_as(const std::string& id) const {
   const std::scoped_lock lock(mutex_);
   const auto found = submitted_.find(id);
   return found == submitted_.end() ? std::nullopt : std::optional(found->second);
@@ -147,7 +155,7 @@ std::string RemoteServer::submit(const VerifyRequest& request, const base::Deadl
   const auto answer = call_server({url_ + "/api/verify", verify_request_json(request), base::random_uuid()}, deadline);
   std::string id =
       read_answer(url_, answer, [](const JsonReader& json) { return evidence::read_uuid(json["run"]["id"]); });
-  remember(id, request.subject);
+  remember(id, request);
   return id;
 }
 
@@ -160,8 +168,8 @@ store::RunPair RemoteServer::submit_twice(const VerifyRequest& request, const ba
     store::RunPair pair{evidence::read_uuid(job["id"]), evidence::read_uuid(children[0]["runId"]),
                         evidence::read_uuid(children[1]["runId"])};
     if (pair.baseline_id == pair.candidate_id) job.fail("names one run twice");
-    remember(pair.baseline_id, request.subject);
-    remember(pair.candidate_id, request.subject);
+    remember(pair.baseline_id, request);
+    remember(pair.candidate_id, request);
     return pair;
   });
 }
@@ -171,7 +179,7 @@ void RemoteServer::cancel(const std::string& id) const {
               base::Deadline(std::chrono::seconds(3)));
 }
 
-void RemoteServer::attach_receipt(store::Run& run, const std::optional<evidence::Subject>& expected,
+void RemoteServer::attach_receipt(store::Run& run, const std::optional<VerifyRequest>& expected,
                                   const base::Deadline& deadline) const {
   const std::string text = call_server({fmt::format("{}/api/receipts/{}", url_, run.id)}, deadline).value_or("");
   const EvidenceCheck check = check_evidence({text, keys_}, accepted_keys(application_));
@@ -185,7 +193,8 @@ void RemoteServer::attach_receipt(store::Run& run, const std::optional<evidence:
   if (!check.is_valid())
     throw UntrustedEvidence(*check.reason, "The server's receipt is not valid: " + check.explanation);
   const auto [receipt, report] = read_answer(url_, text, read_checked_receipt);
-  if (report.run_id != run.id || (expected && subject_json(report.subject) != subject_json(*expected))) {
+  if (report.run_id != run.id || (expected && (subject_json(report.subject) != subject_json(expected->subject) ||
+                                               evidence::tests_from(report) != expected->tests_from))) {
     throw UntrustedEvidence("COMMIT_MISMATCH",
                             "The server's receipt is genuine, but not for the run that was asked for.");
   }
@@ -194,6 +203,7 @@ void RemoteServer::attach_receipt(store::Run& run, const std::optional<evidence:
   state.created_at = run.created_at;
   state.started_at = run.started_at;
   run = {state, {report.subject, report.subject.repository_url, application_.configuration().timeout}, report};
+  run.request.tests_from = evidence::tests_from(report);
   if (const auto findings = call_server({fmt::format("{}/api/runs/{}/findings", url_, run.id)}, deadline)) {
     run.observations = read_answer(url_, findings, read_remote_findings);
   }
@@ -219,7 +229,7 @@ std::optional<store::Run> RemoteServer::wait_for(const std::string& id, const ba
       json["id"].expect(id);
       return read_remote_run(json);
     });
-    if (expected) run.request.subject = *expected;
+    if (expected) run.request.subject = expected->subject;
     if (run.has_receipt()) attach_receipt(run, expected, patience);
     if (run.is_final()) return run;
     if (on_poll) on_poll(run);

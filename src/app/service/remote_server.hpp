@@ -29,11 +29,11 @@ class RemoteServer {
   const std::string& url() const { return url_; }
 
   // The wire contract's inspection result. A name is tried as a branch, and then as a tag.
-  Json inspect(const source::Location& location, const std::optional<std::string>& ref,
-               const base::Deadline& deadline) const;
+  Json inspect(const source::Location& location, const std::optional<std::string>& ref, const base::Deadline& deadline,
+               const std::optional<std::string>& tests_from = std::nullopt) const;
   // Throws evidence::Inconclusive when the server cannot verify the commit.
   VerifyRequest resolve(const source::Location& location, const std::optional<std::string>& ref,
-                        const base::Deadline& deadline) const;
+                        const std::optional<std::string>& tests_from, const base::Deadline& deadline) const;
 
   // Both wait for room in the queue.
   std::string submit(const VerifyRequest& request, const base::Deadline& deadline);
@@ -52,17 +52,17 @@ class RemoteServer {
 
  private:
   Json inspect_under(const char* version, const InspectRequest& request, const base::Deadline& deadline) const;
-  void attach_receipt(store::Run& run, const std::optional<evidence::Subject>& expected,
+  void attach_receipt(store::Run& run, const std::optional<VerifyRequest>& expected,
                       const base::Deadline& deadline) const;
 
-  void remember(const std::string& id, const evidence::Subject& subject);
-  std::optional<evidence::Subject> submitted_as(const std::string& id) const;
+  void remember(const std::string& id, const VerifyRequest& request);
+  std::optional<VerifyRequest> submitted_as(const std::string& id) const;
 
   Application& application_;
   std::string url_;
   std::vector<GivenKey> keys_;
   mutable std::mutex mutex_;
-  std::map<std::string, evidence::Subject> submitted_;
+  std::map<std::string, VerifyRequest> submitted_;
 };
 
 }  // namespace proofgate::app

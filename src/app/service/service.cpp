@@ -2,6 +2,7 @@
 
 #include "app/gating/decisions.hpp"
 #include "app/keys/fleet_keys.hpp"
+#include "app/proofs/proof_work.hpp"
 #include "app/runs/run_json.hpp"
 #include "app/work/housekeeping.hpp"
 #include "signing/canonical_json.hpp"
@@ -21,6 +22,12 @@ std::string full_ref_name(const evidence::Ref& ref) {
   return (ref.type == evidence::RefType::branch ? "refs/heads/" : "refs/tags/") + ref.value;
 }
 
+Submitted admitted(const store::Admission& admission, const store::Capacity& capacity) {
+  if (admission.intake == store::Intake::key_conflict) throw KeyConflict();
+  if (admission.intake == store::Intake::queue_full) throw QueueFull(capacity);
+  return {admission.id, admission.intake == store::Intake::replayed};
+}
+
 }  // namespace
 
 Service::Service(Application& application, store::Capacity capacity, Exposure exposure)
@@ -30,6 +37,7 @@ Service::Service(Application& application, store::Capacity capacity, Exposure ex
       replica_(store_.fleet() != nullptr ? std::make_unique<Replica>(application, log_) : nullptr),
       keys_(application.keys(), replica_ ? replica_->published_keys() : nullptr),
       queue_(application, capacity, &log_, replica_.get()),
+      proof_queue_(application, queue_, &log_, replica_.get()),
       housekeeping_(housekeeping_plan([this] { tidy(application_, application_.configuration().cache_bytes); }),
                     &log_) {}
 
@@ -39,12 +47,14 @@ void Service::start() {
   // A wrong setting of the gate's should stop the start, and not pass for a caller's mistake later.
   application_.gate();
   queue_.start_workers();
+  proof_queue_.start();
   housekeeping_.start();
   if (replica_) replica_->start();
 }
 
 void Service::drain() {
   is_draining_ = true;
+  proof_queue_.drain();
   queue_.drain();
   stopped_.cancel();
 }
@@ -63,14 +73,17 @@ std::optional<std::string> Service::obstacle() {
   }
 }
 
-InspectionResult Service::inspect(const source::Location& location) const {
-  return app::inspect(application_, location, std::nullopt, base::Deadline(k_inspection_time_limit, stopped_));
+InspectionResult Service::inspect(const source::Location& location,
+                                  const std::optional<std::string>& tests_from) const {
+  return app::inspect(application_, location, std::nullopt, base::Deadline(k_inspection_time_limit, stopped_),
+                      tests_from);
 }
 
 InspectionResult Service::inspect(const InspectRequest& request) const {
   const evidence::Ref& ref = request.ref;
   InspectionResult result = inspect(
-      source::Location{.github_url = request.repository_url, .ref = full_ref_name(ref), .project = request.project});
+      source::Location{.github_url = request.repository_url, .ref = full_ref_name(ref), .project = request.project},
+      request.tests_from);
   // git also resolves expressions such as main~1, which are no branch or tag.
   if (result.target && !means_default_branch(ref) && ref_json(result.target->subject.ref) != ref_json(ref)) {
     return {.refusal = {{evidence::Reason::ref_not_found,
@@ -94,12 +107,32 @@ evidence::Contract Service::contract_subject(const InspectRequest& request) cons
 Submitted Service::submit(const Caller& caller, const VerifyRequest& request, store::Repeat repeat,
                           const std::string& key) {
   const store::RunRequest run{request.subject,  request.subject.repository_url, run_timeout(),
-                              request.contract, {caller.id, request.is_public}, std::nullopt,
+                              request.contract, {caller.id, request.is_public}, request.tests_from,
                               request.project};
-  const auto [intake, id] = queue_.submit({run, repeat, key, signing::canonical_hash(verify_request_json(request))});
-  if (intake == store::Intake::key_conflict) throw KeyConflict();
-  if (intake == store::Intake::queue_full) throw QueueFull(capacity());
-  return {id, intake == store::Intake::replayed};
+  return admitted(queue_.submit({run, repeat, key, signing::canonical_hash(verify_request_json(request))}), capacity());
+}
+
+Submitted Service::submit_proof(const Caller& caller, const ProveRequest& request, const std::string& key) {
+  const source::Location& location = request.location;
+  store::ProofRequest resolved =
+      resolve_proof(application_, {location, request.base}, base::Deadline(k_inspection_time_limit, stopped_));
+  resolved.audience = {caller.id, request.is_public};
+  // Of the refs as they were written, so that a repeat finds its proof after a branch has moved.
+  const std::string hash = signing::canonical_hash({location.github_url, base::or_null(location.ref), request.base,
+                                                    base::or_null(location.project), request.is_public});
+  return admitted(proof_queue_.submit({resolved, key, hash}), capacity());
+}
+
+store::StoredProof Service::proof(const Caller& caller, const std::string& id) const {
+  auto found = store_.proofs().find(id);
+  if (!found || !caller.may_read(found->request.audience))
+    throw NotFound(Missing::run, "no proof that you may read has this id");
+  return std::move(*found);
+}
+
+std::vector<store::StoredProof> Service::proofs(const Caller& caller, store::ProofFilter filter) const {
+  if (!caller.sees_everything()) filter.caller = caller.id;
+  return store_.proofs().list(filter);
 }
 
 store::RunView Service::cancel(const Caller& caller, const std::string& id) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/proofs/proof_queue.hpp"
 #include "app/runs/inspection.hpp"
 #include "app/runs/run_archive.hpp"
 #include "app/service/service_requests.hpp"
@@ -30,7 +31,7 @@ class QueueFull : public base::Error {
 };
 
 struct Submitted {
-  // Of the run, or of the reproducibility job.
+  // Of the run, the proof or the reproducibility job.
   std::string id;
   bool replayed;
 };
@@ -51,12 +52,20 @@ class Service {
   // A ref's type counts: a branch is never looked up among the tags. The branch HEAD is the default branch.
   InspectionResult inspect(const InspectRequest& request) const;
   // Its ref is looked up as git would.
-  InspectionResult inspect(const source::Location& location) const;
+  InspectionResult inspect(const source::Location& location,
+                           const std::optional<std::string>& tests_from = std::nullopt) const;
   // A contract with no clauses. Throws evidence::Inconclusive when the commit cannot be verified.
   evidence::Contract contract_subject(const InspectRequest& request) const;
   // Throws KeyConflict or QueueFull.
   Submitted submit(const Caller& caller, const VerifyRequest& request, store::Repeat repeat, const std::string& key);
   store::RunView cancel(const Caller& caller, const std::string& id);
+
+  // Also throws evidence::Inconclusive when there is no such commit.
+  Submitted submit_proof(const Caller& caller, const ProveRequest& request, const std::string& key);
+  // Throws NotFound.
+  store::StoredProof proof(const Caller& caller, const std::string& id) const;
+  // The caller's own, or all for an operator.
+  std::vector<store::StoredProof> proofs(const Caller& caller, store::ProofFilter filter) const;
 
   gate::Decision decide(const Caller& caller, const gate::DecisionRequest& request);
   // The caller's own, or all for an operator. The second throws NotFound.
@@ -87,6 +96,7 @@ class Service {
   std::atomic<bool> is_draining_ = false;
   base::Cancellation stopped_;
   RunQueue queue_;
+  ProofQueue proof_queue_;
   WorkLoop housekeeping_;
 };
 

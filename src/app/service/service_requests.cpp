@@ -22,6 +22,10 @@ std::optional<std::string> read_project(const base::JsonReader& json) {
   return folder;
 }
 
+std::optional<base::JsonReader> find_tests_from(const base::JsonReader& json) {
+  return names_first_version(json) ? std::nullopt : json.find("testsFrom");
+}
+
 }  // namespace
 
 bool names_first_version(const base::JsonReader& json) {
@@ -33,12 +37,15 @@ InspectRequest read_inspect_request(const base::JsonReader& json) {
   const auto type = json["ref"]["type"].named<evidence::RefType>();
   return {read_github_url(json["repositoryUrl"]),
           {type, type == evidence::RefType::commit ? evidence::read_commit(value) : value.text(1, 255)},
-          read_project(json)};
+          read_project(json),
+          find_tests_from(json).transform([](const auto& ref) { return ref.text(1, 255); })};
 }
 
 VerifyRequest read_verify_request(const base::JsonReader& json) {
   read_github_url(json["repositoryUrl"]);
-  VerifyRequest request{.subject = evidence::read_subject(json), .project = read_project(json)};
+  VerifyRequest request{.subject = evidence::read_subject(json),
+                        .project = read_project(json),
+                        .tests_from = find_tests_from(json).transform(evidence::read_commit)};
   if (names_first_version(json)) json["skill"]["name"].expect(evidence::k_first_skill_name);
   const evidence::Subject& subject = request.subject;
   if (subject.ref.type == evidence::RefType::commit && subject.ref.value != subject.commit) {
@@ -62,19 +69,27 @@ source::Location read_pasted_location(const base::JsonReader& json) {
   return std::move(*location);
 }
 
+ProveRequest read_prove_request(const base::JsonReader& json) {
+  json["contractVersion"].expect(evidence::k_later_contract_version);
+  const auto is_public = json.find("public");
+  return {read_pasted_location(json), json["base"].text(1, 255), is_public && is_public->boolean()};
+}
+
 Json inspect_request_json(const InspectRequest& request, const char* version) {
   Json json{{"contractVersion", version},
             {"repositoryUrl", request.repository_url},
             {"ref", evidence::ref_json(request.ref)}};
   if (request.project) json["project"] = source::folder_text(*request.project);
+  if (request.tests_from) json["testsFrom"] = *request.tests_from;
   return json;
 }
 
 Json verify_request_json(const VerifyRequest& request) {
   Json json = evidence::subject_json(request.subject);
-  json["contractVersion"] =
-      request.project ? evidence::k_later_contract_version : request.subject.skill.contract_version();
+  json["contractVersion"] = request.project || request.tests_from ? evidence::k_later_contract_version
+                                                                  : request.subject.skill.contract_version();
   if (request.project) json["project"] = source::folder_text(*request.project);
+  if (request.tests_from) json["testsFrom"] = *request.tests_from;
   json["public"] = request.is_public;
   if (request.contract) json["verificationContract"] = evidence::contract_json(*request.contract);
   return json;

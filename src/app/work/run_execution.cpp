@@ -29,12 +29,6 @@ class StoringObserver final : public runner::Observer {
   runner::Observer& next_;
 };
 
-// Not parse_location: a folder that has since gone must not be read as OWNER/NAME, nor a URL as a folder.
-source::Location stored_location(const store::RunRequest& request) {
-  return request.is_of_a_folder() ? source::Location{.folder = request.source, .project = request.project}
-                                  : source::Location{.github_url = request.source, .project = request.project};
-}
-
 bool was_cancelled(const RunResult& result) {
   const auto* verification = std::get_if<runner::Verification>(&result);
   return verification != nullptr && verification->report.reason_code == base::name_of(evidence::Reason::cancelled);
@@ -42,12 +36,19 @@ bool was_cancelled(const RunResult& result) {
 
 }  // namespace
 
+source::Location stored_location(const std::string& source, const std::optional<std::string>& project) {
+  return source.starts_with('/') ? source::Location{.folder = source, .project = project}
+                                 : source::Location{.github_url = source, .project = project};
+}
+
 RunResult attempt_run(const runner::Host& host, store::Claim& claim, runner::Observer& observer,
-                      const base::Cancellation& cancellation, std::optional<runner::TestsFrom> tests_from) {
+                      const base::Cancellation& cancellation, std::optional<std::int64_t> tests_to_pass) {
   const store::RunRequest& request = claim.request();
-  runner::Assignment assignment{claim.run_id(), request.subject, stored_location(request)};
+  runner::Assignment assignment{claim.run_id(), request.subject, stored_location(request.source, request.project)};
   if (request.contract) assignment.required_runtime_digest = request.contract->runtime_digest;
-  assignment.tests_from = std::move(tests_from);
+  if (request.tests_from)
+    assignment.tests_from = {*request.tests_from, request.tests_to_pass ? request.tests_to_pass : tests_to_pass};
+  assignment.trial = request.trial;
   const CancelWatch watch(claim, cancellation);
   StoringObserver storing(claim, observer);
   try {
@@ -80,10 +81,11 @@ store::Run execute_run(Application& application, store::Claim& claim, runner::Ob
     // Before the work, so that a missing key does not waste it.
     const signing::Signer signer = application.signer();
     tidy_when_due(application);
-    std::optional<runner::TestsFrom> tests_from;
-    if (const auto& commit = claim.request().tests_from)
-      tests_from = {*commit, known_tests_to_pass(application, *commit, claim.request().subject.skill)};
-    const RunResult result = attempt_run(application.host(), claim, observer, execution.cancellation, tests_from);
+    const store::RunRequest& request = claim.request();
+    const auto tests_to_pass = request.tests_from && !request.tests_to_pass
+                                   ? known_tests_to_pass(application, *request.tests_from, request.subject.skill)
+                                   : std::nullopt;
+    const RunResult result = attempt_run(application.host(), claim, observer, execution.cancellation, tests_to_pass);
     const bool was_cut_short = was_killed(result) || (execution.cancellation.cancelled() && was_cancelled(result));
     if (was_cut_short && execution.is_stopping && execution.is_stopping()) {
       runs.release(claim);

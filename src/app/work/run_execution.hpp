@@ -6,12 +6,15 @@
 
 namespace proofgate::app {
 
+// Not parse_location: a folder that has since gone must not be read as OWNER/NAME, nor a URL as a folder.
+source::Location stored_location(const std::string& source, const std::optional<std::string>& project);
+
 // How a run went, before anything is signed.
 using RunResult = std::variant<runner::Verification, store::SystemError>;
 
 // Tells the claim of the run's progress, and stops when the claim says so. Needs neither a key nor the store.
 RunResult attempt_run(const runner::Host& host, store::Claim& claim, runner::Observer& observer,
-                      const base::Cancellation& cancellation, std::optional<runner::TestsFrom> tests_from = {});
+                      const base::Cancellation& cancellation, std::optional<std::int64_t> tests_to_pass = {});
 
 // Whether it is a FAIL with a runner::is_killed_exit, which does not count if this process is stopping too.
 bool was_killed(const RunResult& result);

@@ -14,6 +14,7 @@ class RunQueue {
   ~RunQueue() { stopping_.cancel(); }
 
   const store::Capacity& capacity() const { return capacity_; }
+  store::Pool pool() const { return replica_ != nullptr ? store::Pool::shared : store::Pool::this_machine; }
 
   // Submitting and waiting do this by themselves, so that a process that never deals in runs has no workers.
   void start_workers() { workers_.start(); }
@@ -28,7 +29,6 @@ class RunQueue {
                                      const std::function<void(const store::Run&)>& on_poll = {});
 
  private:
-  store::Pool pool() const { return replica_ != nullptr ? store::Pool::shared : store::Pool::this_machine; }
   bool execute_next();
   void end_when_storage_returns(store::Claim& claim, const std::string& cause);
 

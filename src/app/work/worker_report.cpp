@@ -20,6 +20,8 @@ void check_identity(const evidence::Report& report, const store::Run& run) {
   require_of_report(subject_json(report.subject) == subject_json(request.subject),
                     "it is of another repository, commit or skill");
   require_of_report(evidence::tests_from(report) == request.tests_from, "its tests are from another commit");
+  require_of_report(!request.trial || evidence::is_result_of(report, *request.trial),
+                    "it ran other tests than were asked for");
   const bool has_runtime = report.runtime_digest != evidence::Report().runtime_digest;
   require_of_report(has_runtime || report.verdict == evidence::Verdict::inconclusive, "it names no runtime");
   require_of_report(!has_runtime || !request.contract || request.contract->runtime_digest == report.runtime_digest,

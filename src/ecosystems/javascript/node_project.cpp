@@ -25,8 +25,10 @@ class NodeProject final : public Project {
 
   Inspection inspection() const override { return inspect(tree_, declared_); }
 
+  void prepare_trial(const evidence::Trial& trial) override { trial_ = trial; }
+
   TestGraft take_tests_from(const source::Tree& other) override {
-    graft_ = plan_test_graft(tree_, other, declared_.commands);
+    graft_ = plan_test_graft(tree_, other, declared_.commands, trial_ && trial_->takes_build);
     const auto take_scripts = [&](Manifest& package) {
       const auto grafted = graft_.manifests.find(path_below(package.folder, "package.json"));
       if (grafted == graft_.manifests.end()) {
@@ -69,7 +71,7 @@ class NodeProject final : public Project {
 
   std::vector<Script> scripts(Phase phase) const override {
     auto listed = scripts_of(phase, declared_, *toolchain_, *layer_);
-    return phase == Phase::test ? with_reporters(std::move(listed)) : listed;
+    return phase == Phase::test ? with_reporters(std::move(listed), trial_) : listed;
   }
 
   void require_tools_of(const Script& script, int /*exit_code*/) const override {
@@ -118,6 +120,7 @@ class NodeProject final : public Project {
 
   source::Tree tree_;
   Declarations declared_;
+  std::optional<evidence::Trial> trial_;
   TestGraft graft_;
   const supply::Context* context_ = nullptr;
   std::optional<Toolchain> toolchain_;

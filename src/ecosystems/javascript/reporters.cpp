@@ -5,8 +5,9 @@
 #include "ecosystems/javascript/runtime/toolchain.hpp"
 
 namespace proofgate::embedded {
-extern const std::string_view reporter_ava, reporter_jest, reporter_mocha, reporter_node_test, reporter_playwright,
-    reporter_preload, reporter_report, reporter_tap, reporter_tape, reporter_vitest, reporting_node;
+extern const std::string_view reporter_ava, reporter_jest, reporter_jest_sequencer, reporter_mocha, reporter_node_test,
+    reporter_playwright, reporter_preload, reporter_report, reporter_tap, reporter_tape, reporter_vitest,
+    reporting_node;
 }
 
 namespace proofgate::ecosystems::javascript {
@@ -21,6 +22,7 @@ void add_reporters(sandbox::Layout& layout) {
   const std::map<std::string_view, std::string_view> files{
       {"ava.cjs", embedded::reporter_ava},
       {"jest.cjs", embedded::reporter_jest},
+      {"jest_sequencer.cjs", embedded::reporter_jest_sequencer},
       {"mocha.cjs", embedded::reporter_mocha},
       {"node_test.cjs", embedded::reporter_node_test},
       {"playwright.cjs", embedded::reporter_playwright},
@@ -39,11 +41,12 @@ void add_reporters(sandbox::Layout& layout) {
   layout.files[fmt::format("{}/bin/node", k_reporters_folder)] = std::move(node);
 }
 
-std::vector<Script> with_reporters(std::vector<Script> test_scripts) {
+std::vector<Script> with_reporters(std::vector<Script> test_scripts, const std::optional<evidence::Trial>& trial) {
   for (Script& script : test_scripts) {
     base::Environment& environment = script.job.environment;
     environment["PATH"] = fmt::format("{}/bin:{}", k_reporters_folder, environment["PATH"]);
     environment["PROOFGATE_WORK"] = sandbox::k_work_folder;
+    if (trial) environment["PROOFGATE_TRIAL"] = base::dump_json(trial->files);
   }
   return test_scripts;
 }

@@ -8,6 +8,6 @@
 namespace proofgate::ecosystems::javascript {
 
 void add_reporters(sandbox::Layout& layout);
-std::vector<Script> with_reporters(std::vector<Script> test_scripts);
+std::vector<Script> with_reporters(std::vector<Script> test_scripts, const std::optional<evidence::Trial>& trial);
 
 }  // namespace proofgate::ecosystems::javascript

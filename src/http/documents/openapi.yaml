@@ -4,8 +4,8 @@ info:
   version: "1.1"
   description: >-
     Verifies exact git commits in an offline sandbox, signs receipts, and gates agents' actions.
-    A superset of ProofRunner's wire contract 1.0. Version 1.1 adds `project` and other skills than node-typescript,
-    and an answer has it only where 1.0 cannot say the same. String lengths count UTF-16 code units.
+    A superset of ProofRunner's wire contract 1.0. Version 1.1 adds proofs, `project`, `testsFrom` and other skills than
+    node-typescript, and an answer has it only where 1.0 cannot say the same. String lengths count UTF-16 code units.
 security: [{}, {bearer: []}]
 
 paths:
@@ -98,6 +98,39 @@ paths:
       responses:
         "200": {description: Empty until the run has a report, content: {application/json: {schema: {$ref: "#/components/schemas/Findings"}}}}
         default: *error
+  /api/proofs:
+    post:
+      operationId: prove
+      summary: Compare a change with its base test by test. Its runs go through the queue
+      parameters: [*key]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/ProveRequest"}}}}
+      responses:
+        "202": {description: A new proof, content: &submitted-proof {application/json: {schema: {$ref: "#/components/schemas/SubmittedProof"}}}}
+        "200": {description: The proof that this key made before, content: *submitted-proof}
+        default: *error
+    get:
+      operationId: listProofs
+      summary: The caller's proofs, newest first
+      parameters: [*limit, *cursor, {name: commit, in: query, description: The change's whole commit id, schema: {type: string}}]
+      responses:
+        "200": {description: One page, content: {application/json: {schema: {$ref: "#/components/schemas/ProofPage"}}}}
+        default: *error
+  /api/proofs/{id}:
+    get:
+      operationId: getProof
+      summary: A proof as it is now
+      parameters: [*id]
+      responses:
+        "200": {description: The proof, content: {application/json: {schema: {$ref: "#/components/schemas/Proof"}}}}
+        default: *error
+  /api/proofs/{id}/attestation:
+    get:
+      operationId: getProofAttestation
+      summary: A signed in-toto statement over both commits
+      parameters: [*id]
+      responses:
+        "200": &envelope {description: A DSSE envelope, content: {application/json: {schema: {type: object, required: [payloadType, payload, signatures]}}}}
+        default: *error
   /api/receipts/{id}:
     get:
       operationId: getReceipt
@@ -120,7 +153,7 @@ paths:
       summary: A signed in-toto statement of the test result, with the findings
       parameters: [*id]
       responses:
-        "200": {description: A DSSE envelope, content: {application/json: {schema: {type: object, required: [payloadType, payload, signatures]}}}}
+        "200": *envelope
         default: *error
   /api/receipts/verify:
     post:
@@ -350,6 +383,7 @@ components:
         repositoryUrl: &github-url {$ref: "#/components/schemas/GitHubUrl"}
         ref: &ref {$ref: "#/components/schemas/Ref"}
         project: &project {type: string, minLength: 1, maxLength: 1000, description: "Under 1.1, the folder whose project is meant"}
+        testsFrom: {type: string, minLength: 1, maxLength: 255, description: "Under 1.1, a ref whose tests are to be run in place of the commit's own"}
     PastedSource:
       type: object
       required: [contractVersion, source]
@@ -399,6 +433,7 @@ components:
         scripts: {type: object, required: [build, test], properties: {build: *words-or-null, test: *words-or-null}}
         selectedSkill: *words
         selectedSkillHash: *sha256
+        testsFrom: *commit
     InspectOperation:
       type: object
       required: [contractVersion, operation, result]
@@ -481,6 +516,7 @@ components:
         contractVersion: *version
         repositoryUrl: *github-url
         project: *project
+        testsFrom: {allOf: [*commit], description: "Under 1.1, with the skill that an inspection with testsFrom gave"}
         public: {type: boolean, default: false, description: "Anyone with the id may read the run, and its bundle holds the log"}
         verificationContract: {$ref: "#/components/schemas/Contract"}
     Check:
@@ -632,7 +668,7 @@ components:
       required: [contractVersion, kind, valid, reason, verdict, explanation]
       properties:
         contractVersion: *version
-        kind: {enum: [receipt, bundle, attestation, decision]}
+        kind: {enum: [receipt, bundle, attestation, proof, decision]}
         valid: *boolean
         reason: *words-or-null
         verdict: *words-or-null
@@ -803,3 +839,53 @@ components:
         contractVersion: *version
         decisions: {type: array, items: {$ref: "#/components/schemas/StoredDecision"}}
         nextCursor: *words-or-null
+    ProveRequest:
+      allOf: [{$ref: "#/components/schemas/PastedSource"}]
+      required: [base]
+      properties:
+        contractVersion: {const: "1.1"}
+        base: {type: string, minLength: 1, maxLength: 255, description: "The branch, tag or commit that the change starts from"}
+        project: *project
+        public: {type: boolean, default: false, description: Anyone with the id may read the proof and the runs that it makes}
+    Proof:
+      type: object
+      required: [id, status, verdict, repositoryUrl, base, change, notes, createdAt]
+      if: {properties: {status: {const: COMPLETED}}}
+      then: {required: [summary, proving, broken, disputed, failingBefore, flaky, details, diffs, tests, runs, reasonCode, reason, project, completedAt]}
+      properties:
+        id: {$ref: "#/components/schemas/Uuid"}
+        status: {enum: [RUNNING, COMPLETED]}
+        waitingFor: {type: [string, "null"], description: The run that it waits for. Cancelling that ends the proof}
+        verdict: {enum: [PROVEN, HOLDS, REVIEW, BROKEN, INCONCLUSIVE, null]}
+        summary: *words
+        reasonCode: *words-or-null
+        reason: *words-or-null
+        repositoryUrl: *words
+        base: &proof-commit {type: object, required: [commit, ref], properties: {commit: *commit, ref: *ref}}
+        change: *proof-commit
+        project: *words-or-null
+        proving: &test-names {type: array, items: {type: string}}
+        broken: *test-names
+        disputed: *test-names
+        failingBefore: *test-names
+        flaky: *test-names
+        details: {type: object, description: The same five lists, additionalProperties: {type: array, items: {type: object, required: [name, file, message]}}}
+        diffs: {type: array, items: {type: object, required: [path, diff]}}
+        tests: {type: object, required: [passed, failed, skipped]}
+        notes: {type: array, items: *words}
+        runs:
+          type: array
+          items:
+            type: object
+            required: [side, id, receiptHash, project, reused, rerun]
+            properties: {side: {enum: [base, change, change-under-base-tests, base-under-change-tests]}}
+        createdAt: *time
+        completedAt: *time
+    SubmittedProof:
+      type: object
+      required: [contractVersion, proof, replayed]
+      properties: {contractVersion: *version, proof: &proof {$ref: "#/components/schemas/Proof"}, replayed: *boolean}
+    ProofPage:
+      type: object
+      required: [contractVersion, proofs, nextCursor]
+      properties: {contractVersion: *version, proofs: {type: array, items: *proof}, nextCursor: *words-or-null}

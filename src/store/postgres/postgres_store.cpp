@@ -53,7 +53,7 @@ class PostgresRuns final : public SqlRuns {
 class PostgresStore final : public SqlStore {
  public:
   PostgresStore(const PostgresAddress& address, const PostgresSettings& settings)
-      : SqlStore(connector_for(address), settings.connections, Database::Writers::many),
+      : SqlStore(connector_for(address), settings.connections, Database::Writers::many, settings.machine),
         location_(address.description()),
         runs_(database(), settings),
         fleet_(database(), address, settings.machine) {

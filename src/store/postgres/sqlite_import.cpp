@@ -32,6 +32,7 @@ class Import {
         keep_on_machine(machine);
         target_->execute_script(
             "SELECT setval(pg_get_serial_sequence('runs', 'number'), max(number)) FROM runs; "
+            "SELECT setval(pg_get_serial_sequence('proofs', 'number'), max(number)) FROM proofs; "
             "SELECT setval(pg_get_serial_sequence('decisions', 'number'), max(number)) FROM decisions");
         for (const std::string& table : tables) target_->execute_script("ANALYZE " + table);
       });
@@ -73,9 +74,10 @@ class Import {
   // SQLite has one queue, and not all of it may go to workers.
   void keep_on_machine(const std::string& machine) {
     for (const std::string& id : source_->collect("SELECT id FROM runs WHERE status = 'QUEUED'", {}, first_text)) {
-      if (!SqlRuns::find_run(*source_, id).value().request.needs_this_machine()) continue;
+      if (!SqlRuns::find_run(*source_, id).value().request.is_of_a_folder()) continue;
       target_->execute("UPDATE runs SET place = ? WHERE id = ?", {machine, id});
     }
+    target_->execute("UPDATE proofs SET place = ? WHERE request::json ->> 'source' LIKE '/%'", {machine});
   }
 
   std::list<std::string> statements_;

@@ -103,15 +103,19 @@ std::vector<RunSummary> SqlRuns::summarize(const RunFilter& filter) {
   static const std::string of_any_commit = select_summaries("CAST(?1 AS TEXT) IS NULL", "number");
   // The sum keeps the planner from walking through all runs by their number.
   static const std::string of_one_commit = select_summaries("commit_sha BETWEEN ?1 AND ?1 || '~'", "number + 0");
-  return database_.collect((filter.commit ? of_one_commit : of_any_commit).c_str(),
-                           {text_or_null(filter.commit), text_or_null(filter.after), text_or_null(filter.caller),
-                            text_or_null(filter.repository_url), name_or_null(filter.status),
-                            name_or_null(filter.verdict), static_cast<std::int64_t>(filter.limit)},
-                           [](const Row& row) {
-                             RunRequest request = read_request(row.text(k_state_columns), std::nullopt, {});
-                             return RunSummary{read_state(row), std::move(request.subject),
-                                               request.tests_from.has_value()};
-                           });
+  static const std::string of_inputs = select_summaries("inputs = ?1", "number");
+  return database_.collect(
+      (filter.commit   ? of_one_commit
+       : filter.inputs ? of_inputs
+                       : of_any_commit)
+          .c_str(),
+      {text_or_null(filter.commit ? filter.commit : filter.inputs), text_or_null(filter.after),
+       text_or_null(filter.caller), text_or_null(filter.repository_url), name_or_null(filter.status),
+       name_or_null(filter.verdict), static_cast<std::int64_t>(filter.limit)},
+      [](const Row& row) {
+        RunRequest request = read_request(row.text(k_state_columns), std::nullopt, {});
+        return RunSummary{read_state(row), std::move(request.subject), request.tests_from.has_value()};
+      });
 }
 
 std::map<RunStatus, std::int64_t> SqlRuns::count_by_status() {

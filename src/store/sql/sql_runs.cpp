@@ -1,5 +1,6 @@
 #include "store/sql/sql_runs.hpp"
 
+#include "store/sql/idempotency_keys.hpp"
 #include "store/sql/queue_census.hpp"
 
 namespace proofgate::store {
@@ -14,16 +15,6 @@ std::string insert_pair(Connection& connection, const std::string& baseline_id, 
   connection.execute("INSERT INTO run_pairs (id, baseline_id, candidate_id) VALUES (?, ?, ?)",
                      {id, baseline_id, candidate_id});
   return id;
-}
-
-std::optional<Admission> find_replay(Connection& connection, const Submission& submission) {
-  return connection.find(
-      "SELECT request_hash, target_id FROM idempotency_keys WHERE caller = ? AND run_count = ? AND key = ?",
-      {submission.request.audience.caller, run_count(submission.repeat), text_or_null(submission.idempotency_key)},
-      [&](const Row& row) {
-        return row.text(0) == submission.request_hash ? Admission{Intake::replayed, std::string(row.text(1))}
-                                                      : Admission{Intake::key_conflict};
-      });
 }
 
 void store_final_state(Connection& connection, const RunState& state) {
@@ -66,10 +57,10 @@ std::string SqlRuns::insert(Connection& connection, const RunRequest& request, c
       request.contract ? std::optional(base::dump_json(contract_json(*request.contract))) : std::nullopt;
   connection.execute(
       "INSERT INTO runs (id, commit_sha, repository_url, request, contract, timeout_ms, caller, is_public, place, "
-      "turn, retries_left, status, created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'QUEUED', now_ms())",
+      "turn, retries_left, inputs, status, created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'QUEUED', now_ms())",
       {id, request.subject.commit, request.subject.repository_url, request_text(request), text_or_null(contract),
        std::chrono::milliseconds(request.timeout).count(), request.audience.caller,
-       std::int64_t{request.audience.is_public}, seat.place, seat.turn, seat.retries});
+       std::int64_t{request.audience.is_public}, seat.place, seat.turn, seat.retries, text_or_null(request.inputs)});
   return id;
 }
 
@@ -87,11 +78,13 @@ void SqlRuns::end_run(Connection& connection, const std::string& id, const Endin
 
 Admission SqlRuns::submit(const Submission& submission, const Capacity& capacity, Pool pool) {
   const RunRequest& request = submission.request;
-  const std::string place = place_of(request.needs_this_machine() ? Pool::this_machine : pool);
+  const std::string place = place_of(request.is_of_a_folder() ? Pool::this_machine : pool);
+  const IdempotencyKey key{request.audience.caller, run_count(submission.repeat), submission.idempotency_key,
+                           submission.request_hash};
   Admission admission{Intake::queue_full};
   database_.transaction(Durability::power_cut, [&](Connection& connection) {
     connection.exclude_others("admission");
-    if (const auto replay = find_replay(connection, submission)) {
+    if (const auto replay = key.find_replay(connection)) {
       admission = *replay;
       return;
     }
@@ -102,11 +95,7 @@ Admission SqlRuns::submit(const Submission& submission, const Capacity& capacity
     if (submission.repeat == Repeat::twice) {
       admission.id = insert_pair(connection, admission.id, add(queue.next_turn() + 1));
     }
-    if (!submission.idempotency_key) return;
-    connection.execute(
-        "INSERT INTO idempotency_keys (caller, run_count, key, request_hash, target_id) VALUES (?, ?, ?, ?, ?)",
-        {request.audience.caller, run_count(submission.repeat), *submission.idempotency_key, submission.request_hash,
-         admission.id});
+    key.use_for(admission.id, connection);
   });
   return admission;
 }

@@ -125,6 +125,25 @@ CREATE TABLE test_results (
   PRIMARY KEY (run_id, page)
 ) STRICT;
 )",
+    R"(
+ALTER TABLE runs ADD COLUMN inputs TEXT;
+CREATE INDEX runs_by_inputs ON runs (inputs, number) WHERE inputs IS NOT NULL;
+
+CREATE TABLE proofs (
+  number      INTEGER PRIMARY KEY,
+  id          TEXT NOT NULL UNIQUE,
+  change_sha  TEXT NOT NULL,
+  request     TEXT NOT NULL,
+  caller      TEXT NOT NULL,
+  is_public   INTEGER NOT NULL,
+  place       TEXT NOT NULL,
+  created_at  INTEGER NOT NULL,
+  waiting_for TEXT,
+  attestation TEXT
+) STRICT;
+CREATE INDEX proofs_by_change ON proofs (change_sha, number);
+CREATE INDEX open_proofs ON proofs (place, number) WHERE attestation IS NULL;
+)",
 });
 
 std::size_t file_version(Statements& statements) { return statements.query_integer("PRAGMA user_version"); }

@@ -1,14 +1,16 @@
 // Loaded into each Node process of a test script. Where it finds a test runner, it listens to that runner's own results,
-// and changes neither its arguments nor its output. These files run on old releases of Node too.
+// and changes neither its arguments nor its output, but for what a proof selects. These files run on old releases of Node too.
 "use strict";
 const { realpathSync } = require("fs");
 const Module = require("module");
+const { resolve } = require("path");
 const { Readable } = require("stream");
 const report = require("./report.cjs");
 
 // Runners that are loaded as CommonJS, by whatever program.
 const modules = [
   ["/node_modules/@jest/test-result/build/index.js", "./jest.cjs"],
+  ["/node_modules/@jest/test-sequencer/build/index.js", "./jest_sequencer.cjs"],
   ["/node_modules/mocha/lib/runner.js", "./mocha.cjs"],
   ["/node_modules/tape/lib/results.js", "./tape.cjs"],
 ];
@@ -52,9 +54,21 @@ function watchStreams() {
   Object.defineProperty(Readable.prototype, "emit", { value: emit, configurable: true, writable: true });
 }
 
+// `node --test` starts a process for each file. That of a file which is not wanted does nothing.
+function selectTestFiles() {
+  if (!report.selection || !process.execArgv.includes("--test")) return;
+  const { prototype } = require("child_process").ChildProcess;
+  const { spawn } = prototype;
+  prototype.spawn = function (options) {
+    const runsFile = options.envPairs.some((pair) => pair.startsWith("NODE_TEST_CONTEXT="));
+    const isWanted = options.args.some((word) => report.selection.includes(resolve(word)));
+    return spawn.call(this, runsFile && !isWanted ? Object.assign({}, options, { file: "/bin/true", args: ["true"] }) : options);
+  };
+}
+
 if (process.env.NODE_TEST_CONTEXT) {
   // A file that `node --test` runs, and reports on.
   report.hideFromTests();
 } else if (report.isWanted && require("worker_threads").isMainThread) {
-  [watchModules, watchProgram, watchStreams].forEach(report.attempt);
+  [watchModules, watchProgram, watchStreams, selectTestFiles].forEach(report.attempt);
 }

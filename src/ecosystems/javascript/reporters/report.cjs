@@ -8,12 +8,17 @@ const { stringify } = JSON;
 const bytesOf = Buffer.from.bind(Buffer);
 const folder = process.env.PROOFGATE_REPORTS;
 const top = process.env.PROOFGATE_WORK;
+// In a run for a proof: the test files that are wanted, or an empty list for all.
+const trial = process.env.PROOFGATE_TRIAL && JSON.parse(process.env.PROOFGATE_TRIAL).map((file) => join(top, file));
 
 let owner;
 let descriptor;
 let held = [];
 
 exports.isWanted = Boolean(folder);
+// Then no failure should keep later tests from running.
+exports.isTrial = Boolean(trial);
+exports.selection = trial && trial.length > 0 ? trial : undefined;
 
 // A runner that has changed past recognition must still run. Its output is then read as text.
 exports.attempt = (work) => {
@@ -33,6 +38,7 @@ exports.hideFromTests = () => {
   if (env.PATH) env.PATH = env.PATH.replace(`${join(__dirname, "bin")}:`, "");
   delete env.PROOFGATE_REPORTS;
   delete env.PROOFGATE_WORK;
+  delete env.PROOFGATE_TRIAL;
 };
 
 // Whether this runner is the process's first, and so the one to be heard.

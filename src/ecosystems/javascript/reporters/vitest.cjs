@@ -34,6 +34,9 @@ function reporterFor(vitest) {
 // `--reporter` would replace the project's own reporters. So ours joins them when the first of them starts.
 exports.attach = async (folder) => {
   report.hideFromTests();
+  // Files are named after the command, unless an option could take the first for its value.
+  const [last = "run"] = process.argv.slice(2).slice(-1);
+  if (report.selection && (!last.startsWith("-") || last.includes("="))) process.argv.push(...report.selection);
   const entry = require(join(folder, "package.json")).exports["./reporters"] ? "reporters" : "node";
   const { ReportersMap } = await import(join(folder, `dist/${entry}.js`));
   let hasJoined = false;
@@ -41,6 +44,7 @@ exports.attach = async (folder) => {
     const { onInit } = prototype;
     prototype.onInit = function (vitest) {
       if (!hasJoined) report.attempt(() => vitest.reporters.push(reporterFor(vitest)));
+      if (report.isTrial) report.attempt(() => [vitest, ...(vitest.projects || [])].forEach(({ config }) => (config.bail = 0)));
       hasJoined = true;
       return onInit && onInit.apply(this, arguments);
     };

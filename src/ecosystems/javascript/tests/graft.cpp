@@ -35,7 +35,7 @@ bool only_builds(const std::string& name, const OwnPackage& own, const OwnPackag
 }
 
 OrderedJson grafted_manifest(OrderedJson manifest, const OwnPackage& own, const OrderedJson& other_manifest,
-                             const OwnPackage& other) {
+                             const OwnPackage& other, bool takes_build = false) {
   const auto scripts_in = [](const OrderedJson& json) {
     return json.contains("scripts") && json.at("scripts").is_object() ? json.at("scripts") : OrderedJson::object();
   };
@@ -43,7 +43,7 @@ OrderedJson grafted_manifest(OrderedJson manifest, const OwnPackage& own, const 
   OrderedJson scripts = scripts_in(other_manifest);
   for (const OwnPackage* package : {&own, &other}) {
     for (const std::string& name : package->build_scripts) {
-      if (only_builds(name, own, other)) copy_member(own_scripts, name, scripts);
+      if (!takes_build && only_builds(name, own, other)) copy_member(own_scripts, name, scripts);
     }
   }
   if (scripts != own_scripts) manifest["scripts"] = std::move(scripts);
@@ -60,17 +60,43 @@ std::string written_like(const std::string& original, const OrderedJson& manifes
          "\n";
 }
 
+// The files that build scripts run, with what those import from outside the sources.
+Paths build_programs(const source::Tree& tree, const OwnPackages& packages, const Commands& commands) {
+  static const RE2 next_program(
+      R"re(\b(?:node|tsx|ts-node|bun|sh|bash)\s+(?:-\S+\s+)*["']?([^\s"';&|]+)|(?:^|[;&|]\s*)(\./[^\s;&|]+))re");
+  const CodeIndex code(tree);
+  Paths waiting;
+  for (const auto& [folder, package] : packages) {
+    std::string scripts = folder.empty() ? commands.build.value_or("") : "";
+    for (const std::string& name : package.build_scripts) scripts += ";" + package.manifest.script(name).value_or("");
+    std::string interpreted;
+    std::string direct;
+    for (re2::StringPiece rest(scripts); RE2::FindAndConsume(&rest, next_program, &interpreted, &direct);)
+      waiting.merge(code.resolve(folder, interpreted + direct));
+  }
+  Paths programs;
+  while (!waiting.empty()) {
+    const std::string path = waiting.extract(waiting.begin()).value();
+    if (conventions().source_folder.occurs_in(path) || path.ends_with(".json") || !programs.insert(path).second)
+      continue;
+    waiting.insert(code.of(path).imports.begin(), code.of(path).imports.end());
+  }
+  return programs;
+}
+
 std::string_view stem_of(std::string_view path) { return base::cut(file_name_of(path), ".").first; }
 
 }  // namespace
 
-TestGraft plan_test_graft(const source::Tree& commit, const source::Tree& other, const Commands& commands) {
+TestGraft plan_test_graft(const source::Tree& commit, const source::Tree& other, const Commands& commands,
+                          bool takes_build) {
   const TestLayout own_layout = find_test_layout(commit, commands);
   const TestLayout other_layout = find_test_layout(other, commands);
   TestGraft graft;
   for (const Paths* paths : {&other_layout.tests, &other_layout.script_files, &other_layout.configuration}) {
     graft.taken.insert(paths->begin(), paths->end());
   }
+  if (takes_build) graft.taken.merge(build_programs(other, other_layout.packages, commands));
   // The other commit alone says what its files are. Else code could be dressed up as a test, to have its bug undone.
   for (const Paths* paths : {&own_layout.tests, &own_layout.configuration}) {
     for (const std::string& path : *paths) {
@@ -101,9 +127,9 @@ TestGraft plan_test_graft(const source::Tree& commit, const source::Tree& other,
     const bool is_shared = other_layout.packages.contains(folder);
     const std::string text = commit.read(own.path()).value();
     const OrderedJson manifest = OrderedJson::parse(text);
-    const OrderedJson grafted =
-        is_shared ? grafted_manifest(manifest, own, other_manifests.at(own.path()), other_layout.packages.at(folder))
-                  : grafted_manifest(manifest, own, OrderedJson::object(), {});
+    const OrderedJson grafted = is_shared ? grafted_manifest(manifest, own, other_manifests.at(own.path()),
+                                                             other_layout.packages.at(folder), takes_build)
+                                          : grafted_manifest(manifest, own, OrderedJson::object(), {});
     graft.manifests[own.path()] = grafted == manifest ? text : written_like(text, grafted);
   }
   return graft;

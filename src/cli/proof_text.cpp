@@ -1,0 +1,92 @@
+#include "cli/proof_text.hpp"
+
+#include <fmt/ranges.h>
+
+#include "base/text.hpp"
+#include "cli/output.hpp"
+#include "results/collection.hpp"
+
+namespace proofgate::cli {
+namespace {
+
+constexpr std::size_t k_max_shown_tests = 5;
+constexpr std::size_t k_max_shown_lines = 12;
+constexpr std::size_t k_max_shown_diff_lines = 30;
+
+void add_lines(std::string_view lines, std::size_t limit, bool is_diff, Text& text) {
+  const auto all = base::split(base::trim(lines), '\n');
+  for (const std::string_view line : std::span(all).first(std::min(all.size(), limit))) {
+    const Tone of_diff = line.starts_with('+') ? Tone::good : line.starts_with('-') ? Tone::bad : Tone::faint;
+    text.add("  | ", Tone::faint).line(line, is_diff ? of_diff : Tone::plain);
+  }
+  if (all.size() > limit) text.line(fmt::format("  | and {} more lines", all.size() - limit), Tone::faint);
+}
+
+void add_messages(std::string_view label, const proof::Tests& tests, Text& text) {
+  std::set<std::string_view> shown;
+  for (const auto& [name, file, message] : std::span(tests).first(std::min(tests.size(), k_max_shown_tests))) {
+    if (message.empty() || !shown.insert(message).second) continue;
+    text.line()
+        .add(fmt::format("  {}  ", label), Tone::bad)
+        .add(name)
+        .line(file.empty() || file == name ? "" : "  " + file, Tone::faint);
+    // A script's output has its complaint at the end.
+    add_lines(message, name.starts_with('(') || message.starts_with("> ") ? SIZE_MAX : k_max_shown_lines, false, text);
+  }
+}
+
+void add_names(std::string_view label, const proof::Tests& tests, Text& text) {
+  if (tests.empty()) return;
+  std::vector<std::string> names = results::distinct_names(tests);
+  if (names.size() > k_max_shown_tests + 1) {
+    names.resize(k_max_shown_tests);
+    names.push_back(fmt::format("and {} more", tests.size() - k_max_shown_tests));
+  }
+  text.field(label, fmt::format("{}", fmt::join(names, "\n")));
+}
+
+}  // namespace
+
+std::string describe_commits(const std::string& repository_url, const proof::Commit& base,
+                             const proof::Commit& change) {
+  const auto name_of = [](const proof::Commit& commit) {
+    const std::string id = commit.id.substr(0, 12);
+    return commit.ref.type == evidence::RefType::commit ? id : fmt::format("{} ({})", id, commit.ref.value);
+  };
+  return fmt::format("{} from {} to {}", repository_url, name_of(base), name_of(change));
+}
+
+std::string describe_run(const proof::RunUsed& run) {
+  return fmt::format("{}{}{}", proof::in_words(run.side), run.project ? " in " + *run.project : "",
+                     run.is_rerun ? ", again" : "");
+}
+
+void print_proof(const proof::Proof& proof) {
+  Text text;
+  add_messages("Broken", proof.broken, text);
+  add_messages("Disputed", proof.disputed, text);
+  for (const auto& [path, diff] : std::span(proof.diffs).first(std::min(proof.diffs.size(), k_max_shown_tests))) {
+    text.line().add("  Changed  ", Tone::doubtful).line(path);
+    add_lines(diff, k_max_shown_diff_lines, true, text);
+  }
+  const std::string_view verdict = base::name_of(proof.verdict);
+  text.line()
+      .add(verdict, tone_of(exit_code_for(verdict)))
+      .line("  " + proof::summary_of(proof).substr(verdict.size() + 2));
+  if (const auto more = base::trim(base::cut(proof.reason, "\n").second); !more.empty()) text.field("", more);
+  add_names("Broken", proof.broken, text);
+  add_names("Disputed", proof.disputed, text);
+  add_names("Proving", proof.proving, text);
+  add_names("Not new", proof.failing_before, text);
+  add_names("Flaky", proof.flaky, text);
+  for (const std::string& note : proof.notes) text.field("Note", note);
+  text.field("Change", describe_commits(proof.repository_url, proof.base, proof.change));
+  const auto reused = std::ranges::count_if(proof.runs, &proof::RunUsed::is_reused);
+  text.field("Runs", fmt::format("{} made, {} reused", std::ssize(proof.runs) - reused, reused));
+  text.field("Proof", proof.id);
+  if (!proof::is_accepted(proof.verdict) && !proof.runs.empty())
+    text.field("Log", "proofgate logs " + proof.runs.back().id.substr(0, 8));
+  text.print();
+}
+
+}  // namespace proofgate::cli
