@@ -21,6 +21,7 @@ const explanations: Record<string, string> = {
   RUNTIME_IMAGE_MISMATCH: "The runtime is not the one that the request's contract pins.",
   BUILD_TOOLS_MISSING: "This server lacks a build tool that the project needs.",
   FAILED_TESTS_IGNORED: "Tests failed, though the test script exited 0. It may pipe or ignore the test runner's exit code.",
+  PARTIAL_RUN: "Nothing failed, but this run is only a part of a proof.",
   FEWER_TESTS: "Fewer tests ran than the other commit has, so the run proves too little.",
   TEST_RUNNER_REWRITTEN: "The commit's scripts rewrote the tests or their runner.",
   RUNNER_FAILURE: "Proofgate itself failed.",
