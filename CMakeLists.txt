@@ -20,6 +20,7 @@ set(proofgate_modules
   ecosystems
   ecosystems/javascript
   ecosystems/python
+  ecosystems/rust
   ecosystems/commands
   gate guard runner app http mcp hooks cli)
 foreach(module ${proofgate_modules})

@@ -32,7 +32,7 @@ if(NOT PROOFGATE_SANITIZE)
 endif()
 
 # The coverage that -fsanitize=fuzzer-no-link would add, which cannot share a precompiled header.
-foreach(fuzzed shell guard evidence results javascript)
+foreach(fuzzed shell guard evidence results javascript rust)
   target_compile_options(${fuzzed} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
 endforeach()
 
@@ -42,7 +42,7 @@ foreach(source ${fuzz_sources})
   cmake_path(GET source STEM target)
   string(REGEX REPLACE "_fuzz$" "" name ${target})
   add_executable(${target} ${source})
-  target_link_libraries(${target} PRIVATE guard runner javascript)
+  target_link_libraries(${target} PRIVATE guard runner javascript rust)
   target_link_options(${target} PRIVATE -fsanitize=fuzzer)
   target_precompile_headers(${target} REUSE_FROM base)
   add_dependencies(test_programs ${target})

@@ -216,7 +216,8 @@ Effect describe(const Invocation& call, const Site& site) {
   } else if (effect.reach == Reach::grave || (call.has_mode("@all_when_computed") && effect.reach == Reach::opaque &&
                                               !std::ranges::all_of(call.words(), &Word::known))) {
     make_grave(effect, std::string(effect.verb), site);
-  } else if (effect.reach == Reach::works && effect.verb.empty() && call.entry().options.empty()) {
+  } else if (effect.reach == Reach::works && effect.verb.empty() &&
+             (call.entry().options.empty() || call.has_mode("@cargo"))) {
     judge_local_tool(call, effect);
   }
   if (!effect.files.empty() && effect.verb == "read") effect.verb.clear();

@@ -41,6 +41,11 @@ struct Surroundings {
       python_task = [](const std::string&, std::string_view, const std::string&) { return std::vector<TaskScript>(); };
   std::function<std::vector<TaskScript>(const std::string& package, const std::string& task)> task_scripts =
       [](const std::string&, const std::string&) { return std::vector<TaskScript>(); };
+  std::function<std::vector<std::string>(const std::string& folder, const std::string& name)> cargo_alias =
+      [](const std::string&, const std::string&) { return std::vector<std::string>(); };
+  std::function<std::vector<std::string>(const PackageSelection&)> crate_folders = [](const PackageSelection&) {
+    return std::vector<std::string>();
+  };
 };
 
 struct ScriptEffects {

@@ -37,6 +37,7 @@ constexpr auto k_readers = std::to_array<std::pair<std::string_view, Reader*>>({
     {"@install", read_install},
     {"@publish", read_package_publish},
     {"@make", read_make},
+    {"@cargo", read_cargo},
     {"@code", read_interpreter},
     {"@http", read_http_client},
     {"@sql", read_sql_client},

@@ -31,6 +31,8 @@ Reader read_wrapper, read_remote_shell, read_shell, read_script_file, read_defer
 void read_program_file(Interpreter& interpreter, const Invocation& call, const Site& site, bool may_be_shell);
 // tasks.cpp
 Reader read_task, read_install, read_package_publish, read_make, read_python_task, read_python_publish;
+// cargo.cpp
+Reader read_cargo;
 // inline_code.cpp
 Reader read_interpreter;
 void read_code(Interpreter& interpreter, std::string_view code, Effect& effect, const Site& site);

@@ -50,7 +50,7 @@ TEST_F(Plans, FindEveryKindOfManifest) {
   EXPECT_THAT(planned({{"a/pyproject.toml", "\xEF\xBB\xBF[project]\r\n"},
                        {"b/go.mod", ""},
                        {"b/tool/go.mod", ""},
-                       {"c/Cargo.toml", ""},
+                       {"c/Cargo.toml", "workspace.members = ['member']"},
                        {"c/member/Cargo.toml", ""},
                        {"d/pom.xml", ""},
                        {"e/build.gradle.kts", ""},
@@ -60,7 +60,7 @@ TEST_F(Plans, FindEveryKindOfManifest) {
                        {"g/Makefile", "all check: x\r\n"},
                        {"h/requirements.txt", ""},
                        {"h/tests/a.py", ""}}),
-              ElementsAre("python in a", "python in h", "(go in b)", "(go in b/tool)", "(rust in c)", "(maven in d)",
+              ElementsAre("python in a", "python in h", "(go in b)", "(go in b/tool)", "rust in c", "(maven in d)",
                           "(gradle in e)", "(cmake in f)", "(make in g)"));
 }
 

@@ -134,7 +134,7 @@ test("a failed commit is denied, and one without tests or without a skill is ask
   await verifier.verify(untested, "PASS");
   await (await asked(untested)).expect("npm publish", "ask", /no test was counted/);
 
-  await (await asked(repository({ "Cargo.toml": "[package]\n" }))).expect("cargo publish", "ask", /cannot verify/);
+  await (await asked(repository({ "pom.xml": "<project/>\n" }))).expect("mvn deploy", "ask", /cannot verify/);
   await (await asked(scratchFolder())).expect("npm publish", "ask", /no git repository/);
   await (await asked(untested)).expect('cd "$WORK" && git push origin fix/typo', "pass");
   await (await asked(untested)).expect('cd "$WORK" && git push origin v2', "ask");

@@ -7,10 +7,13 @@ namespace {
 
 std::optional<std::vector<std::string>> packed_files(const runner::Catalog& catalog, const source::WorkingTree& tree,
                                                      const fs::path& folder) {
+  // A folder may hold packages of several ecosystems, and the shipment does not say whose it is.
+  std::optional<std::vector<std::string>> packed;
   for (const ecosystems::Ecosystem* ecosystem : catalog.all()) {
-    if (auto files = ecosystem->packed_files(tree, folder)) return files;
+    auto files = ecosystem->packed_files(tree, folder);
+    if (files) std::ranges::move(*files, std::back_inserter(packed ? *packed : packed.emplace()));
   }
-  return std::nullopt;
+  return packed;
 }
 
 std::vector<std::string> never_shipped(const runner::Catalog& catalog) {

@@ -25,7 +25,6 @@ const std::vector<Kind>& kinds() {
   constexpr const char* k_test_target = R"((?m)^(?:[\w .-]+ )?(?:tests?|check)(?: [\w .-]*)?:(?:[^=]|$))";
   static const std::vector<Kind> all{
       {"go", {{"go.mod", ""}}, Nested::is_a_project, {"go build ./...", "go test ./..."}},
-      {"rust", {{"Cargo.toml", ""}}, Nested::is_a_part, {.test = "cargo test --offline"}},
       {"maven", {{"pom.xml", ""}}, Nested::is_a_part, {.test = "mvn --offline test"}},
       {"gradle",
        {{"build.gradle", ""}, {"build.gradle.kts", ""}, {"settings.gradle", ""}, {"settings.gradle.kts", ""}},

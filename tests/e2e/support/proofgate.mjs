@@ -30,6 +30,7 @@ export class Proofgate {
       PROOFGATE_DATABASE: Proofgate.database,
       PROOFGATE_GIT_MIRROR: this.mirror,
       NODEJS_ORG_MIRROR: "file:///no-downloads",
+      RUSTUP_DIST_SERVER: "file:///no-downloads",
       ...env,
     };
     if (config !== undefined) writeFiles(home, { "config.toml": config });
