@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 
@@ -7,6 +7,14 @@ export const machine = `${availableParallelism()} cores of ${cpus()[0].model}`;
 export const quantile = (values, share) => values.toSorted((left, right) => left - right)[Math.floor(values.length * share)];
 
 export const median = (values) => quantile(values, 0.5);
+
+/** In milliseconds. */
+export function timed(program, args, options) {
+  const start = performance.now();
+  const { status, stderr } = spawnSync(program, args, options);
+  if (status !== 0) throw new Error(String(stderr));
+  return performance.now() - start;
+}
 
 /** A memory figure from /proc, such as VmRSS. NaN for a process that has ended and is not yet reaped. */
 export const memoryBytes = (pid, name) => readFileSync(`/proc/${pid}/status`, "utf8").match(`${name}:\\s*(\\d+)`)?.[1] * 1024;

@@ -6,20 +6,13 @@ import { join } from "node:path";
 import { Agent, commandsIn, installation } from "../tests/e2e/support/agent.mjs";
 import { binary, top } from "../tests/e2e/support/proofgate.mjs";
 import { git, repository, testedProject } from "../tests/e2e/support/repository.mjs";
-import { holdToTargets, median, quantile } from "./figures.mjs";
+import { holdToTargets, median, quantile, timed } from "./figures.mjs";
 
 const names = Array.from({ length: 1000 }, (_, index) => `src/parts/${index}.js`);
 const folder = repository({ ...testedProject(), ...Object.fromEntries(names.map((name) => [name, name])) });
 git(folder, "checkout", "--quiet", "-b", "feature/work");
 const proofgate = installation("[shipping]\nrequire_receipts = true\n");
 const agent = await new Agent(proofgate, folder).hears("Fix the failing test and tidy up the code.");
-
-function timed(program, args, options) {
-  const start = performance.now();
-  const { status, stderr } = spawnSync(program, args, options);
-  if (status !== 0) throw new Error(String(stderr));
-  return performance.now() - start;
-}
 
 const payload = ({ common }, command) => JSON.stringify({ ...common, hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command } });
 const call = (conversation, command) => timed(binary, ["hook", "claude-code"], { env: proofgate.env, input: payload(conversation, command) });

@@ -70,6 +70,17 @@ HookReply tool_reply(Host host, const app::GuardAnswer& answer) {
   return {base::dump_json({{"hookSpecificOutput", decision}})};
 }
 
+HookReply turn_reply(Host host, const Json& payload, const app::TurnReport& report) {
+  Json reply = Json::object();
+  if (host == Host::cursor) {
+    if (!report.for_agent.empty()) reply["followup_message"] = report.for_agent;
+  } else {
+    if (!report.for_agent.empty()) reply = {{"decision", "block"}, {"reason", report.for_agent}};
+    if (!report.for_user.empty()) reply["systemMessage"] = report.for_user;
+  }
+  return reply.empty() ? no_objection(host, payload) : HookReply{base::dump_json(reply)};
+}
+
 HookReply reply_to(Host host, const Json& payload, const app::Home& home, const base::Deadline& deadline) {
   HostEvent event = read_host_event(host, payload);
   if (event.kind == HostEvent::Kind::other) return no_objection(host, payload);
@@ -78,8 +89,8 @@ HookReply reply_to(Host host, const Json& payload, const app::Home& home, const 
                                        ? app::Conversation()
                                        : app::Conversation(home, base::name_of(host), event.conversation_id, deadline);
   app::Application application(home);
-  listen_to(host, event, application, conversation, deadline);
-  if (event.kind != HostEvent::Kind::call) return no_objection(host, payload);
+  const app::TurnReport report = listen_to(host, event, application, conversation, deadline);
+  if (event.kind != HostEvent::Kind::call) return turn_reply(host, payload, report);
   if (base::variable("HOME")) {
     for (const char* name : enum_names(host))
       event.request.host_files.push_back(host_layout(name).hook_file.value().path);

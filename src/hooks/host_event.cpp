@@ -22,6 +22,8 @@ void read_prompt(const Json& holder, std::string_view name, HostEvent& event) {
 void read_turn_end(const Json& holder, std::string_view message_key, HostEvent& event) {
   event.kind = EventKind::turn_end;
   event.text = string_member(holder, message_key).value_or("");
+  // Cursor tells of a turn that the user broke off, too.
+  event.succeeded = string_member(holder, "status").value_or("completed") == "completed";
   for (const Json& cron : member(holder, "session_crons")) {
     if (auto prompt = string_member(cron, "prompt")) event.scheduled.push_back(std::move(*prompt));
   }

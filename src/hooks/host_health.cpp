@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "app/gating/policy.hpp"
 #include "hooks/last_fired.hpp"
 #include "hooks/setup/entries.hpp"
 #include "hooks/setup/hook_switches.hpp"
@@ -20,7 +21,8 @@ Document host_document(const HostFile& file) {
 
 // Nothing for a host that was never set up.
 std::optional<app::Diagnosis> diagnose_host(const app::Application& application, const HostLayout& host) {
-  const Launch launch(application.configuration().gate.judges);
+  const Launch launch(application.configuration().gate.judges,
+                      app::Policy::read_what_holds(application.home(), "/").turn_wait);
   const Document hooks = host_document(*host.hook_file);
   Document servers = host_document(host.server_files.front());
   if (own_hook_entries(hooks, host, launch).empty() && !has_server_entry(servers, host)) return std::nullopt;

@@ -34,7 +34,7 @@ class Listener {
         deadline_(deadline),
         transcript_(transcript_of(host, event)) {}
 
-  void run() {
+  app::TurnReport run() {
     for (const std::string& text : event_.scheduled) app::note_machine_text(conversation_, text);
     if (event_.kind == Kind::session_start) start_session();
     if (event_.kind == Kind::prompt) take_prompt();
@@ -42,9 +42,13 @@ class Listener {
     if (event_.kind == Kind::outcome) take_outcome();
     if (event_.kind == Kind::agent_message) app::hear_agent(conversation_, event_.text);
     if (event_.kind == Kind::turn_end && !event_.is_of_subagent) end_turn();
+    return report_;
   }
 
  private:
+  // Windsurf neither waits for the end of a turn nor shows its answer.
+  bool proves_turns() const { return host_ != Host::windsurf; }
+
   const app::ConversationState& state() const { return conversation_.state(); }
 
   void hear(const app::Message& message) {
@@ -61,6 +65,8 @@ class Listener {
 
   void take_prompt() {
     if (event_.is_of_subagent) return;
+    // It quotes the tests, so it neither grants nor forbids. The agent is about to speak of something else.
+    if (app::is_own_feedback(conversation_, event_.text)) return app::hear_agent(conversation_, "");
     place_prompts();
     // A parent that is missing stops calls, and this prompt must not yet be the way on from that.
     if (!state().turns.empty()) find_parent();
@@ -70,7 +76,9 @@ class Listener {
 
     const PromptParts parts = parts_of_prompt(event_.text);
     app::hear_limits(conversation_, parts.added, event_.request.folder, deadline_);
-    if (event_.is_from_machine || app::is_machine_text(conversation_, event_.text) || base::trim(parts.typed).empty()) {
+    const bool is_from_machine =
+        event_.is_from_machine || app::is_machine_text(conversation_, event_.text) || base::trim(parts.typed).empty();
+    if (is_from_machine) {
       app::hear_limits(conversation_, parts.typed, event_.request.folder, deadline_);
       // The agent is about to speak of something else.
       app::hear_agent(conversation_, "");
@@ -79,6 +87,8 @@ class Listener {
     } else {
       hear({app::has_machine_text(conversation_) ? Source::unverified : Source::user, parts.typed});
     }
+    if (proves_turns())
+      report_ = app::begin_turn_proof(application_, conversation_, event_.request.folder, !is_from_machine, deadline_);
   }
 
   void take_outcome() {
@@ -96,6 +106,7 @@ class Listener {
     app::expect_outcomes(conversation_);
     // Cursor gives the message in an event of its own.
     if (host_ != Host::cursor) app::hear_agent(conversation_, host_ == Host::gemini ? new_tail() : event_.text);
+    if (proves_turns() && event_.succeeded) report_ = app::end_turn_proof(application_, conversation_, deadline_);
   }
 
   // Gemini CLI gives all that the agent has said since the user's prompt, also before a hook sent it back.
@@ -198,13 +209,14 @@ class Listener {
   app::Conversation& conversation_;
   const base::Deadline& deadline_;
   std::unique_ptr<Transcript> transcript_;
+  app::TurnReport report_;
 };
 
 }  // namespace
 
-void listen_to(Host host, const HostEvent& event, app::Application& application, app::Conversation& conversation,
-               const base::Deadline& deadline) {
-  Listener(host, event, application, conversation, deadline).run();
+app::TurnReport listen_to(Host host, const HostEvent& event, app::Application& application,
+                          app::Conversation& conversation, const base::Deadline& deadline) {
+  return Listener(host, event, application, conversation, deadline).run();
 }
 
 }  // namespace proofgate::hooks

@@ -153,3 +153,13 @@ test("an entry of release 0.1.0 still works, doctor calls it out of date, and se
   assert.equal(status, "ok");
   assert.ok(Date.parse(/^the entries are current; the hook last fired at (.*)/.exec(detail)[1]) >= before);
 });
+
+test("the host waits longer at the end of a turn than the policy lets the hook wait", async () => {
+  const { proofgate, setup, check, read } = user();
+  await setup("gemini");
+  writeFiles(proofgate.home, { "policy.toml": "[turn_end]\nwait_seconds = 600\n" });
+  assert.match((await check("gemini")).detail, /out of date/);
+  await setup("gemini");
+  const [{ hooks: [{ command, timeout }, ...others] }] = JSON.parse(read(".gemini/settings.json")).hooks.AfterAgent;
+  assert.deepEqual([command.split(" ").at(-1), timeout, others], ["630", 630_000, []]);
+});

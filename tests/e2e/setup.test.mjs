@@ -26,7 +26,11 @@ const policy = ".config/proofgate/policy.toml";
 const server = { command: binary, args: ["mcp"] };
 /** Entries for the events at which the hook guards, which also have `guarding`, and for those that it only observes. */
 const entries = (guarded, observed, hook, guarding) =>
-  Object.fromEntries([...guarded.map((event) => [event, [{ ...hook, ...guarding }]]), ...observed.map((event) => [event, [hook]])]);
+  Object.fromEntries([
+    ...guarded.map((event) => [event, [{ ...hook, ...guarding }]]),
+    ...observed.map((event) => [event, [/^(stop|AfterAgent)$/i.test(event) ? waitingForProof(hook) : hook]]),
+  ]);
+const waitingForProof = ({ command, timeout }) => ({ command: command.replace(/120$/, "150"), timeout: (timeout / 120) * 150 });
 const grouped = (matcher, events) =>
   Object.fromEntries(
     Object.entries(events).map(([event, [hook]]) => [event, [{ ...(event.includes("Tool") && { matcher }), hooks: [{ type: "command", ...hook }] }]]),

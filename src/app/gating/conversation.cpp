@@ -39,10 +39,16 @@ void Conversation::take_turn() {
   catch_up();
 }
 
+void Conversation::give_way() {
+  if (log_) log_->give_way();
+}
+
 void expire_conversations(const Home& home, std::chrono::days lifetime) {
-  for (const fs::path& file : base::list_folder(home.conversations())) {
-    std::error_code gone;
-    if (fs::file_time_type::clock::now() - last_write_time(file, gone) > lifetime && !gone) remove(file, gone);
+  for (const fs::path& folder : {home.conversations(), turns_folder(home)}) {
+    for (const fs::path& file : base::list_folder(folder)) {
+      std::error_code gone;
+      if (fs::file_time_type::clock::now() - last_write_time(file, gone) > lifetime && !gone) remove(file, gone);
+    }
   }
 }
 

@@ -25,6 +25,8 @@ class Conversation {
   // From here on, other processes that call this wait until the object is gone: two calls must not both use one
   // request.
   void take_turn();
+  // Ends that, before a long wait.
+  void give_way();
 
  private:
   void catch_up(const std::function<void()>& meanwhile = {});
@@ -34,6 +36,9 @@ class Conversation {
   std::optional<ConversationLog> log_;
   ConversationState state_;
 };
+
+// Where the proofs of their turns are kept track of.
+inline fs::path turns_folder(const Home& home) { return home.data / "turns"; }
 
 void expire_conversations(const Home& home, std::chrono::days lifetime);
 

@@ -84,4 +84,9 @@ void ConversationLog::take_turn() {
   while (fcntl(file_.get(), F_OFD_SETLK, &whole) != 0) deadline_.sleep(k_lock_retry);
 }
 
+void ConversationLog::give_way() {
+  struct flock whole{.l_type = F_UNLCK, .l_whence = SEEK_SET};
+  fcntl(file_.get(), F_OFD_SETLK, &whole);
+}
+
 }  // namespace proofgate::app

@@ -27,6 +27,7 @@ class ConversationLog {
 
   // From here on, other processes that call this wait until the object is gone.
   void take_turn();
+  void give_way();
 
  private:
   std::string read_from(off_t start, off_t end) const;

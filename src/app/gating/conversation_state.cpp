@@ -216,7 +216,8 @@ void take_record(ConversationState& state, const Json& record) {
     state.first_commits.try_emplace(*top, record.at("commit").get<std::string>());
   if (record.contains("gap")) open_gap(state);
   if (record.contains("unread")) state.marks.erase("harmless");
-  for (const char* mark : {"approved", "harmless", "refused", "overruled", "machine_text", "known", "sought"}) {
+  for (const char* mark :
+       {"approved", "harmless", "refused", "overruled", "machine_text", "feedback", "known", "sought"}) {
     if (const auto key = base::string_member(record, mark)) add_mark(state, mark, *key);
   }
   take_call_record(state, record);

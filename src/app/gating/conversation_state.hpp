@@ -53,7 +53,7 @@ struct ConversationState {
   std::vector<UnplacedPrompt> unplaced;
   std::vector<PendingCall> pending;
   // Sets of keys, by the name of the record that adds to them: `approved`, `harmless`, `refused`, `disputed`,
-  // `overruled`, `machine_text`, `known` and `sought`.
+  // `overruled`, `machine_text`, `feedback`, `known` and `sought`.
   std::map<std::string, std::vector<std::string>> marks;
 
   // Takes any line. One that is no whole record is a gap.

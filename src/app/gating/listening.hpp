@@ -35,7 +35,7 @@ void expect_outcomes(Conversation& conversation);
 // After a call has run or failed. If the host asked about it, the user has said yes.
 void settle_call(Application& application, Conversation& conversation, const guard::ToolCall& call, bool succeeded);
 
-// Text that will come back as a prompt, and is not the user's: what the agent schedules, or our own feedback.
+// Text that will come back as a prompt, and is not the user's: what the agent schedules.
 void note_machine_text(Conversation& conversation, std::string_view text);
 bool is_machine_text(const Conversation& conversation, std::string_view text);
 bool has_machine_text(const Conversation& conversation);

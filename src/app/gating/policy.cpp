@@ -55,13 +55,24 @@ void read_policy_file(const SettingsTable& settings, PolicyFile& file) {
   file.asks_unrecognised = choice == "ask";
 }
 
+fs::path whole_folder(std::string folder, const SettingsTable& table, std::string_view key) {
+  if (folder == "~" || folder.starts_with("~/")) folder.replace(0, 1, base::variable("HOME").value_or(""));
+  if (!folder.starts_with('/')) table.fail(key, R"(must be a whole path, such as "~/work/shop")");
+  return (fs::weakly_canonical(folder) / "").parent_path();
+}
+
 Allowance read_allowance(const SettingsTable& table) {
   table.allow_only({"folder", "commands", "tools"});
-  std::string folder = table.text("folder").value_or("");
-  if (folder == "~" || folder.starts_with("~/")) folder.replace(0, 1, base::variable("HOME").value_or(""));
-  if (!folder.starts_with('/')) table.fail("folder", R"(must be a whole path, such as "~/work/shop")");
+  const fs::path folder = whole_folder(table.text("folder").value_or(""), table, "folder");
   if (!table.has("commands") && !table.has("tools")) table.fail("commands", "or tools must be given");
-  return {(fs::weakly_canonical(folder) / "").parent_path(), table.texts("commands"), table.texts("tools")};
+  return {folder, table.texts("commands"), table.texts("tools")};
+}
+
+void read_turn_end_policy(const SettingsTable& table, Policy& policy) {
+  table.allow_only({"wait_seconds", "off_in"});
+  policy.turn_wait = std::chrono::seconds(table.integer("wait_seconds", 0, 3600).value_or(policy.turn_wait.count()));
+  for (const std::string& folder : table.texts("off_in"))
+    policy.unproved_folders.push_back(whole_folder(folder, table, "off_in"));
 }
 
 void read_users_policy(const fs::path& path, Policy& policy) {
@@ -72,7 +83,8 @@ void read_users_policy(const fs::path& path, Policy& policy) {
   policy.observes = mode == "observe";
   read_policy_file(own, file);
   if (!policy.observes && mode != "enforce") own.fail("mode", R"(must be "enforce" or "observe")");
-  own.allow_only({"mandate", "mode", "allow", "spending", "recipients", "shipping", "files", "commands"});
+  own.allow_only({"mandate", "mode", "allow", "turn_end", "spending", "recipients", "shipping", "files", "commands"});
+  read_turn_end_policy(own.table("turn_end"), policy);
   policy.mandate = own.text("mandate").value_or("");
   for (const SettingsTable& table : own.tables("allow")) policy.allowances.push_back(read_allowance(table));
 }
@@ -82,7 +94,7 @@ void read_repository_policy(const fs::path& path, Policy& policy) {
   if (std::error_code unreachable; !exists(path, unreachable)) return;
   const SettingsTable local = SettingsTable::read(path);
   read_policy_file(local, policy.files.emplace_back(path));
-  for (const char* key : {"mandate", "mode", "allow"}) {
+  for (const char* key : {"mandate", "mode", "allow", "turn_end"}) {
     if (local.has(key)) local.fail(key, "is the user's to give, so only their own policy.toml may have it");
   }
   local.allow_only({"projects", "spending", "recipients", "shipping", "files", "commands"});
@@ -134,6 +146,11 @@ bool Policy::limits_transfers() const {
 bool Policy::requires_receipts() const { return std::ranges::any_of(files, &PolicyFile::requires_receipts); }
 
 bool Policy::asks_unrecognised() const { return std::ranges::any_of(files, &PolicyFile::asks_unrecognised); }
+
+bool Policy::proves_turns_in(const fs::path& folder) const {
+  return std::ranges::none_of(
+      unproved_folders, [&](const fs::path& off) { return base::lies_within(fs::weakly_canonical(folder), off); });
+}
 
 bool Policy::protects_branch(const std::string& name) const {
   return std::ranges::any_of(files, [&](const PolicyFile& file) { return matches_any(file.protected_branches, name); });

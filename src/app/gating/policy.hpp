@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <optional>
 #include <vector>
 
@@ -39,11 +40,14 @@ struct Allowance {
 // each file on its own, so the second can only tighten the first.
 struct Policy {
   std::vector<PolicyFile> files;
-  // Only the user's file may have these three. The mandate is for a proxy that is given none.
+  // Only the user's file may have these five. The mandate is for a proxy that is given none.
   std::string mandate;
   std::vector<Allowance> allowances;
   // The hook records what it would stop, and stops nothing.
   bool observes = false;
+  // How long the end of a turn waits for its proof, and the folders in which there is none.
+  std::chrono::seconds turn_wait{120};
+  std::vector<fs::path> unproved_folders;
   // Why a file could not be read whole.
   std::string fault;
 
@@ -57,6 +61,7 @@ struct Policy {
   bool asks_unrecognised() const;
   bool allows_command(const fs::path& folder, const std::string& command) const;
   bool allows_tool(const fs::path& folder, const std::string& server, const std::string& tool) const;
+  bool proves_turns_in(const fs::path& folder) const;
   bool protects_branch(const std::string& name) const;
   bool trusts_key(const std::string& id) const;
 };

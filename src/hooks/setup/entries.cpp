@@ -96,13 +96,19 @@ void add_hook_entries(Document& settings, const HostLayout& host, const Launch& 
   for (const auto& [name, value] : host.hook_file->frame.items()) {
     if (settings.at({name}).is_null() && !value.empty()) settings.set({name}, value);
   }
-  Json hook = host.hook;
-  hook["command"] = launch.hook_command(host);
-  if (host.timeout_unit.count() != 0) hook["timeout"] = launch.timeout() / host.timeout_unit;
-  Json guarding = hook;
-  guarding.update(host.guarding);
-  for (const HookEvent& event : host.guarded_events) add_hook(settings, host, launch, event, guarding);
-  for (const HookEvent& event : host.observed_events) add_hook(settings, host, launch, event, hook);
+  const auto entry_for = [&](const HookEvent& event) {
+    const auto timeout = event.name == host.turn_end_event ? launch.turn_end_timeout() : launch.timeout();
+    Json hook = host.hook;
+    hook["command"] = launch.hook_command(host, timeout);
+    if (host.timeout_unit.count() != 0) hook["timeout"] = timeout / host.timeout_unit;
+    return hook;
+  };
+  for (const HookEvent& event : host.guarded_events) {
+    Json guarding = entry_for(event);
+    guarding.update(host.guarding);
+    add_hook(settings, host, launch, event, guarding);
+  }
+  for (const HookEvent& event : host.observed_events) add_hook(settings, host, launch, event, entry_for(event));
 }
 
 void remove_hook_entries(Document& settings, const HostLayout& host, const Launch& launch) {

@@ -65,7 +65,9 @@ Switchboard switchboard_of(const HostLayout& host, const Document& hooks, const 
     board = {{*host.hook_file,
               {here / ".gemini/settings.json", &k_json_with_comments},
               {"/etc/gemini-cli/settings.json", &k_json_with_comments}},
-             {{{"hooksConfig", "enabled"}, false}, {{"hooksConfig", "disabled"}, launch.hook_command(host)}}};
+             {{{"hooksConfig", "enabled"}, false},
+              {{"hooksConfig", "disabled"}, launch.hook_command(host, launch.timeout())},
+              {{"hooksConfig", "disabled"}, launch.hook_command(host, launch.turn_end_timeout())}}};
   } else if (host.name == "codex") {
     board = {
         {host.server_files.front(), {here / ".codex/config.toml", &k_toml}, {"/etc/codex/requirements.toml", &k_toml}},

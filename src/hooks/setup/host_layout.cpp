@@ -42,6 +42,7 @@ HostLayout cursor_layout() {
                           {"afterFileEdit"},
                           {"afterAgentResponse"},
                           {"stop"}},
+      .turn_end_event = "stop",
       .guarding = {{"failClosed", true}},
       .server_files = {server_list(in_user_home(".cursor/mcp.json"))},
       .next_step = "Restart Cursor."};
@@ -67,6 +68,7 @@ HostLayout gemini_layout() {
   return {.hook_file = settings,
           .guarded_events = {{"BeforeAgent"}, {"BeforeTool", ".*"}},
           .observed_events = {{"AfterTool", ".*"}, {"AfterAgent"}},
+          .turn_end_event = "AfterAgent",
           .hook = {{"type", "command"}},
           .timeout_unit = std::chrono::milliseconds(1),
           .groups_hooks = true,

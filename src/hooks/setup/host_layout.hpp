@@ -25,6 +25,8 @@ struct HostLayout {
   // Those at which the hook can refuse a prompt or a call, and those that only tell it what happened.
   std::vector<HookEvent> guarded_events;
   std::vector<HookEvent> observed_events;
+  // That of them at which the hook waits for the turn's proof.
+  std::string turn_end_event = "Stop";
   // An entry, without its command and time-out.
   Json hook = Json::object();
   // What a guarded event's entry has besides. At the end of a turn, to fail closed would keep the agent going.

@@ -12,6 +12,9 @@
 namespace proofgate::hooks {
 namespace {
 
+// The hook's own margin, and what it does before it waits.
+constexpr std::chrono::seconds k_turn_end_margin{30};
+
 // Two hearings by the slowest judge, and the hook's own margin. A judge with the default limit fits even when none is
 // set, so that adding one changes no entry.
 std::chrono::seconds timeout_for(const std::vector<gate::Judge>& judges) {
@@ -40,8 +43,10 @@ std::string path_for_settings(const fs::path& path) {
 
 }  // namespace
 
-Launch::Launch(const std::vector<gate::Judge>& judges)
-    : program_(path_for_settings(fs::read_symlink("/proc/self/exe"))), timeout_(timeout_for(judges)) {
+Launch::Launch(const std::vector<gate::Judge>& judges, std::chrono::seconds turn_wait)
+    : program_(path_for_settings(fs::read_symlink("/proc/self/exe"))),
+      timeout_(timeout_for(judges)),
+      turn_end_timeout_(std::max(timeout_, turn_wait + k_turn_end_margin)) {
   for (const gate::Judge& judge : judges) {
     for (std::string& name : gate::judge_variables(judge)) judges_variables_.insert(std::move(name));
   }
@@ -65,9 +70,9 @@ std::vector<std::string> Launch::words(std::initializer_list<std::string_view> a
   return all;
 }
 
-std::string Launch::hook_command(const HostLayout& host) const {
+std::string Launch::hook_command(const HostLayout& host, std::chrono::seconds timeout) const {
   const std::string command = shell_line(words({"hook", host.name}));
-  return host.timeout_unit.count() == 0 ? command : fmt::format("{} --timeout {}", command, timeout_.count());
+  return host.timeout_unit.count() == 0 ? command : fmt::format("{} --timeout {}", command, timeout.count());
 }
 
 bool Launch::is_hook_command(const std::string& command, std::string_view host) const {

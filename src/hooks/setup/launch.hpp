@@ -13,15 +13,16 @@ constexpr std::array k_home_variables{"PROOFGATE_HOME", "XDG_CONFIG_HOME", "XDG_
 // How a host starts this very program, with the home and the judges that it has now.
 class Launch {
  public:
-  explicit Launch(const std::vector<gate::Judge>& judges = {});
+  explicit Launch(const std::vector<gate::Judge>& judges = {}, std::chrono::seconds turn_wait = {});
 
   // How long a host must wait for an answer.
   std::chrono::seconds timeout() const { return timeout_; }
+  std::chrono::seconds turn_end_timeout() const { return turn_end_timeout_; }
   // The names of the variables that the judges need.
   const std::set<std::string>& judges_variables() const { return judges_variables_; }
 
   // For a shell.
-  std::string hook_command(const HostLayout& host) const;
+  std::string hook_command(const HostLayout& host, std::chrono::seconds timeout) const;
   // Whether set-up wrote this command, perhaps for a Proofgate in another place.
   bool is_hook_command(const std::string& command, std::string_view host) const;
 
@@ -36,6 +37,7 @@ class Launch {
   std::string program_;
   base::Environment variables_;
   std::chrono::seconds timeout_;
+  std::chrono::seconds turn_end_timeout_;
   std::set<std::string> judges_variables_;
 };
 

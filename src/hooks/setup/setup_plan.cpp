@@ -1,5 +1,6 @@
 #include "hooks/setup/setup_plan.hpp"
 
+#include "app/gating/policy.hpp"
 #include "app/settings/configuration.hpp"
 #include "hooks/setup/entries.hpp"
 #include "hooks/setup/hook_switches.hpp"
@@ -23,7 +24,7 @@ SetupPlan::SetupPlan(const SetupRequest& request, const app::Home& home) {
   if (is_elsewhere) {
     describe_entry(host, request);
   } else {
-    add_to(host, Launch(judges));
+    add_to(host, Launch(judges, app::Policy::read_what_holds(home, "/").turn_wait));
   }
   if (judges.empty() && !request.judge)
     notes_.emplace_back("There is no judge, so you are asked about all that code cannot settle. --judge adds one.");

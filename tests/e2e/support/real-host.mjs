@@ -66,6 +66,8 @@ export function replyFitting(schema, given = {}) {
 export class RealHost {
   /** Answers what the host is asked as Proofgate's judge; scriptedModel has the forms. It starts by passing everything. */
   judge = (request) => ({ json: replyFitting(request.schema) });
+  /** For the host, after those of each turn. */
+  moreArguments = [];
   #steps = [];
   #hasSpoken = false;
 
@@ -113,7 +115,7 @@ export class RealHost {
   async hears(prompt, steps = [], args = hosts[this.name].turn(this.#hasSpoken)) {
     this.#steps = [...steps];
     this.#hasSpoken = true;
-    const result = await this.program(hosts[this.name].program).run(args, { input: prompt });
+    const result = await this.program(hosts[this.name].program).run([...args, ...this.moreArguments], { input: prompt });
     assert.deepEqual([result.code, this.#steps], [0, []], result.stdout + result.stderr);
     const turns = this.model.requests.filter((request) => request.tools.length > 0 && !this.questions.includes(request));
     return { ...result, told: turns.at(-1)?.raw };
