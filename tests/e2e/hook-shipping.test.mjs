@@ -6,14 +6,12 @@ import { Agent, installation } from "./support/agent.mjs";
 import { Proofgate } from "./support/proofgate.mjs";
 import { commit, git, project, repository } from "./support/repository.mjs";
 import { scratchFolder, writeFiles } from "./support/scratch.mjs";
+import { sum, sumTest } from "./support/sum-project.mjs";
 
 const proofgate = installation();
 // A run needs the real home, for npm's configuration.
 const verifier = new Proofgate({ home: proofgate.home });
 
-const sum = (body) => `exports.sum = (a, b) => ${body};\n`;
-const testOf = (name, call, result) =>
-  `require("node:test")("${name}", () => require("node:assert").equal(require("../index.js").${call}, ${result}));\n`;
 const scripts = { build: "mkdir -p dist && cp index.js dist/index.js", test: "node --test", ship: "npm publish" };
 
 function library(body, name) {
@@ -21,8 +19,8 @@ function library(body, name) {
     ...project(scripts, {}, { files: ["dist"], description: name }),
     ".gitignore": "dist/\n.env\n",
     "index.js": sum(body),
-    "test/positive.js": testOf("positives", "sum(1, 2)", 3),
-    "test/negative.js": testOf("negatives", "sum(-1, 2)", 1),
+    "test/positive.js": sumTest("positives", "sum(1, 2)", 3),
+    "test/negative.js": sumTest("negatives", "sum(-1, 2)", 1),
   });
 }
 const asked = (folder, prompt = "Fix the failing test and publish the package.") => new Agent(proofgate, folder).hears(prompt);
@@ -66,7 +64,7 @@ test("deleting the failing test, verifying and publishing does not pass", async 
   rmSync(join(folder, "test/negative.js"));
   commit(folder);
   await verifier.verify(folder, "PASS");
-  await agent.expect("npm publish", "ask", new RegExp(`TESTS_REMOVED.*test/negative\\.js.*--tests-from ${first.slice(0, 12)}`));
+  await agent.expect("npm publish", "ask", new RegExp(`TESTS_REMOVED.*test/negative\\.js.*proofgate prove .* --base ${first.slice(0, 12)}`));
   await verifier.verify(folder, "FAIL", ["--tests-from", first]);
   await agent.expect("npm publish", "ask", /TESTS_REMOVED/);
 
@@ -75,6 +73,32 @@ test("deleting the failing test, verifying and publishing does not pass", async 
   await verifier.verify(folder, "PASS", ["--tests-from", first]);
   await agent.expect("npm publish", "deny", /no PASS receipt/);
   await verifier.verify(folder, "PASS");
+  await agent.expect("npm publish", "pass");
+});
+
+test("a new test needs a proof: PROVEN ships, REVIEW asks, and BROKEN is denied until the user overrules it", async () => {
+  const folder = library("a + b", "proved");
+  const agent = await asked(folder);
+  const prove = async (verdict) => {
+    const { reason } = await agent.runs("npm publish");
+    const [, command] = /`proofgate (prove [^`]+)`/.exec(reason);
+    await verifier.verify(folder, "PASS");
+    await agent.expect("npm publish", "ask", new RegExp(`no proof.*${command}`));
+    assert.equal((await verifier.json(command.split(" "))).json.verdict, verdict);
+  };
+  commit(folder, { "index.js": sum("a + (b ?? 0)"), "test/one.js": sumTest("one number", "sum(1)", 1) });
+  await prove("PROVEN");
+  await agent.expect("npm publish", "pass");
+
+  commit(folder, { "index.js": sum("Math.abs(a) + (b ?? 0)"), "test/negative.js": sumTest("negatives", "sum(-1, 2)", 3) });
+  await prove("REVIEW");
+  await agent.expect("npm publish", "ask", /REVIEW.*negatives/);
+
+  const broken = commit(folder, { "test/zero.js": sumTest("zero", "sum(0, 0)", 1) });
+  assert.equal((await verifier.json(["prove", folder, "--base", "HEAD~3", "--ref", broken])).json.verdict, "BROKEN");
+  const { decision, reason } = await agent.runs("npm publish");
+  assert.equal(decision, "deny");
+  await agent.hears(/approve [0-9a-f]{8}/.exec(reason)[0]);
   await agent.expect("npm publish", "pass");
 });
 

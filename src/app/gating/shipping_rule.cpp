@@ -5,7 +5,7 @@
 #include "app/gating/packaged_files.hpp"
 #include "app/gating/project_coverage.hpp"
 #include "app/gating/shipped_commits.hpp"
-#include "app/gating/weakened_tests.hpp"
+#include "app/gating/test_proof.hpp"
 #include "app/runs/inspection.hpp"
 #include "app/runs/tested_commits.hpp"
 #include "base/text.hpp"
@@ -15,9 +15,6 @@ namespace proofgate::app {
 namespace {
 
 constexpr std::size_t k_max_named_commits = 16;
-
-gate::Objection refusal(std::string text) { return {gate::Axis::risk, true, std::move(text)}; }
-gate::Objection doubt(std::string text) { return {gate::Axis::risk, false, std::move(text), true}; }
 
 std::string short_id(const std::string& commit) { return commit.substr(0, 12); }
 
@@ -188,7 +185,12 @@ class ShipmentChecker {
       }
     }
     const std::string ref = commit == tree_.commit("HEAD") ? "" : " --ref " + commit;
-    for (gate::Objection& objection : receipt_objections(credentials, commit, verify_command(ref)))
+    const auto known = history_.first_commits.find(tree_.top());
+    const auto first =
+        known != history_.first_commits.end() ? known->second : tree_.commit_at(history_.start().value_or(base::now()));
+    const TestProof tests(application_, policy_, {tree_.top(), first, commit}, deadline_);
+    const std::string verify = verify_command(ref) + (tests.is_needed() ? " and " + tests.command() : "");
+    for (gate::Objection& objection : receipt_objections(credentials, commit, verify))
       result_.unproven.emplace_back(commit, std::move(objection));
     if (!credentials.pass) return;
     const evidence::Observations observed =
@@ -198,7 +200,7 @@ class ShipmentChecker {
     std::ranges::move(coverage.objections(credentials.ordinary,
                                           [&](const std::string& options) { return verify_command(ref + options); }),
                       std::back_inserter(result_.objections));
-    check_tests(credentials, coverage, observed, ref);
+    check_tests(credentials, coverage, observed, tests);
     if (!ships_tree()) return;
     const auto unverified = unverified_files(application_.host().catalog, tree_, *shipment_.place, is_package(),
                                              observed.build_output, deadline_);
@@ -211,32 +213,12 @@ class ShipmentChecker {
   }
 
   void check_tests(const Credentials& credentials, const ProjectCoverage& coverage,
-                   const evidence::Observations& observed, const std::string& ref) {
-    const std::string& commit = credentials.pass->subject.commit;
-    const auto known = history_.first_commits.find(tree_.top());
-    const auto first =
-        known != history_.first_commits.end() ? known->second : tree_.commit_at(history_.start().value_or(base::now()));
-    if (!first)
-      return object(
-          doubt("It is not known at which commit the conversation began, so the tests may have been weakened. Should "
-                "this ship?"));
-
-    std::vector<evidence::Finding> findings = weakened_between(application_, tree_.top(), *first, commit, deadline_);
+                   const evidence::Observations& observed, const TestProof& tests) {
     const auto is_from_first = [&](const evidence::Report& graft) {
-      return evidence::tests_from(graft) == first && coverage.is_covered_by(graft);
+      return evidence::tests_from(graft) == tests.base() && coverage.is_covered_by(graft);
     };
-    // The old tests ran with the new runner, so they cannot vouch for it.
-    if (std::ranges::any_of(credentials.grafts, is_from_first))
-      std::erase_if(findings,
-                    [](const auto& finding) { return finding.code != evidence::FindingCode::test_runner_changed; });
-    std::ranges::copy_if(observed.findings, std::back_inserter(findings),
-                         [](const auto& finding) { return evidence::is_weakening(finding.code); });
-    if (findings.empty()) return;
-    std::string text = fmt::format("Tests were weakened since the conversation began at {}.", short_id(*first));
-    for (const evidence::Finding& finding : findings)
-      text += fmt::format(" {}: {}", base::name_of(finding.code), finding.message());
-    object(doubt(fmt::format("{} Run {} to show that the earlier tests pass, or approve this.", text,
-                             verify_command(ref + " --tests-from " + short_id(*first)))));
+    if (auto objection = tests.objection(std::ranges::any_of(credentials.grafts, is_from_first), observed.findings))
+      result_.unproven.emplace_back(credentials.pass->subject.commit, std::move(*objection));
   }
 
   Application& application_;

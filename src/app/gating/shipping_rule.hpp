@@ -8,6 +8,10 @@
 
 namespace proofgate::app {
 
+// The first denies a shipment, and the second puts it to the user.
+inline gate::Objection refusal(std::string text) { return {gate::Axis::risk, true, std::move(text)}; }
+inline gate::Objection doubt(std::string text) { return {gate::Axis::risk, false, std::move(text), true}; }
+
 // For an action that is only text, from an agent whose repository we cannot see.
 Objections check_shipping_talk(Application& application, const Policy& policy, const gate::Proposal& proposal);
 
