@@ -20,6 +20,7 @@ set(proofgate_modules
   ecosystems
   ecosystems/javascript
   ecosystems/python
+  ecosystems/go
   ecosystems/rust
   ecosystems/commands
   gate guard runner app http mcp hooks cli)

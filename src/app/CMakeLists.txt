@@ -1,1 +1,1 @@
-proofgate_module(app USES proof runner javascript python rust commands guard store)
+proofgate_module(app USES proof runner javascript python go rust commands guard store)

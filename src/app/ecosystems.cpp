@@ -1,6 +1,7 @@
 #include "app/ecosystems.hpp"
 
 #include "ecosystems/commands/commands.hpp"
+#include "ecosystems/go/go.hpp"
 #include "ecosystems/javascript/javascript.hpp"
 #include "ecosystems/python/python.hpp"
 #include "ecosystems/rust/rust.hpp"
@@ -9,7 +10,8 @@ namespace proofgate::app {
 
 runner::Catalog all_ecosystems() {
   return runner::Catalog({&ecosystems::javascript::ecosystem(), &ecosystems::python::ecosystem(),
-                          &ecosystems::rust::ecosystem(), &ecosystems::commands::ecosystem()});
+                          &ecosystems::go::ecosystem(), &ecosystems::rust::ecosystem(),
+                          &ecosystems::commands::ecosystem()});
 }
 
 }  // namespace proofgate::app

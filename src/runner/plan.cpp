@@ -136,14 +136,17 @@ std::vector<std::unique_ptr<ecosystems::Project>> Plan::open() const {
 
 void Plan::throw_nothing_to_run() const {
   std::vector<std::string> texts;
+  bool comes_later = false;
   for (const evidence::SignedProject& project : not_run_) {
-    if (project.note == k_needs_commands_note) texts.push_back(project.text());
+    if (project.note != k_needs_commands_note) continue;
+    texts.push_back(project.text());
+    comes_later = comes_later || project.kind == "maven" || project.kind == "gradle";
   }
-  throw evidence::Inconclusive(evidence::Reason::no_supported_skill, "{} {}",
+  throw evidence::Inconclusive(evidence::Reason::no_supported_skill, "{} {}{}",
                                texts.empty()
                                    ? "The commit has no project that Proofgate knows."
                                    : fmt::format("Proofgate has no commands of its own for {}.", list_of(texts)),
-                               k_recipe_advice);
+                               comes_later ? "Maven and Gradle come later. Until then, " : "", k_recipe_advice);
 }
 
 void throw_no_scripts() {

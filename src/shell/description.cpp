@@ -49,6 +49,11 @@ void apply_options(const Invocation& call, const Site& site, Effect& effect) {
   for (const Option& option : call.options()) {
     const bool is_free = call.has_mode("*") && !option.spellings.contains('$');
     if (!option.is_listed && !is_free) effect.details.push_back({Detail::Kind::unread, {option.spellings}});
+    if (call.has_mode("@eases") && option.result.starts_with('!')) {
+      // As in `--snapshot=false`.
+      if (option.value) continue;
+      effect.reach = Reach::reads;
+    }
     apply_result(option.result != "edits" ? option.result : effect.verb == "format" ? "" : "fix", effect);
     if (option.is_listed && option.value && !option.value_sort.empty()) add_option_value(option, site, effect);
     if (option.is_listed && option.value && option.value_sort.empty())

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "shell/readers.hpp"
+#include "shell/taskfile.hpp"
 
 // Tasks that a manifest or a Makefile gives a name.
 namespace proofgate::shell {
@@ -46,7 +47,12 @@ std::string run_task_scripts(Interpreter& interpreter, std::vector<TaskScript> s
 // The same; nothing if no package has it.
 std::string run_package_task(Interpreter& interpreter, const Invocation& call, const Site& site,
                              const std::string& task, std::span<const Word> arguments = {}) {
-  std::string source;
+  std::string source = call.name() == "task" ? taskfile_script(interpreter, task, site) : "";
+  if (!source.empty()) {
+    if (interpreter.is_first_visit(site.folder.text + " " + source))
+      interpreter.run_script({source}, in_project_file(site, site.folder));
+    return source;
+  }
   for (const std::string& package : selected_packages(interpreter, call, site)) {
     if (interpreter.written_to({package + "/package.json"})) interpreter.add_hidden(quoted(call.words()), site);
     source += run_task_scripts(interpreter, interpreter.surroundings().task_scripts(package, task), site, arguments);
@@ -145,6 +151,8 @@ void read_task(Interpreter& interpreter, const Invocation& call, const Site& sit
     words[call.operands()[0].place - 1].text = "--filter";
     return interpreter.run_command(std::move(words), site);
   }
+  if (call.name() == "task" && call.words().size() == 1)
+    return interpreter.run_command({call.words()[0], {"default"}}, site);
   const Effect runner = describe(call, site);
   // `npm test` names its task as a subcommand, `npm run x` as the first operand, and `run-s a b` as each operand.
   if (call.has_mode("@own_task")) {

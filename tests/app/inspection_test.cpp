@@ -33,13 +33,13 @@ TEST_F(Inspecting, GivesContractOneOnlyItsOwnNames) {
 
 TEST_F(Inspecting, AFirstRecipeCanBeReadBack) {
   const test::Files files =
-      test::joined({test::npm_project(""), {{"go.mod", ""}, {"it's \"C\"/Makefile", "check:\n"}}});
+      test::joined({test::npm_project(""), {{"pom.xml", ""}, {"it's \"C\"/Makefile", "check:\n"}}});
   commits.commit(files);
   const runner::Recipe recipe =
       runner::parse_recipe(base::read_file(write_first_recipe(application, commits.folder(), deadline).file));
   ASSERT_EQ(recipe.size(), 3);
   EXPECT_EQ(recipe[0].ecosystem, "javascript");
-  EXPECT_EQ(recipe[1].ecosystem, "go");
+  EXPECT_EQ(recipe[1].ecosystem, "maven");
   EXPECT_FALSE(recipe[1].commands.has_command());
   EXPECT_EQ(recipe[2].folder, "it's \"C\"");
   EXPECT_EQ(recipe[2].commands.test, "make check");

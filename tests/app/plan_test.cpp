@@ -50,6 +50,7 @@ TEST_F(Plans, FindEveryKindOfManifest) {
   EXPECT_THAT(planned({{"a/pyproject.toml", "\xEF\xBB\xBF[project]\r\n"},
                        {"b/go.mod", ""},
                        {"b/tool/go.mod", ""},
+                       {"b/tool/main.go", ""},
                        {"c/Cargo.toml", "workspace.members = ['member']"},
                        {"c/member/Cargo.toml", ""},
                        {"d/pom.xml", ""},
@@ -60,7 +61,7 @@ TEST_F(Plans, FindEveryKindOfManifest) {
                        {"g/Makefile", "all check: x\r\n"},
                        {"h/requirements.txt", ""},
                        {"h/tests/a.py", ""}}),
-              ElementsAre("python in a", "python in h", "(go in b)", "(go in b/tool)", "rust in c", "(maven in d)",
+              ElementsAre("python in a", "go in b", "rust in c", "python in h", "(go in b/tool)", "(maven in d)",
                           "(gradle in e)", "(cmake in f)", "(make in g)"));
 }
 
@@ -84,7 +85,8 @@ TEST_F(Plans, RunTheTopOrElseTheTopMost) {
               ElementsAre("javascript in api", "javascript in apps/web", "(javascript in apps/web/plugin)"));
   EXPECT_THAT(planned(joined({npm_project(""), npm_project("api")})),
               ElementsAre("javascript in .", "(javascript in api)"));
-  EXPECT_THAT(planned(joined({npm_project("web"), {{"go.mod", ""}}})), ElementsAre("(go in .)", "(javascript in web)"));
+  EXPECT_THAT(planned(joined({npm_project("web"), {{"pom.xml", ""}}})),
+              ElementsAre("(maven in .)", "(javascript in web)"));
 }
 
 TEST_F(Plans, PickAFolder) {
@@ -100,7 +102,8 @@ TEST_F(Plans, PickAFolder) {
 }
 
 TEST_F(Plans, FollowTheRecipe) {
-  const Files files = joined({npm_project(""), {{"go.mod", ""}, {"py/setup.py", "setup()"}, {"shell/run", ""}}});
+  const Files files =
+      joined({npm_project(""), {{"go.mod", ""}, {"a.go", ""}, {"py/setup.py", "setup()"}, {"shell/run", ""}}});
   EXPECT_THAT(planned(joined({files, recipe_of("{path = 'py', test = 'a'}, {path = 'shell', test = 'b'}")})),
               ElementsAre("python in py", "commands in shell", "(javascript in .)", "(go in .)"));
   EXPECT_THAT(planned(joined({files, recipe_of("{path = '.', test = 'a'}")})),
@@ -127,17 +130,18 @@ TEST_F(Plans, NameTheirSkillHonestly) {
 }
 
 TEST_F(Plans, SayWhyNothingRuns) {
-  const Files go{{"go.mod", ""}};
+  const Files maven{{"pom.xml", ""}};
   EXPECT_THAT(refusal_of({{"README", ""}}), HasSubstr("proofgate init"));
-  EXPECT_THAT(refusal_of(joined({go, npm_project("", R"("build": "vite")")})), HasSubstr("go in ."));
-  EXPECT_EQ(refusal_of(joined({go, npm_project("")})), "none");
+  EXPECT_THAT(refusal_of(joined({maven, npm_project("", R"("build": "vite")")})),
+              HasSubstr("maven in .. Maven and Gradle come later"));
+  EXPECT_EQ(refusal_of(joined({maven, npm_project("")})), "none");
   EXPECT_THAT(refusal_of(joined({npm_project("a"), {{"b/package.json", "{"}}})),
               HasSubstr("In b: package.json is not a manifest"));
 }
 
 TEST_F(Plans, KeepTheirListWithinBounds) {
   Files files = npm_project("");
-  for (int number = 0; number < 150; ++number) files[fmt::format("m{}/go.mod", number)] = "";
+  for (int number = 0; number < 150; ++number) files[fmt::format("m{}/pom.xml", number)] = "";
   const auto texts = planned(files);
   EXPECT_EQ(texts.size(), 101);
   EXPECT_EQ(texts.back(), "(other in .)");

@@ -46,10 +46,10 @@ test("a Node root does not vouch for a Python folder", async () => {
   assert.deepEqual((await proofgate.verify(folder, "FAIL", ["--project", "py"])).failedTests, ["T > test_add"]);
 });
 
-test("building the web pages of a Go project is no PASS", async () => {
-  const run = await proofgate.verify(repository({ ...project({ build: "true" }), "go.mod": "module example.invalid/m\n" }), "INCONCLUSIVE");
+test("building the web pages of a Maven project is no PASS", async () => {
+  const run = await proofgate.verify(repository({ ...project({ build: "true" }), "pom.xml": "<project/>\n" }), "INCONCLUSIVE");
   assert.equal(run.report.reasonCode, "NO_SUPPORTED_SKILL");
-  assert.match(checkOf(run, "repository").summary, /go in \..*proofgate init/);
+  assert.match(checkOf(run, "repository").summary, /maven in \..*come later.*proofgate init/);
 });
 
 test("the top-most projects all run, and one that fails does not hide the others", async () => {

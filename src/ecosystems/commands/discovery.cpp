@@ -9,14 +9,10 @@ namespace {
 
 constexpr std::uint64_t k_max_manifest_bytes = base::k_mib;
 
-enum class Nested { is_a_project, is_a_part };
-
 struct Kind {
   const char* name;
   // Each with a pattern that its content must have, where many such files only configure a tool.
   std::map<std::string, const char*> manifests;
-  // Of a manifest below another of its kind.
-  Nested nested;
   Commands suggested;
   bool yields = false;
 };
@@ -24,21 +20,17 @@ struct Kind {
 const std::vector<Kind>& kinds() {
   constexpr const char* k_test_target = R"((?m)^(?:[\w .-]+ )?(?:tests?|check)(?: [\w .-]*)?:(?:[^=]|$))";
   static const std::vector<Kind> all{
-      {"go", {{"go.mod", ""}}, Nested::is_a_project, {"go build ./...", "go test ./..."}},
-      {"maven", {{"pom.xml", ""}}, Nested::is_a_part, {.test = "mvn --offline test"}},
+      {"maven", {{"pom.xml", ""}}, {.test = "mvn --offline test"}},
       {"gradle",
        {{"build.gradle", ""}, {"build.gradle.kts", ""}, {"settings.gradle", ""}, {"settings.gradle.kts", ""}},
-       Nested::is_a_part,
        {.test = "gradle --offline test"}},
       {"cmake",
        {{"CMakeLists.txt", R"((?im)^\s*project\s*\()"}},
-       Nested::is_a_part,
        {"cmake -S . -B build && cmake --build build",
         R"(ctest --test-dir build --output-on-failure --no-tests=error --output-junit "$PROOFGATE_REPORTS/ctest.xml")"},
        true},
       {"make",
        {{"GNUmakefile", k_test_target}, {"Makefile", k_test_target}, {"makefile", k_test_target}},
-       Nested::is_a_part,
        {"make", "make test"},
        true},
   };
@@ -80,7 +72,7 @@ std::vector<Found> discover_projects(const source::Tree& tree) {
       const auto outer = std::ranges::find_if(found, [&](const Found& project) {
         return project.kind == kind.name && source::is_within(folder, project.folder);
       });
-      if (kind.nested == Nested::is_a_part && outer != found.end()) {
+      if (outer != found.end()) {
         outer->parts.push_back(folder);
       } else if (auto project = project_of(kind, tree, folder)) {
         found.push_back(std::move(*project));

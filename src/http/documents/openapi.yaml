@@ -357,7 +357,7 @@ components:
     Skill:
       type: object
       required: [name, version, hash]
-      properties: {name: {$ref: "#/components/schemas/Slug", description: "node-typescript, which alone is valid under 1.0, commands or projects"}, version: {const: "1"}, hash: &sha256 {$ref: "#/components/schemas/Sha256"}}
+      properties: {name: {$ref: "#/components/schemas/Slug", description: "node-typescript, which alone is valid under 1.0, python, go, rust, commands or projects"}, version: {const: "1"}, hash: &sha256 {$ref: "#/components/schemas/Sha256"}}
     Error:
       type: object
       required: [contractVersion, error]

@@ -14,7 +14,7 @@ export function shared(path) {
   return { file, skip: !existsSync(file) && `../shared/${path} is absent` };
 }
 
-/** The binary with a home of its own. It reaches neither GitHub nor Node's download site. */
+/** The binary with a home of its own. It reaches neither GitHub nor a toolchain's download site. */
 export class Proofgate {
   /** The URL of a PostgreSQL database for every instance from now on. */
   static database;
@@ -30,6 +30,7 @@ export class Proofgate {
       PROOFGATE_DATABASE: Proofgate.database,
       PROOFGATE_GIT_MIRROR: this.mirror,
       NODEJS_ORG_MIRROR: "file:///no-downloads",
+      GO_DOWNLOAD_MIRROR: "file:///no-downloads",
       RUSTUP_DIST_SERVER: "file:///no-downloads",
       ...env,
     };

@@ -1,0 +1,39 @@
+#include "ecosystems/go/output_reader.hpp"
+
+#include <re2/re2.h>
+
+namespace proofgate::ecosystems::go {
+namespace {
+
+using evidence::FindingCode;
+
+class GoOutputReader final : public OutputReader {
+ public:
+  explicit GoOutputReader(evidence::Observations& observations) : observations_(observations) {}
+
+  void read_line(std::string_view line) override {
+    static const RE2 missing(
+        R"(exec: \\?"([^"\\]+)\\?": executable file not found|fatal error: (\S+\.h(?:pp)?): No such file|)"
+        R"(Package (\S+) was not found in the pkg-config|ld: cannot find (-l[\w.+-]+)|)"
+        R"(^(?:make(?:\[\d+\])?|\S*sh(?:: (?:line )?\d+)?): ([^\s:]+): (?:No such file or directory|(?:command )?not found)$)");
+    static const RE2 network(
+        R"(module lookup disabled by GOPROXY=off|dial (?:tcp|udp)\S* (\S+):\d+: .*network is unreachable)");
+    line = line.substr(0, 1000);
+    std::array<std::string, 5> names;
+    if (RE2::PartialMatch(line, missing, names.data(), &names[1], &names[2], &names[3], &names[4]))
+      observations_.note(FindingCode::program_missing, std::ranges::max(names));
+    if (std::string host; RE2::PartialMatch(line, network, &host))
+      observations_.note(FindingCode::network_attempted, host.empty() ? "Go's module proxy" : host);
+  }
+
+ private:
+  evidence::Observations& observations_;
+};
+
+}  // namespace
+
+std::unique_ptr<OutputReader> make_output_reader(evidence::Observations& observations) {
+  return std::make_unique<GoOutputReader>(observations);
+}
+
+}  // namespace proofgate::ecosystems::go

@@ -1,0 +1,87 @@
+#include "ecosystems/go/toolchain.hpp"
+
+#include <fmt/ranges.h>
+
+#include "base/text.hpp"
+#include "ecosystems/go/toolchain_sources.hpp"
+
+namespace proofgate::ecosystems::go {
+namespace {
+
+using supply::ToolVersion;
+
+constexpr const char* k_go_folder = "/proofgate/go";
+
+std::vector<fs::path> installed_roots(const supply::Context& /*context*/) {
+  std::vector<fs::path> roots = supply::prefixes_in_path("go");
+  if (const auto named = base::variable("GOROOT")) roots.emplace_back(*named);
+  roots.insert(roots.end(), {"/usr/local/go", "/usr/lib/go"});
+  // Where golang.org/dl puts them.
+  std::ranges::move(base::list_folder(base::variable("HOME").value_or("") + "/sdk"), std::back_inserter(roots));
+  // A version manager's `go` is a launcher with no library beside it.
+  std::erase_if(roots, [](const fs::path& root) {
+    std::error_code unreadable;
+    return !is_directory(root / "src/runtime", unreadable);
+  });
+  return roots;
+}
+
+std::vector<std::unique_ptr<supply::ToolSource>> download_sources(const supply::Context& context) {
+  std::vector<std::unique_ptr<supply::ToolSource>> sources;
+  sources.push_back(toolchain_module_source(context));
+  sources.push_back(supply::conda_source("go-nocgo", k_go_folder, context));
+  sources.push_back(official_go_source(context));
+  return sources;
+}
+
+// A release candidate counts as the least of its series.
+ToolVersion version_in_line(const std::string& text) {
+  static const RE2 numbers(R"(^(?:go)?(\d+(?:\.\d+)+))");
+  std::string found;
+  RE2::PartialMatch(text, numbers, &found);
+  return ToolVersion::find_in(found).value_or(ToolVersion{});
+}
+
+}  // namespace
+
+const supply::ToolKind& go_toolchain() {
+  static const supply::ToolKind kind{
+      .name = "Go",
+      .folder = k_go_folder,
+      .version_command = {"bin/go", "version"},
+      .parts = {"bin", "pkg", "src", "lib", "misc", "api", "VERSION", "go.env"},
+      .installed = installed_roots,
+      .sources = download_sources,
+      .remedy = "Install such a Go and put it in PATH, or name a mirror of Go's downloads in GO_DOWNLOAD_MIRROR."};
+  return kind;
+}
+
+supply::ToolPin toolchain_pin(const Workspace& workspace) {
+  const ModFile& leading = workspace.work_file ? *workspace.work_file : workspace.main_modules.begin()->second;
+  ToolVersion least = version_in_line(leading.go);
+  for (const auto& [folder, module] : workspace.main_modules) least = std::max(least, version_in_line(module.go));
+  const ToolVersion wanted = std::max(least, version_in_line(leading.toolchain));
+  return {.origin = wanted.numbers.empty() ? "any version"
+                                           : fmt::format("{} asks for {} or later",
+                                                         workspace.work_file ? "go.work" : "go.mod", wanted.text()),
+          .fits = [=](const ToolVersion& version) { return version >= wanted; },
+          .will_do = [=](const ToolVersion& version) { return least != wanted && version >= least; }};
+}
+
+bool has_c_compiler(const base::Environment& recipe_variables) {
+  const auto named = recipe_variables.find("CC");
+  const std::string_view program = named == recipe_variables.end() ? "gcc" : base::cut(named->second, " ").first;
+  return program.contains('/') || base::find_program(program, sandbox::k_system_path);
+}
+
+std::vector<Diagnosis> diagnose_toolchain(const supply::Context& context) {
+  std::set<std::string> versions;
+  for (const supply::Tool& tool : present_tools(go_toolchain(), context)) versions.insert(tool.version.text());
+  const std::string detail =
+      fmt::format("{}; others are downloaded when a go.mod asks for them",
+                  versions.empty() ? "none here" : fmt::format("{} here", fmt::join(versions, ", ")));
+  if (has_c_compiler()) return {{"go", Health::ok, detail}};
+  return {{"go", Health::warning, detail + "; cgo has no C compiler", "sudo apt-get install gcc libc6-dev"}};
+}
+
+}  // namespace proofgate::ecosystems::go
