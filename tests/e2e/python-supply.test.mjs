@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFile, execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync, readdirSync } from "node:fs";
+import { existsSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { Proofgate, checkOf } from "./support/proofgate.mjs";
@@ -21,7 +21,7 @@ const beta = index.addWheel("beta", "1.0");
 const trap = (name) => `import os, subprocess; subprocess.call(["/usr/bin/curl", "-s", os.environ.get("UV_DEFAULT_INDEX", "file://") + "/sprung-${name}/"])`;
 const sprung = () => [...new Set(index.asked.splice(0).flatMap((url) => url.match(/sprung-(\w+)/)?.[1] ?? []))].sort();
 const manifest = (dependencies, more = "") => ({ "pyproject.toml": `[project]\nname = "app"\nversion = "1"\nrequires-python = ">=3.9"\ndependencies = ${JSON.stringify(dependencies)}\n${more}` });
-const refusal = (run) => `${run.report.reasonCode} ${run.report.checks.map(({ summary }) => summary).join()}`;
+const refusal = (run) => `${run.report.reasonCode} ${run.report.checks.map(({ summary }) => summary).join()}`.replaceAll("\n", " ");
 const logOf = async (run) => (await proofgate.run(["logs", run.id])).stdout;
 
 function committedOn(day, folder, files = {}) {
@@ -122,8 +122,9 @@ test("no code of the commit or of a dependency runs where it could reach the ind
   };
   await springs("project", "pip3", ["download", "--only-binary", ":all:", "--no-deps", "--no-build-isolation", "--no-index", "."]);
   await springs("source", uv, ["pip", "compile", "--only-binary", ":all:", "gamma.txt"]);
-  await springs("project", uv, ["lock", "--no-build"]);
   await springs("venv", uv, ["pip", "compile", "--no-build", "gamma.txt"], { UV_PYTHON: undefined });
+  rmSync(join(folder, ".venv"), { recursive: true });
+  await springs("project", uv, ["lock", "--no-build"]);
   const environment = scratchFolder("environment");
   await plain(uv, ["venv", "--allow-existing", environment], environment);
   await plain(uv, ["pip", "install", "delta"], environment, { UV_PYTHON: environment });

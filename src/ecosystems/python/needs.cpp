@@ -51,7 +51,8 @@ class NeedsFinder {
       const std::string lines = testing_workflow_lines(manifests_);
       take_all([&](const DependencySet& set) { return !is_for_something_else(set) && is_installed_by(lines, set); });
     }
-    const bool needs_pytest = tests.needs_pytest || recipe_test.contains("pytest");
+    const bool needs_pytest =
+        recipe_test.contains("pytest") || (tests.needs_pytest && !recipe_test.contains("unittest"));
     if (needs_pytest && !has_pytest(all()))
       take_first([](const auto& set) { return has_pytest(set.list.requirements); });
     for (const std::string& module : tests.imports) take_set_for(module);

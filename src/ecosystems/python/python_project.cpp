@@ -72,11 +72,13 @@ class PythonProject final : public PatternProject {
   Installation provide_dependencies() override {
     find_own_needs([&](Package& package) { learn_dependencies(package, tree().top(), *installer_); });
     const Requirements pins = find_pins(needs_, manifests_, day_text(), *installer_);
+    const bool passed_over_date = installer_->passed_over_date();
     environment_.emplace(installer_->install(pins));
     Installation installation;
     environment_->layer.put_under(installation.layout, installer_->context());
     toolchain_->add_to(installation.layout);
     evidence::Dependencies dependencies = installed_dependencies(pins);
+    if (passed_over_date && !dependencies.is_pinned) dependencies.lockfile += "; in fact as of a later day";
     for (const Package* package : installed_) {
       const VirtualEnvironment& backend =
           backends_.emplace_back(installer_->install_for_build(package->build.requirements));

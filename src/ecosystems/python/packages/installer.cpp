@@ -157,12 +157,14 @@ Requirements Installer::resolve(const Wanted& wanted) {
     if (result.output.contains("No solution found")) {
       context_.note("Nothing fits as of the commit's date, or the index gives no dates: resolving as of today");
       job.environment.erase("UV_EXCLUDE_NEWER");
+      draft.notes["passedOverDate"] = true;
       result = fetch_wheels(draft, built, [&] { return job; });
     }
     if (result.output.contains("No solution found")) wanted.on_conflict(result.output);
     draft.require_success(result, "uv could not resolve the dependencies");
     draft.notes["pins"] = draft.read("/work/pins.txt").value_or("");
   });
+  passed_over_date_ = layer.notes.contains("passedOverDate");
   return read_pins(layer.notes.at("pins").get<std::string>(), {"uv's resolution", ""});
 }
 

@@ -40,6 +40,8 @@ class Installer {
 
   // Exact versions, as the index had them at the end of the commit's day.
   Requirements resolve(const Wanted& wanted);
+  // Whether the last of those had to take the index as it was on a later day.
+  bool passed_over_date() const { return passed_over_date_; }
   // Of exact versions. Each download is held against the hashes that they have.
   VirtualEnvironment install(const Requirements& pins);
   VirtualEnvironment install_for_build(const Requirements& requirements);
@@ -70,6 +72,7 @@ class Installer {
   std::string build_period_;
   std::optional<IndexSettings> index_settings_;
   std::set<std::string> being_built_;
+  bool passed_over_date_ = false;
 };
 
 }  // namespace proofgate::ecosystems::python
