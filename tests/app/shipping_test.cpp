@@ -20,7 +20,7 @@ class Shipping : public testing::Test {
   std::vector<std::string> objections_to(const std::string& folder, bool is_package,
                                          const std::vector<evidence::Report>& reports) {
     const source::Tree tree =
-        commits.commit(test::joined({test::npm_project(""), test::npm_project("web"), {{"py/setup.py", "setup()"}}}));
+        commits.commit(test::joined({test::npm_project(""), test::npm_project("web"), {{"api/pom.xml", ""}}}));
     const ProjectCoverage coverage(application,
                                    {commits.folder(), tree.commit(), commits.folder() / folder, is_package}, deadline);
     std::vector<std::string> texts;
@@ -47,9 +47,9 @@ evidence::Report pass_of(const std::vector<evidence::SignedProject>& projects) {
 TEST_F(Shipping, AReceiptWithNoListCoversTheTopAlone) {
   EXPECT_THAT(objections_to("", true, {pass_of({})}), IsEmpty());
   EXPECT_THAT(objections_to("dist", true, {pass_of({})}), IsEmpty());
-  EXPECT_THAT(objections_to("py/dist", false, {pass_of({})}), ElementsAre(StartsWith("ask: This ships python in py")));
+  EXPECT_THAT(objections_to("api/dist", false, {pass_of({})}), ElementsAre(StartsWith("ask: This ships maven in api")));
   EXPECT_THAT(objections_to("", false, {pass_of({})}), ElementsAre(StartsWith("deny: This ships javascript in web"),
-                                                                   StartsWith("ask: This ships python in py")));
+                                                                   StartsWith("ask: This ships maven in api")));
 }
 
 TEST_F(Shipping, TheNewestResultOfEachProjectCounts) {
