@@ -9,6 +9,8 @@ struct Surroundings;
 
 namespace proofgate::ecosystems {
 
+struct SkillFile;
+
 // A project that a tree's manifests show.
 struct Found {
   // Its language or build system, as it is signed.
@@ -20,6 +22,8 @@ struct Found {
   bool yields = false;
   // For a first recipe.
   Commands suggested;
+  // Where it is not the ecosystem's usual one.
+  const SkillFile* skill = nullptr;
 };
 
 struct SkillFile {
@@ -49,6 +53,8 @@ class Ecosystem {
 
   virtual std::string name() const = 0;
   virtual const SkillFile& skill_file() const = 0;
+  // The usual one, and any other that a project may have.
+  virtual std::vector<const SkillFile*> skill_files() const { return {&skill_file()}; }
   // Whether its projects run only with a recipe's commands.
   virtual bool needs_commands() const { return false; }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "evidence/observations.hpp"
+#include "evidence/reason.hpp"
 #include "evidence/trial.hpp"
 #include "results/printed_results.hpp"
 #include "source/tree.hpp"
@@ -34,6 +35,8 @@ struct Inspection {
   std::vector<std::pair<std::string, std::string>> facts;
   // What the wire contract's inspection has for this ecosystem alone.
   Json wire_members = Json::object();
+  // What contract 1.0 is told where it lacks the skill.
+  evidence::Reason first_contract_refusal = evidence::Reason::no_supported_skill;
 };
 
 struct Runtime {

@@ -98,7 +98,10 @@ class JunitDocument {
       if (part != file && part != own) append_to_name(name, part);
     };
     for (const Suite& suite : suites_) add(suite.name);
-    if (std::ranges::find(suites_, class_name, &Suite::name) == suites_.end()) add(class_name);
+    // Bun's class is the suites again, the innermost first, and its older releases escape the signs between them twice.
+    const std::string_view innermost = base::cut(base::cut(class_name, " > ").first, " &gt; ").first;
+    const auto is_its_suite = [&](const Suite& suite) { return suite.name == class_name || suite.name == innermost; };
+    if (std::ranges::none_of(suites_, is_its_suite)) add(class_name);
     append_to_name(name, own);
     return name;
   }

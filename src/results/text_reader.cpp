@@ -56,10 +56,12 @@ void TextReader::read_summary(std::string_view line) {
   static const RE2 vitest_or_jest =
       summary_line(R"(Tests:? +(\d+ \w+(?: fail)?(?:(?:,| \|) \d+ \w+(?: fail)?)*)(?: \(\d+\))?)");
   static const RE2 mocha = summary_line(R"((\d{1,9}) (passing|failing|pending)(?: \(\d+\w+\))?)");
+  static const RE2 bun = summary_line(R"((\d{1,9}) (pass|fail|skip|todo))");
   static const RE2 ava = summary_line(R"((\d{1,9}) tests? (passed|failed|skipped|todo))");
   std::string text;
   std::int64_t number = 0;
-  if (RE2::FullMatch(line, mocha, &number, &text) || RE2::FullMatch(line, ava, &number, &text)) {
+  if (RE2::FullMatch(line, mocha, &number, &text) || RE2::FullMatch(line, ava, &number, &text) ||
+      RE2::FullMatch(line, bun, &number, &text)) {
     add_summed(summaries_, text, number);
   } else if (RE2::FullMatch(line, vitest_or_jest, &text)) {
     add_each_summed(summaries_, text);

@@ -23,6 +23,8 @@ class Catalog {
   bool may_serve(const evidence::Skill& skill) const;
 
  private:
+  std::vector<const ecosystems::SkillFile*> skill_files() const;
+
   std::vector<const ecosystems::Ecosystem*> all_;
 };
 

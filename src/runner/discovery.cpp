@@ -17,11 +17,13 @@ bool any_has_folder(const KnownProjects& projects, const std::string& folder) {
 
 KnownProjects discover(const Catalog& catalog, const source::Tree& tree) {
   KnownProjects projects;
+  KnownProjects yielding;
   for (const Ecosystem* ecosystem : catalog.all()) {
-    for (ecosystems::Found& found : ecosystem->discover(tree)) {
-      if (tree.part_of(found.folder) != tree.part_of("")) continue;
-      if (!found.yields || !any_has_folder(projects, found.folder)) projects.push_back({std::move(found), ecosystem});
-    }
+    for (ecosystems::Found& found : ecosystem->discover(tree))
+      (found.yields ? yielding : projects).push_back({std::move(found), ecosystem});
+  }
+  for (KnownProject& project : yielding) {
+    if (!any_has_folder(projects, project.folder)) projects.push_back(std::move(project));
   }
   return projects;
 }
@@ -65,6 +67,7 @@ std::vector<KnownProject*> projects_meant_by(const RecipeEntry& entry, const Cat
     const auto own = std::ranges::find(meant, &system, &KnownProject::ecosystem);
     meant = {own == meant.end() ? meant.front() : *own};
     meant.front()->ecosystem = &system;
+    meant.front()->skill = nullptr;
   }
   if (entry.commands.has_command()) meant.resize(1);
   return meant;

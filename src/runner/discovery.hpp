@@ -12,6 +12,7 @@ struct KnownProject : ecosystems::Found {
   bool is_in_recipe = false;
 
   bool can_run() const { return !ecosystem->needs_commands() || commands.has_command(); }
+  const ecosystems::SkillFile& skill_file() const { return skill != nullptr ? *skill : ecosystem->skill_file(); }
   bool has_folder(const std::string& other) const;
   // As a receipt spells it.
   std::string signed_folder() const;

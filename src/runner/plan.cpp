@@ -91,12 +91,12 @@ bool Plan::is_plain() const {
 evidence::Skill Plan::skill() const {
   // A run with nothing to run has the shape that every client reads.
   const bool is_own = is_plain() || to_run_.empty();
-  const ecosystems::Ecosystem* first = to_run_.empty() ? catalog_.all().front() : to_run_.front().ecosystem;
+  const auto& first = to_run_.empty() ? catalog_.all().front()->skill_file() : to_run_.front().skill_file();
   Json parts = Json::array();
   for (const KnownProject& project : to_run_)
-    parts.push_back({{"path", project.signed_folder()}, {"skill", project.ecosystem->skill_file().skill.hash}});
+    parts.push_back({{"path", project.signed_folder()}, {"skill", project.skill_file().skill.hash}});
   const evidence::Skill ordinary =
-      is_own ? first->skill_file().skill : evidence::Skill{signing::canonical_hash(parts), k_projects_skill_name};
+      is_own ? first.skill : evidence::Skill{signing::canonical_hash(parts), k_projects_skill_name};
   return borrows_tests_ ? catalog_.borrowing(ordinary) : ordinary;
 }
 

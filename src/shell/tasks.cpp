@@ -153,6 +153,11 @@ void read_task(Interpreter& interpreter, const Invocation& call, const Site& sit
   }
   if (call.name() == "task" && call.words().size() == 1)
     return interpreter.run_command({call.words()[0], {"default"}}, site);
+  if (call.has_mode("@in_workspaces") && !call.operands().empty()) {
+    Words words{call.words().front(), {"--workspaces"}};
+    std::ranges::copy(std::span(call.words()).subspan(call.operands()[0].place), std::back_inserter(words));
+    return interpreter.run_command(std::move(words), site);
+  }
   const Effect runner = describe(call, site);
   // `npm test` names its task as a subcommand, `npm run x` as the first operand, and `run-s a b` as each operand.
   if (call.has_mode("@own_task")) {

@@ -48,6 +48,8 @@ class LayerDraft {
   void require_success(const sandbox::Captured& result, std::string_view attempt) const;
 
   const Downloads& downloads() const { return downloads_; }
+  // As Layer::files().
+  const fs::path& files() const { return files_; }
 
  private:
   sandbox::Layout full_layout() const;

@@ -14,7 +14,11 @@ namespace {
 
 using evidence::Inconclusive;
 using evidence::Reason;
-using VersionTest = std::function<bool(const ToolVersion&)>;
+
+struct Wanted {
+  decltype(ToolPin::fits) fits;
+  decltype(ToolPin::is_better) is_better;
+};
 
 constexpr std::string_view k_toolchains = "toolchains";
 
@@ -52,18 +56,19 @@ Tool tool_in(const ToolKind& kind, const ToolVersion& version, base::Cache::Entr
 }
 
 // Stops at the first that `take` returns true for, so that a run looks at no more toolchains than it must.
-void visit_present(const ToolKind& kind, const VersionTest& fits, const Context& context,
+void visit_present(const ToolKind& kind, const Wanted& wanted, const Context& context,
                    const std::function<bool(Tool)>& take) {
   std::set<fs::path> seen;
   for (const fs::path& prefix : kind.installed(context)) {
     auto tool = seen.insert(prefix).second ? installed_at(kind, prefix, context) : std::nullopt;
-    if (tool && fits(tool->version) && take(std::move(*tool))) return;
+    if (tool && wanted.fits(tool->version) && take(std::move(*tool))) return;
   }
-  std::map<ToolVersion, std::string, std::greater<>> downloaded;
+  std::map<ToolVersion, std::string, decltype(wanted.is_better)> downloaded(wanted.is_better);
   for (const fs::path& entry : base::list_folder(context.cache.root() / k_toolchains)) {
     const std::string name = entry.filename();
     const auto version = ToolVersion::find_in(name);
-    if (version && name == entry_name_start(kind) + version->text() && fits(*version)) downloaded[*version] = name;
+    if (version && name == entry_name_start(kind) + version->text() && wanted.fits(*version))
+      downloaded[*version] = name;
   }
   for (const auto& [version, name] : downloaded) {
     if (auto entry = context.cache.find(k_toolchains, name); entry && take(tool_in(kind, version, std::move(*entry))))
@@ -71,9 +76,9 @@ void visit_present(const ToolKind& kind, const VersionTest& fits, const Context&
   }
 }
 
-std::optional<Tool> first_present(const ToolKind& kind, const VersionTest& fits, const Context& context) {
+std::optional<Tool> first_present(const ToolKind& kind, const Wanted& wanted, const Context& context) {
   std::optional<Tool> found;
-  visit_present(kind, fits, context, [&](Tool tool) {
+  visit_present(kind, wanted, context, [&](Tool tool) {
     found = std::move(tool);
     return true;
   });
@@ -93,26 +98,27 @@ Tool download_tool(const ToolKind& kind, ToolSource& source, const ToolVersion& 
                  context.cache.find_or_make(k_toolchains, entry_name_start(kind) + version.text(), install));
 }
 
-std::optional<ToolVersion> newest_release(const ToolKind& kind, ToolSource& source, const VersionTest& fits,
-                                          const Context& context) {
+std::optional<ToolVersion> best_release(const ToolKind& kind, ToolSource& source, const Wanted& wanted,
+                                        const Context& context) {
   const std::string listing =
       context.cache.remember(fmt::format("{} releases at {}", kind.name, source.name()), std::chrono::hours(24), [&] {
         context.note(fmt::format("Asking {} for {}'s releases", source.name(), kind.name));
         return source.list_releases();
       });
-  std::optional<ToolVersion> newest;
+  std::optional<ToolVersion> best;
   for (const std::string_view line : base::lines(listing)) {
-    if (const auto version = ToolVersion::find_in(line); version && fits(*version)) newest = std::max(newest, version);
+    const auto version = ToolVersion::find_in(line);
+    if (version && wanted.fits(*version) && (!best || wanted.is_better(*version, *best))) best = version;
   }
-  return newest;
+  return best;
 }
 
-std::optional<Tool> first_download(const ToolKind& kind, const VersionTest& fits, const Context& context,
+std::optional<Tool> first_download(const ToolKind& kind, const Wanted& wanted, const Context& context,
                                    std::set<std::string>& problems) {
   for (const auto& source : kind.sources(context)) {
     if (!source) continue;
     try {
-      if (const auto version = newest_release(kind, *source, fits, context))
+      if (const auto version = best_release(kind, *source, wanted, context))
         return download_tool(kind, *source, *version, context);
       problems.insert(source->name() + " has no such release.");
     } catch (const Inconclusive& failure) {
@@ -165,7 +171,7 @@ void Tool::require_whole(const base::Cache& cache) const {
 
 std::vector<Tool> present_tools(const ToolKind& kind, const Context& context) {
   std::vector<Tool> tools;
-  visit_present(kind, ToolPin{}.fits, context, [&](Tool tool) {
+  visit_present(kind, {ToolPin{}.fits, std::greater{}}, context, [&](Tool tool) {
     tools.push_back(std::move(tool));
     return false;
   });
@@ -174,9 +180,9 @@ std::vector<Tool> present_tools(const ToolKind& kind, const Context& context) {
 
 Tool provide_tool(const ToolKind& kind, const ToolPin& pin, const Context& context) {
   std::set<std::string> problems;
-  for (const VersionTest* fits : {&pin.fits, &pin.will_do}) {
-    if (auto tool = first_present(kind, *fits, context)) return std::move(*tool);
-    if (auto tool = first_download(kind, *fits, context, problems)) return std::move(*tool);
+  for (const Wanted& wanted : {Wanted{pin.fits, pin.is_better}, Wanted{pin.will_do, pin.is_better}}) {
+    if (auto tool = first_present(kind, wanted, context)) return std::move(*tool);
+    if (auto tool = first_download(kind, wanted, context, problems)) return std::move(*tool);
   }
   throw Inconclusive(Reason::runtime_unavailable, "No {} for this commit ({}) can be had. {} {}", kind.name, pin.origin,
                      fmt::join(problems, " "), kind.remedy);

@@ -58,6 +58,8 @@ struct ToolPin {
   std::function<bool(const ToolVersion&)> fits = [](const ToolVersion&) { return true; };
   // What will do when nothing that fits can be had.
   std::function<bool(const ToolVersion&)> will_do = [](const ToolVersion&) { return false; };
+  // Among releases to download, and those that were downloaded.
+  std::function<bool(const ToolVersion&, const ToolVersion&)> is_better = std::greater{};
 };
 
 struct Tool {
@@ -79,7 +81,7 @@ struct Tool {
 // The installed ones that start in a sandbox, then those that were downloaded, the newest first.
 std::vector<Tool> present_tools(const ToolKind& kind, const Context& context);
 
-// A present one that fits, else the newest release that does. Throws evidence::Inconclusive.
+// A present one that fits, else the best release that does. Throws evidence::Inconclusive.
 Tool provide_tool(const ToolKind& kind, const ToolPin& pin, const Context& context);
 
 // The folders two above each file of this name in PATH, with links resolved.

@@ -30,6 +30,7 @@ test("fix and publish: denied, verified, passed, and denied after one more commi
   const agent = await asked(folder);
   const fixed = commit(folder, { "index.js": sum("a + b") });
   await agent.expect("npm publish", "deny", new RegExp(`${fixed.slice(0, 12)} has no PASS receipt.*proofgate verify`));
+  for (const command of ["yarn npm publish", "bun publish", "bun run ship", "yarn workspaces foreach -Ap npm publish"]) await agent.expect(command, "deny");
   await verifier.verify(folder, "PASS");
   for (const command of ["npm publish", "npm run ship", "npm test && npm publish --provenance"]) await agent.expect(command, "pass");
 

@@ -77,7 +77,7 @@ test("with no Node at all, the official distribution is downloaded, checked, and
   assert.match(checkOf(await proofgate.verify(folder, "INCONCLUSIVE"), "sandbox").summary, /published checksum/);
   site.checksum = checksum;
   await proofgate.verify(folder, "PASS");
-  truncateSync(join(proofgate.home, "cache/runtimes", process.versions.node, "node/bin/node"));
+  truncateSync(join(proofgate.home, `cache/toolchains/node-${process.versions.node}/prefix/bin/node`));
   const downloaded = await proofgate.verify(folder, "PASS");
   site.close();
   assert.equal((await proofgate.verify(folder, "PASS")).report.runtimeImageDigest, downloaded.report.runtimeImageDigest);

@@ -127,8 +127,7 @@ const fromGit = { version: "1.0.0", resolved: "git+ssh://git@example.invalid/a/b
 const unsupported = [
   ["NO_SUPPORTED_SKILL", { "README.md": "Hello" }],
   ["NO_SUPPORTED_SKILL", { ...passing, "package.json": "null" }],
-  ["LOCKFILE_MISSING", { "package.json": passing["package.json"] }],
-  ["UNSUPPORTED_PACKAGE_MANAGER", { "package.json": passing["package.json"], "yarn.lock": "" }],
+  ["UNSUPPORTED_PACKAGE_MANAGER", project({ test: "true" }, {}, { packageManager: "cnpm@9.4.0" })],
   ["LOCKFILE_MISMATCH", { ...passing, "pnpm-lock.yaml": "lockfileVersion: '9.0'\n" }],
   ["LOCKFILE_MISMATCH", project({ test: "true" }, {}, { packageManager: "pnpm@10.33.0" })],
   ["LOCKFILE_MISMATCH", project({ test: "true" }, {}, { dependencies: { unlocked: "1.0.0" } })],

@@ -7,9 +7,13 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace proofgate;
   const std::string_view text(data, size);
   try {
-    ecosystems::javascript::Lockfile lockfile = text.starts_with('{')
-                                                    ? ecosystems::javascript::Lockfile::read_npm(text)
-                                                    : ecosystems::javascript::Lockfile::read_pnpm(text);
+    using ecosystems::javascript::Lockfile;
+    const auto read = text.starts_with("# yarn")                         ? Lockfile::read_yarn
+                      : text.starts_with("__metadata")                   ? Lockfile::read_berry
+                      : text.starts_with("#!") || text.starts_with("//") ? Lockfile::read_bun
+                      : text.starts_with('{')                            ? Lockfile::read_npm
+                                                                         : Lockfile::read_pnpm;
+    Lockfile lockfile = read(text);
     for (const ecosystems::javascript::Package& package : lockfile.packages()) {
       const std::string path = "/" + package.tarball_path();
       if (path.contains("/../") || path.find_first_of("?#:% ") != std::string::npos) std::abort();

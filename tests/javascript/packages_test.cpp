@@ -5,6 +5,7 @@
 #include "ecosystems/javascript/packages/lockfile.hpp"
 #include "ecosystems/javascript/packages/registry.hpp"
 #include "ecosystems/javascript/runtime/node_release.hpp"
+#include "ecosystems/javascript/runtime/workflow_node.hpp"
 #include "evidence/reason.hpp"
 
 namespace proofgate::ecosystems::javascript {
@@ -36,7 +37,10 @@ TEST(NodeRelease, PrefersTheLongTermReleaseOfTheCommitsTime) {
   EXPECT_EQ(lts_major_at(std::chrono::sys_days(2028y / 1 / 1)), 27U);
   const std::vector<Version> releases{{18, 20}, {20, 1}, {22, 3}, {22, 9}, {23, 1}, {24, 4}, {25, 8}, {26, 1}};
   const auto best = [&](const char* range, std::uint32_t era) {
-    return NodeRequirement{VersionRange::parse(range).value(), era}.ranked(releases).front().text();
+    const NodeRequirement wanted{VersionRange::parse(range).value(), era};
+    std::vector<Version> suitable;
+    std::ranges::copy_if(releases, std::back_inserter(suitable), std::bind_front(&NodeRequirement::suits, wanted));
+    return std::ranges::min(suitable, std::bind_front(&NodeRequirement::prefers, wanted)).text();
   };
   EXPECT_EQ(best(">=18", 22), "22.9.0");
   EXPECT_EQ(best(">=23", 22), "24.4.0");
@@ -118,6 +122,16 @@ TEST(Manifest, OrdersDependenciesFirstDespiteCycles) {
     order += package.name();
   }
   EXPECT_EQ(order, "dcab");
+}
+
+TEST(NodeReleases, AreNoOlderThanWhatTheProjectsCiRunsOn) {
+  EXPECT_EQ(oldest_node_in_workflow("with:\r\n  node-version: '22.x' # was 18\r\n", 24), 22U);
+  EXPECT_EQ(oldest_node_in_workflow("node: [24, 20.1,\n lts/*]\nnode-version: ${{ matrix.node }}\n", 24), 20U);
+  EXPECT_EQ(oldest_node_in_workflow("node-version:\n  - 24\n  - 22\nos:\n  - 11\n", 24), 22U);
+  EXPECT_EQ(oldest_node_in_workflow("node:\n  timeout-minutes: 10\nnode-version-file: .nvmrc\n", 24), std::nullopt);
+  const NodeRequirement wanted{.era = 24, .oldest_tested = 22};
+  EXPECT_FALSE(wanted.suits({20, 20, 0}));
+  EXPECT_TRUE(wanted.suits({22, 0, 0}));
 }
 
 }  // namespace

@@ -1,9 +1,12 @@
 #include <gmock/gmock.h>
 
 #include "ecosystems/javascript/settings.hpp"
+#include "ecosystems/javascript/skill.hpp"
 
 namespace proofgate::ecosystems::javascript {
 namespace {
+
+std::string allowed_pnpm_workspace(std::string_view text) { return allowed_yaml(text, skill().allowed_settings); }
 
 TEST(Settings, KeepAllowedLinesAsTheyWereWritten) {
   EXPECT_EQ(
@@ -21,6 +24,15 @@ TEST(Settings, HideNoSettingBehindYamlSyntax) {
     EXPECT_THAT(allowed_pnpm_workspace(yaml),
                 testing::AllOf(testing::HasSubstr("packages"), testing::Not(testing::HasSubstr("hell"))));
   }
+}
+
+TEST(Settings, OfYarnAreNamedWithoutTheirValues) {
+  const char* yarnrc =
+      "\xEF\xBB\xBF# note\r\nsave-prefix \"~\"\r\n\"yarn-path\" \"x.js\"\r\n"
+      "\"//host/:_authToken\" secret\rscript-shell: x\nsecret\n";
+  EXPECT_EQ(allowed_yarnrc(yarnrc), "# note\r\nsave-prefix \"~\"\r\n");
+  EXPECT_THAT(dropped_from_yarnrc(yarnrc),
+              testing::ElementsAre("yarn-path", "_authToken", "script-shell", "another line"));
 }
 
 }  // namespace

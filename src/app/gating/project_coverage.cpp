@@ -38,7 +38,7 @@ bool can_be_verified(const KnownProject& project, const source::Tree& tree) {
 // What the report says of the project, if it ran it to a result.
 std::optional<evidence::SignedProject> result_for(const KnownProject& project, const evidence::Report& report) {
   auto listed = evidence::signed_projects(report);
-  if (listed.empty() && report.subject.skill.name == project.ecosystem->skill_file().skill.name) {
+  if (listed.empty() && report.subject.skill.name == project.skill_file().skill.name) {
     const evidence::Check* counted = report.test_count_check();
     listed.push_back({project.kind, ".", report.verdict == evidence::Verdict::pass ? Outcome::passed : Outcome::failed,
                       counted != nullptr ? counted->summary : ""});

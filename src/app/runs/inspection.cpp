@@ -69,13 +69,14 @@ Json supported_json(const InspectionResult& result, bool only_first_version) {
   const bool has_first_skill = subject.skill.name == evidence::k_first_skill_name;
   if (only_first_version && !has_first_skill) {
     Json json = refusal_json(
-        {Reason::no_supported_skill,
+        {result.inspections.front().first_contract_refusal,
          fmt::format("The commit needs the skill {}, which contract 1.0 lacks. Ask again with contractVersion {}.",
                      subject.skill.text(), evidence::k_later_contract_version)});
     json["laterContractVersion"] = evidence::k_later_contract_version;
     return json;
   }
-  Json found = has_first_skill ? project_inspection_json(result.inspections.front()) : Json::object();
+  Json found =
+      has_first_skill || result.projects.empty() ? project_inspection_json(result.inspections.front()) : Json::object();
   found.update({{"repositoryUrl", subject.repository_url},
                 {"requestedRef", evidence::ref_json(subject.ref)},
                 {"resolvedCommitSha", subject.commit},

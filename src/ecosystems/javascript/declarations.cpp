@@ -1,7 +1,8 @@
 #include "ecosystems/javascript/declarations.hpp"
 
 #include "base/text.hpp"
-#include "base/yaml.hpp"
+#include "ecosystems/javascript/manager_choice.hpp"
+#include "ecosystems/javascript/project_settings.hpp"
 #include "ecosystems/javascript/settings.hpp"
 #include "ecosystems/javascript/workspaces.hpp"
 #include "evidence/reason.hpp"
@@ -15,9 +16,7 @@ using Files = std::map<std::string, std::string>;
 
 constexpr const char* k_manifest = "package.json";
 constexpr std::array k_node_pin_files{".nvmrc", ".node-version"};
-constexpr std::array k_foreign_lockfiles{"yarn.lock", "bun.lock", "bun.lockb"};
-
-bool is_named(std::string_view path, std::string_view name) { return source::file_name_of(path) == name; }
+constexpr const char* k_bun_pin_file = ".bun-version";
 
 Manifest parse_manifest(const source::Tree& tree, const std::string& folder, std::string_view text) {
   try {
@@ -44,55 +43,18 @@ std::vector<Manifest> read_manifests(const source::Tree& tree, const std::vector
   return manifests;
 }
 
-std::optional<std::string> find_lockfile(const source::Tree& tree, const Manager& manager) {
-  const auto found = std::ranges::find_if(manager.lockfiles, [&](const auto& name) { return tree.contains(name); });
-  return found == manager.lockfiles.end() ? std::nullopt : std::optional(*found);
-}
-
-const Manager& choose_manager(const source::Tree& tree, const Manifest& root) {
-  const std::string pin = base::string_member(root.content, "packageManager").value_or("");
-  const std::string_view pinned = base::trim(base::cut(pin, "@").first);
-  std::vector<const Manager*> locked;
-  for (const Manager& manager : skill().managers) {
-    if (find_lockfile(tree, manager)) locked.push_back(&manager);
-  }
-  if (const auto chosen = std::ranges::find(locked, pinned, &Manager::name); chosen != locked.end()) return **chosen;
-
-  const bool has_foreign_lockfile =
-      std::ranges::any_of(k_foreign_lockfiles, [&](auto name) { return tree.contains(name); });
-  const bool pins_foreign = !pinned.empty() && std::ranges::count(skill().managers, pinned, &Manager::name) == 0;
-  if (pins_foreign || (locked.empty() && has_foreign_lockfile)) {
-    throw Inconclusive(Reason::unsupported_package_manager, "The project uses {}, and only npm and pnpm are supported.",
-                       pins_foreign ? pinned : "Yarn or Bun");
-  }
-  if (locked.empty()) {
-    throw Inconclusive(
-        Reason::lockfile_missing,
-        "The commit has no package-lock.json or pnpm-lock.yaml; run `npm install` and commit the lockfile.");
-  }
-  if (!pinned.empty()) {
-    throw Inconclusive(Reason::lockfile_mismatch,
-                       "package.json pins {}, but the only lockfile is {}'s; commit the one that fits.", pinned,
-                       locked.front()->name);
-  }
-  if (locked.size() > 1) {
-    throw Inconclusive(Reason::lockfile_mismatch,
-                       "The commit has lockfiles of both npm and pnpm; remove one, or pin a manager with "
-                       "\"packageManager\" in package.json.");
-  }
-  return *locked.front();
-}
-
 // In one go, since each reading starts git.
 Files read_declaring_files(const source::Tree& tree) {
-  std::vector<std::string> paths{k_manifest};
+  std::vector<std::string> paths{k_manifest, k_bun_pin_file};
   paths.insert(paths.end(), k_node_pin_files.begin(), k_node_pin_files.end());
   for (const Manager& manager : skill().managers) {
-    if (const auto lockfile = find_lockfile(tree, manager)) paths.push_back(*lockfile);
+    const auto lockfile = find_lockfile(tree, manager);
+    if (lockfile && !base::contains(paths, *lockfile)) paths.push_back(*lockfile);
   }
   std::vector<std::string> settings_paths;
   for (const auto& [path, entry] : tree.entries()) {
-    if (is_named(path, k_npmrc) || is_named(path, k_pnpm_workspace)) settings_paths.push_back(path);
+    const auto reads_it = [&file = path](const Manager& manager) { return is_settings_file(file, manager); };
+    if (std::ranges::any_of(skill().managers, reads_it)) settings_paths.push_back(path);
   }
   paths.insert(paths.end(), settings_paths.begin(), settings_paths.end());
   Files files = tree.read_all(paths);
@@ -101,47 +63,61 @@ Files read_declaring_files(const source::Tree& tree) {
   return files;
 }
 
-void note_dropped(const std::vector<std::string>& names, const std::string& path, Declarations& declared) {
-  // The root's come first: a finding names only so many.
-  auto& dropped = declared.dropped_settings;
-  auto place = path.contains('/') ? dropped.end() : dropped.begin();
-  for (const std::string& name : names)
-    place = std::next(dropped.insert(place, fmt::format("{} in {}", name, path_below(declared.folder, path))));
+std::string_view text_of(const Files& files, const std::string& path) {
+  const auto file = files.find(path);
+  return file == files.end() ? "" : base::trim(base::without_bom(file->second));
 }
 
-void read_settings(const Files& files, Declarations& declared) {
-  const bool is_pnpm = declared.manager->name == "pnpm";
-  for (const auto& [path, text] : files) {
-    if (is_named(path, k_npmrc)) {
-      declared.settings_files[path] = allowed_npmrc(text);
-      note_dropped(dropped_from_npmrc(text), path, declared);
-    }
-    if (!is_named(path, k_pnpm_workspace)) continue;
-    try {
-      declared.settings_files[path] = allowed_pnpm_workspace(text);
-      note_dropped(dropped_settings(base::parse_yaml(text)), path, declared);
-    } catch (const base::JsonError& error) {
-      if (is_pnpm && path == k_pnpm_workspace) {
-        throw Inconclusive(Reason::no_supported_skill, "{} is not YAML ({}); mend it and commit.", path, error.what());
-      }
-      declared.settings_files[path] = "";
+void choose_release_line(const Files& files, Declarations& declared) {
+  if (const std::string_view pin = text_of(files, k_bun_pin_file); declared.is(ManagerKind::bun) && !pin.empty())
+    declared.manager_pin = pin;
+  if (!declared.is(ManagerKind::yarn)) return;
+  declared.manager_pin = yarn_version(declared.root, text_of(files, k_berry_settings));
+  const bool is_berry = declared.manager_pin    ? !declared.manager_pin->starts_with("1.")
+                        : declared.has_lockfile ? is_berry_lockfile(declared.lockfile_text)
+                                                : files.contains(k_berry_settings);
+  if (is_berry) declared.manager = &skill().manager(ManagerKind::berry);
+  if (is_berry || !is_berry_lockfile(declared.lockfile_text)) return;
+  throw Inconclusive(Reason::lockfile_mismatch,
+                     "The project pins Yarn 1, but a later one wrote yarn.lock; pin that with \"packageManager\".");
+}
+
+std::vector<Manifest> read_workspaces(const source::Tree& tree, const Json& listed, bool may_nest) {
+  auto workspaces = read_manifests(
+      tree, find_workspaces(tree, base::strings_in(listed.is_array() ? listed : base::member(listed, "packages"))));
+  for (std::size_t at = 0, count = may_nest ? workspaces.size() : 0; at < count; ++at) {
+    const std::string outer = workspaces[at].folder;
+    const Json inner = base::member(workspaces[at].content, "workspaces");
+    if (inner.is_null()) continue;
+    for (Manifest& nested : read_workspaces(tree.below(outer), inner, true)) {
+      nested.folder = path_below(outer, nested.folder);
+      if (std::ranges::count(workspaces, nested.folder, &Manifest::folder) == 0)
+        workspaces.push_back(std::move(nested));
     }
   }
-  const auto text_of = [&](const char* path) { return files.contains(path) ? declared.settings_files.at(path) : ""; };
-  declared.settings = npmrc_settings(text_of(k_npmrc));
-  if (!is_pnpm) return;
-  note_dropped(dropped_settings(base::member(declared.root.content, "pnpm")), k_manifest, declared);
-  declared.settings.update(allowed_settings(base::member(declared.root.content, "pnpm")));
-  declared.settings.update(allowed_settings(base::parse_yaml(text_of(k_pnpm_workspace))));
+  return workspaces;
 }
 
-void read_other_manifests(const source::Tree& tree, Declarations& declared) {
-  const Json& listed =
-      declared.manager->name == "pnpm" ? declared.settings : base::member(declared.root.content, "workspaces");
-  const auto workspaces =
-      find_workspaces(tree, base::strings_in(listed.is_array() ? listed : base::member(listed, "packages")));
-  declared.workspaces = dependencies_first(read_manifests(tree, workspaces));
+void find_local_dependencies(const source::Tree& tree, Declarations& declared) {
+  std::set<std::string> seen;
+  std::vector<Manifest> waiting = declared.workspaces;
+  for (waiting.push_back(declared.root); !waiting.empty();) {
+    for (Manifest& package : waiting) {
+      // Nobody installs those of a package that is only depended on.
+      if (seen.contains(package.folder)) package.content.erase("devDependencies");
+      declared.lockfile.add_local_dependencies(package.folder, package.content);
+    }
+    std::vector<std::string> folders;
+    for (const auto* paths : {&declared.lockfile.linked_folders(), &declared.lockfile.copied_paths()})
+      std::ranges::copy_if(*paths, std::back_inserter(folders),
+                           [&](const auto& path) { return seen.insert(path).second; });
+    waiting = read_manifests(tree, folders);
+  }
+}
 
+void read_linked_manifests(const source::Tree& tree, Declarations& declared) {
+  std::vector<std::string> workspaces;
+  std::ranges::transform(declared.workspaces, std::back_inserter(workspaces), &Manifest::folder);
   if (!workspaces.empty() || !declared.lockfile.linked_folders().empty()) declared.folder_links = package_links(tree);
   std::vector<std::string> linked;
   for (std::string folder : declared.lockfile.linked_folders()) {
@@ -161,12 +137,15 @@ void read_other_manifests(const source::Tree& tree, Declarations& declared) {
 }
 
 void read_workspace_lockfiles(const source::Tree& tree, Declarations& declared) {
-  if (declared.manager->name != "pnpm" || base::member(declared.settings, "sharedWorkspaceLockfile") != false) return;
+  if (!declared.is(ManagerKind::pnpm) || base::member(declared.settings, "sharedWorkspaceLockfile") != false) return;
   std::vector<std::string> paths;
   paths.reserve(declared.workspaces.size());
   for (const Manifest& workspace : declared.workspaces)
     paths.push_back(path_below(workspace.folder, declared.lockfile_path));
   declared.workspace_lockfiles = tree.read_all(paths);
+}
+
+void add_workspace_lockfiles(Declarations& declared) {
   for (const auto& [path, text] : declared.workspace_lockfiles) {
     try {
       declared.lockfile.add_pnpm(source::folder_of(path), text);
@@ -186,6 +165,10 @@ std::vector<const Manifest*> Declarations::manifests() const {
   return all;
 }
 
+bool Declarations::uses_plug_and_play() const {
+  return is(ManagerKind::berry) && base::string_member(settings, "nodeLinker").value_or("pnp") == "pnp";
+}
+
 // A root that only tests may well have workspaces that it does not mean to build.
 std::span<const Manifest> Declarations::packages_that_build() const {
   return root.script("build") || root.script("test") ? std::span(&root, 1) : workspaces;
@@ -197,10 +180,21 @@ std::span<const Manifest> Declarations::packages_that_test() const {
 
 Lockfile read_lockfile(const Manager& manager, const std::string& path, std::string_view text) {
   try {
-    return manager.name == "npm" ? Lockfile::read_npm(text) : Lockfile::read_pnpm(text);
+    constexpr std::array k_readers{Lockfile::read_npm, Lockfile::read_pnpm, Lockfile::read_yarn, Lockfile::read_berry,
+                                   Lockfile::read_bun};
+    return k_readers.at(std::to_underlying(manager.kind))(text);
   } catch (const base::JsonError& error) {
     throw_unreadable_lockfile(manager, path, error);
   }
+}
+
+void adopt_lockfiles(const source::Tree& tree, Files lockfiles, Declarations& declared) {
+  declared.lockfile_text = std::move(lockfiles[declared.lockfile_path]);
+  lockfiles.erase(declared.lockfile_path);
+  declared.lockfile = read_lockfile(*declared.manager, declared.lockfile_path, declared.lockfile_text);
+  declared.workspace_lockfiles = std::move(lockfiles);
+  add_workspace_lockfiles(declared);
+  read_linked_manifests(tree, declared);
 }
 
 Declarations read_declarations(const source::Tree& tree) {
@@ -210,21 +204,30 @@ Declarations read_declarations(const source::Tree& tree) {
   }
   Manifest root = parse_manifest(tree, "", files.at(k_manifest));
   const Manager& manager = choose_manager(tree, root);
-  const std::string path = find_lockfile(tree, manager).value();
-  Lockfile lockfile = read_lockfile(manager, path, files[path]);
-  Declarations declared{.folder = tree.folder(),
-                        .root = std::move(root),
-                        .manager = &manager,
-                        .lockfile_path = path,
-                        .lockfile_text = std::move(files[path]),
-                        .lockfile = std::move(lockfile)};
-  read_settings(files, declared);
-  read_other_manifests(tree, declared);
-  read_workspace_lockfiles(tree, declared);
+  const auto lockfile = find_lockfile(tree, manager);
+  Declarations declared{
+      .folder = tree.folder(),
+      .root = std::move(root),
+      .manager = &manager,
+      .has_lockfile = lockfile.has_value(),
+      .lockfile_path = lockfile.value_or(manager.kind == ManagerKind::npm ? "package-lock.json" : manager.lockfiles[0]),
+      .lockfile_text = lockfile ? std::move(files[*lockfile]) : ""};
+  choose_release_line(files, declared);
+  declared.has_workspace_plugin = text_of(files, k_berry_settings).contains(k_workspace_plugin);
+  if (lockfile) declared.lockfile = read_lockfile(*declared.manager, *lockfile, declared.lockfile_text);
   for (const char* name : k_node_pin_files) {
-    const std::string_view pin = files.contains(name) ? base::trim(base::without_bom(files.at(name))) : "";
-    if (!declared.node_pin && !pin.empty()) declared.node_pin = {name, std::string(pin)};
+    if (const std::string_view pin = text_of(files, name); !declared.node_pin && !pin.empty())
+      declared.node_pin = {name, std::string(pin)};
   }
+  std::erase_if(files, [&](const auto& file) { return !is_settings_file(file.first, manager); });
+  read_settings(files, declared);
+  declared.workspaces = dependencies_first(read_workspaces(
+      tree, declared.is(ManagerKind::pnpm) ? declared.settings : base::member(declared.root.content, "workspaces"),
+      declared.is(ManagerKind::berry)));
+  if (!lockfile || manager.fetches_by_itself()) find_local_dependencies(tree, declared);
+  read_linked_manifests(tree, declared);
+  if (lockfile) read_workspace_lockfiles(tree, declared);
+  add_workspace_lockfiles(declared);
   return declared;
 }
 

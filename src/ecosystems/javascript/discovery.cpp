@@ -1,7 +1,7 @@
 #include "ecosystems/javascript/discovery.hpp"
 
 #include "base/text.hpp"
-#include "ecosystems/javascript/manifest.hpp"
+#include "ecosystems/javascript/manager_choice.hpp"
 #include "ecosystems/javascript/skill.hpp"
 #include "ecosystems/javascript/tests/code_index.hpp"
 #include "ecosystems/javascript/workspaces.hpp"
@@ -32,6 +32,12 @@ bool stands_alone(const source::Tree& project, const Manifest& package, bool has
 
 }  // namespace
 
+const SkillFile& later_skill_file() {
+  static const SkillFile file{.skill = {skill().later_hash, k_ecosystem_name},
+                              .tests_from_hash = base::sha256_hex(skill().later_hash + skill().tests_from_hash)};
+  return file;
+}
+
 std::vector<Found> discover_projects(const source::Tree& tree) {
   const std::vector<std::string> folders = folders_with(tree, {"package.json"});
   Paths paths;
@@ -50,9 +56,14 @@ std::vector<Found> discover_projects(const source::Tree& tree) {
     std::vector<std::string> parts = listed_workspaces(project, package.content);
     const bool is_nested =
         std::ranges::any_of(found, [&](const Found& outer) { return source::is_within(folder, outer.folder); });
-    if (!folder.empty() && !stands_alone(project, package, !parts.empty(), is_nested)) continue;
+    const bool has_work = stands_alone(project, package, !parts.empty(), is_nested);
+    if (!folder.empty() && !has_work) continue;
     for (std::string& part : parts) workspaces.insert(part = path_below(folder, part));
-    found.push_back({k_ecosystem_name, folder, std::move(parts)});
+    found.push_back({.kind = k_ecosystem_name,
+                     .folder = folder,
+                     .parts = std::move(parts),
+                     .yields = !has_work,
+                     .skill = has_first_skill(project, package) ? nullptr : &later_skill_file()});
   }
   return found;
 }

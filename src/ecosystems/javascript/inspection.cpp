@@ -31,13 +31,19 @@ Inspection inspect(const source::Tree& tree, const Declarations& declared) {
       .build = stage_text(declared.packages_that_build(), "build", declared.commands.build),
       .test = stage_text(declared.packages_that_test(), "test", declared.commands.test),
       .wire_members = {{"packageManager", declared.manager->name},
-                       {"lockfile", declared.lockfile_path},
+                       {"lockfile", declared.has_lockfile ? Json(declared.lockfile_path) : Json()},
                        {"nodeVersion", base::or_null(node_version)},
                        {"hasTypeScript", tree.contains("tsconfig.json") || depends_on_typescript("dependencies") ||
                                              depends_on_typescript("devDependencies")}}};
   auto& facts = inspection.facts;
-  facts.emplace_back("Manager", fmt::format("{}, {} packages in {}", declared.manager->name,
-                                            declared.lockfile.packages().size(), declared.lockfile_path));
+  facts.emplace_back(
+      "Manager", declared.has_lockfile
+                     ? fmt::format("{}, {} packages in {}", declared.manager->name, declared.lockfile.packages().size(),
+                                   declared.lockfile_path)
+                     : declared.manager->name + ", with no lockfile: it resolves as of the commit's day");
+  if (!declared.has_lockfile) inspection.first_contract_refusal = evidence::Reason::lockfile_missing;
+  if (declared.manager->fetches_by_itself())
+    inspection.first_contract_refusal = evidence::Reason::unsupported_package_manager;
   if (!declared.workspaces.empty())
     facts.emplace_back("Layout", fmt::format("{} workspaces", declared.workspaces.size()));
   facts.emplace_back("Node", node_version.value_or("not declared"));

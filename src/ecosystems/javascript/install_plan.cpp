@@ -3,6 +3,9 @@
 #include <re2/re2.h>
 
 #include "base/text.hpp"
+#include "base/time.hpp"
+#include "ecosystems/javascript/project_settings.hpp"
+#include "ecosystems/javascript/script_variables.hpp"
 #include "ecosystems/javascript/settings.hpp"
 
 namespace proofgate::ecosystems::javascript {
@@ -33,8 +36,7 @@ void add_program_stand_ins(const source::Tree& tree, const Declarations& declare
   const auto paths = own_program_files(declared);
   const auto committed = tree.read_all(paths);
   for (const std::string& path : paths) {
-    if (path.ends_with(k_npmrc) || path.ends_with(k_pnpm_workspace) || ("/" + path).contains("/node_modules/"))
-      continue;
+    if (is_settings_file(path, *declared.manager) || ("/" + path).contains("/node_modules/")) continue;
     const auto file = committed.find(path);
     const bool names_interpreter = file != committed.end() && file->second.starts_with("#!");
     recipe.files.try_emplace(
@@ -46,14 +48,29 @@ void add_manifests(const Declarations& declared, LayerRecipe& recipe) {
   for (const Manifest* manifest : declared.manifests()) {
     recipe.project_folders.push_back(manifest->folder);
     Json kept = Json::object();
-    for (const std::string& name : skill().manifest_members) {
+    for (const std::string& name : declared.manager->manifest_members) {
       if (manifest->content.contains(name)) kept[name] = manifest->content.at(name);
     }
     remove_runtime_dependencies(kept);
-    if (manifest->content.contains("pnpm")) kept["pnpm"] = allowed_settings(manifest->content.at("pnpm"));
+    if (manifest->content.contains("pnpm"))
+      kept["pnpm"] = allowed_settings(manifest->content.at("pnpm"), skill().allowed_settings);
     // A folder that is copied keeps its own manifest, which becomes the installed one.
     const std::string path = path_below(manifest->folder, "package.json");
     if (manifest->folder.empty() || !recipe.files.contains(path)) recipe.files[path] = base::dump_json(kept, 1);
+  }
+}
+
+// Yarn names a patch within a range, as in patch:NAME@VERSION#~/PATH, and has several ways to say where a path starts.
+void add_named_patches(const source::Tree& tree, const Declarations& declared, std::vector<std::string>& paths) {
+  static const RE2 next_file(R"([/#&]([^/#&"]+\.(?:patch|diff))\b)", RE2::Latin1);
+  std::set<std::string, std::less<>> names;
+  std::string name;
+  for (const Manifest* manifest : declared.manifests()) {
+    const std::string text = base::dump_json(manifest->content);
+    for (re2::StringPiece rest(text); RE2::FindAndConsume(&rest, next_file, &name);) names.insert(name);
+  }
+  for (const auto& [path, entry] : tree.entries()) {
+    if (names.contains(file_name_of(path))) paths.push_back(path);
   }
 }
 
@@ -69,19 +86,23 @@ std::map<std::string, std::string> copied_files(const source::Tree& tree, const 
       if (patch.is_string()) paths.push_back(path_in_repository(patch.get<std::string>()));
     }
   }
+  if (declared.is(ManagerKind::berry)) add_named_patches(tree, declared, paths);
   // `npm ci` compares its hash with the lockfile's, and never runs it.
   paths.insert(paths.end(), {".npm-extension.cjs", ".npm-extension.mjs"});
   return tree.read_all(paths);
 }
 
-std::vector<std::string> install_arguments(const Declarations& declared, const Toolchain& toolchain) {
+std::vector<std::string> install_arguments(const Declarations& declared, const Toolchain& toolchain,
+                                           const std::vector<std::string>& command) {
   const Manager& manager = *declared.manager;
   std::vector<std::string> arguments = manager.flags;
-  arguments.insert(arguments.end(), manager.install.begin(), manager.install.end());
+  arguments.insert(arguments.end(), command.begin(), command.end());
+  if (declared.is(ManagerKind::berry))
+    arguments.emplace_back(toolchain.manager_major() < 3 ? "--skip-builds" : "--mode=skip-build");
   for (const auto& [first_major, flags] : manager.install_flags_since) {
     if (toolchain.manager_major() >= first_major) arguments.insert(arguments.end(), flags.begin(), flags.end());
   }
-  if (declared.lockfile.format() != 1) return arguments;
+  if (!declared.is(ManagerKind::npm) || declared.lockfile.format() != 1) return arguments;
   // npm 6, which wrote this format, installed no peers.
   arguments.emplace_back("--legacy-peer-deps");
   // `npm ci` refuses a local tarball in this format. Offline, `npm install` too can take only what the lockfile names.
@@ -111,16 +132,29 @@ bool could_shadow(std::string_view path, const source::TreeEntry& entry, const D
          (entry.kind == source::EntryKind::link && leads_to_programs);
 }
 
-}  // namespace
+// JSON's booleans, texts and lists are TOML's too.
+std::string bunfig_of(const Json& settings) {
+  std::string text = "[install]\n";
+  for (const auto& [name, value] : base::members(settings))
+    text += fmt::format("{} = {}\n", name, base::dump_json(value));
+  return text;
+}
 
-LayerRecipe layer_recipe(const source::Tree& tree, const Declarations& declared, const Toolchain& toolchain) {
+// What a project commits to do without an install. We make it anew from what the registry has.
+bool is_berrys_output(std::string_view path) {
+  static const RE2 output(R"((?s)\.pnp\.[^/]*|\.yarn(?:/(?:cache|unplugged|__virtual__|install-state\.gz)(?:/.*)?)?)",
+                          RE2::Latin1);
+  return RE2::FullMatch(path, output);
+}
+
+LayerRecipe recipe_without_lockfile(const source::Tree& tree, const Declarations& declared, const Toolchain& toolchain,
+                                    const std::vector<std::string>& command) {
   LayerRecipe recipe{.folder = declared.folder,
                      .files = copied_files(tree, declared),
                      .lockfile_path = declared.lockfile_path,
-                     .arguments = install_arguments(declared, toolchain),
-                     .environment = skill().environment,
-                     .reserved_programs = reserved_programs(toolchain),
-                     .mismatch_codes = declared.manager->mismatch_codes};
+                     .arguments = install_arguments(declared, toolchain, command),
+                     .environment = manager_variables(declared),
+                     .reserved_programs = reserved_programs(toolchain)};
   add_manifests(declared, recipe);
   for (const auto& [link, target] : declared.folder_links) {
     const auto is_behind_it = [&, &real = target](const std::string& folder) {
@@ -131,15 +165,35 @@ LayerRecipe layer_recipe(const source::Tree& tree, const Declarations& declared,
   for (const auto& [path, text] : declared.settings_files) {
     if (!path.contains('/') || recipe.files.contains(path)) recipe.files[path] = text;
   }
+  if (declared.is(ManagerKind::bun)) recipe.files[k_bunfig] = bunfig_of(declared.settings);
+  add_program_stand_ins(tree, declared, recipe);
+  return recipe;
+}
+
+}  // namespace
+
+LayerRecipe resolving_recipe(const source::Tree& tree, const Declarations& declared, const Toolchain& toolchain,
+                             std::chrono::sys_days day) {
+  LayerRecipe recipe = recipe_without_lockfile(tree, declared, toolchain, declared.manager->resolve);
+  recipe.resolved_as_of = base::cut(base::format_time(day), "T").first;
+  return recipe;
+}
+
+LayerRecipe layer_recipe(const source::Tree& tree, const Declarations& declared, const Toolchain& toolchain) {
+  LayerRecipe recipe = recipe_without_lockfile(tree, declared, toolchain, declared.manager->install);
+  if (declared.manager->fetches_by_itself()) {
+    recipe.files[declared.lockfile_path] = declared.lockfile.redirected();
+    return recipe;
+  }
+  recipe.lists_downloads = !declared.has_lockfile;
   recipe.files[declared.lockfile_path] = declared.lockfile_text;
   for (const auto& [path, text] : declared.workspace_lockfiles) recipe.files[path] = text;
   if (declared.manager->name == "npm") {
     recipe.forgives_unlocked_optionals = toolchain.stands_in_for_npm_before_11();
-  } else if (!has_other_hooks(declared)) {
+  } else if (declared.has_lockfile && !has_other_hooks(declared)) {
     recipe.hook_files = tree.read_all(std::vector<std::string>{".pnpmfile.cjs", ".pnpmfile.mjs"});
     if (recipe.hook_files.empty()) declared.lockfile.require_catalogs(declared.settings);
   }
-  add_program_stand_ins(tree, declared, recipe);
   return recipe;
 }
 
@@ -149,10 +203,14 @@ CheckoutChanges checkout_changes(const source::Tree& tree, const Declarations& d
   CheckoutChanges changes{.replaced = declared.settings_files};
   const auto reserved = reserved_programs(toolchain);
   for (const auto& [path, entry] : tree.entries()) {
-    if (!path.contains("node_modules") || !could_shadow(path, entry, declared, reserved)) continue;
+    const bool shadows = path.contains("node_modules") && could_shadow(path, entry, declared, reserved);
+    if (!shadows && !(declared.is(ManagerKind::berry) && is_berrys_output(path))) continue;
     changes.omitted.push_back(path);
     changes.replaced.erase(path);
   }
+  // Berry finds what it installed by the lockfile that it installed from.
+  if (declared.is(ManagerKind::berry) && declared.lockfile.redirected() != declared.lockfile_text)
+    changes.replaced[declared.lockfile_path] = declared.lockfile.redirected();
   if (!declared.workspaces.empty() || !declared.linked.empty()) changes.made_executable = own_program_files(declared);
   return changes;
 }

@@ -15,7 +15,7 @@ namespace {
 
 Diagnosis diagnose_node(const supply::Context& context) {
   std::vector<std::string> versions;
-  for (const NodeRuntime& node : installed_nodes(context)) versions.push_back(node.version.text());
+  for (const NodeRuntime& node : present_nodes(context)) versions.push_back(node.version.text());
   const bool has_conda = base::find_program("micromamba") || base::find_program("conda");
   return {"node", Health::ok,
           fmt::format("{}; others come from {}",
@@ -45,6 +45,8 @@ class JavaScript final : public Ecosystem {
                                        "5d683c90f69d0f62bcb3981d68fa0e6f3279653de6dfaa985da980c1d44ffa29"}};
     return file;
   }
+
+  std::vector<const SkillFile*> skill_files() const override { return {&skill_file(), &later_skill_file()}; }
 
   std::vector<Found> discover(const source::Tree& tree) const override { return discover_projects(tree); }
 

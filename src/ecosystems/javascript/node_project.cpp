@@ -5,6 +5,7 @@
 #include "ecosystems/javascript/inspection.hpp"
 #include "ecosystems/javascript/install_plan.hpp"
 #include "ecosystems/javascript/output_reader.hpp"
+#include "ecosystems/javascript/packages/fetching.hpp"
 #include "ecosystems/javascript/reporters.hpp"
 #include "ecosystems/javascript/scripts.hpp"
 #include "ecosystems/javascript/tests/conventions.hpp"
@@ -45,7 +46,8 @@ class NodeProject final : public Project {
 
   Runtime provide_runtime(const supply::Context& context) override {
     context_ = &context;
-    toolchain_.emplace(toolchain_request(declared_, tree_.commit_time()), context);
+    day_ = day_of_commit(tree_);
+    toolchain_.emplace(toolchain_request(tree_, declared_, day_), context);
     return {toolchain_->digest(), toolchain_->describe()};
   }
 
@@ -55,17 +57,19 @@ class NodeProject final : public Project {
   }
 
   Installation provide_dependencies() override {
-    layer_ = provide_layer(layer_recipe(tree_, declared_, *toolchain_), declared_.lockfile, *toolchain_, *context_);
-    Installation installation{
-        {.work = sandbox::WorkFolder::overlay, .work_source = layer_->files(), .secrets = context_->secrets},
-        from_top(checkout_changes(tree_, declared_, *toolchain_), tree_.folder()),
-        evidence::Dependencies{path_below(tree_.folder(), declared_.lockfile_path), lockfiles_hash()},
-        fmt::format("{} packages from {}{}", declared_.lockfile.packages().size(), declared_.lockfile_path,
-                    layer_->was_cached ? ", cached" : "")};
-    for (const Package& package : declared_.lockfile.packages())
-      installation.dependencies->packages.insert(package.id());
+    layer_ = provide_layer(settled_recipe(), declared_.lockfile, *toolchain_, *context_);
+    Installation installation{.checkout = from_top(checkout_changes(tree_, declared_, *toolchain_), tree_.folder()),
+                              .dependencies = dependencies()};
+    installation.description =
+        fmt::format("{} packages from {}{}", installation.dependencies->packages.size(),
+                    declared_.has_lockfile ? declared_.lockfile_path : "package.json, as of the commit's day",
+                    layer_->supplied.was_cached ? ", cached" : "");
+    layer_->supplied.put_under(installation.layout, *context_);
+    // Builds write many small files and few large ones, which memory takes best.
+    installation.layout.changes = nullptr;
     toolchain_->add_to(installation.layout);
-    add_reporters(installation.layout);
+    add_script_helpers(declared_, installation.layout);
+    add_reporters(*toolchain_, installation.layout);
     return installation;
   }
 
@@ -77,7 +81,7 @@ class NodeProject final : public Project {
   void require_tools_of(const Script& script, int /*exit_code*/) const override {
     // This reads every file, and a dependency's script may well fail in each run.
     if (!script.job.folder.contains("node_modules/")) {
-      supply::require_whole(layer_->entry, context_->cache);
+      supply::require_whole(layer_->supplied.entry, context_->cache);
       toolchain_->require_whole();
     }
     const auto compiles_here = [&](const Manifest& package) {
@@ -101,10 +105,13 @@ class NodeProject final : public Project {
 
   bool is_tool_cache(std::string_view path) const override {
     static const base::Glob caches(fmt::format("**/{{{}}}", fmt::join(skill().tool_caches, ",")));
-    return caches.matches(path);
+    return caches.matches(path) || is_berrys(path);
   }
 
-  bool leads_to_test_runner(std::string_view path) const override { return javascript::leads_to_test_runner(path); }
+  bool leads_to_test_runner(std::string_view path) const override {
+    return javascript::leads_to_test_runner(path) ||
+           (is_berrys(path) && !path.contains("/unplugged") && !path.ends_with(".gz"));
+  }
   bool configures_tests(std::string_view path) const override { return is_test_configuration(path); }
   bool is_stray_test_file(const std::string& path) const override {
     return source::is_within(path, tree_.folder()) &&
@@ -112,6 +119,35 @@ class NodeProject final : public Project {
   }
 
  private:
+  LayerRecipe settled_recipe() {
+    if (!declared_.has_lockfile) {
+      LayerRecipe recipe = resolving_recipe(tree_, declared_, *toolchain_, day_);
+      if (declared_.manager->fetches_by_itself()) return recipe;
+      adopt_lockfiles(tree_, resolve_lockfiles(recipe, *toolchain_, *context_), declared_);
+    }
+    return layer_recipe(tree_, declared_, *toolchain_);
+  }
+
+  evidence::Dependencies dependencies() const {
+    evidence::Dependencies found{path_below(tree_.folder(), declared_.lockfile_path), lockfiles_hash()};
+    for (const Package& package : declared_.lockfile.packages()) found.packages.insert(package.id());
+    found.downloads = layer_->supplied.downloads;
+    // With workspaces, the frozen install of Yarn 1 resolves what its lockfile lacks.
+    found.is_pinned = std::ranges::includes(found.packages, layer_->fetched_packages);
+    if (declared_.manager->fetches_by_itself()) found.packages = layer_->fetched_packages;
+    if (declared_.has_lockfile) return found;
+    found.lockfile = path_below(tree_.folder(), "package.json");
+    found.is_pinned = found.packages.empty();
+    if (declared_.manager->fetches_by_itself()) found.lockfile_sha256 = layer_->resolution_hash;
+    return found;
+  }
+
+  // Where it keeps packages, and what leads to them.
+  bool is_berrys(std::string_view path) const {
+    static const base::Glob own("**/{.pnp.*,.yarn,.yarn/**}");
+    return declared_.is(ManagerKind::berry) && own.matches(path);
+  }
+
   std::string lockfiles_hash() const {
     std::string hash = base::sha256_hex(declared_.lockfile_text);
     for (const auto& [path, text] : declared_.workspace_lockfiles) hash = base::sha256_hex(hash.append(text));
@@ -122,6 +158,7 @@ class NodeProject final : public Project {
   Declarations declared_;
   std::optional<evidence::Trial> trial_;
   TestGraft graft_;
+  std::chrono::sys_days day_;
   const supply::Context* context_ = nullptr;
   std::optional<Toolchain> toolchain_;
   std::optional<Layer> layer_;

@@ -2,11 +2,9 @@
 
 #include <re2/re2.h>
 
-#include "ecosystems/javascript/runtime/toolchain.hpp"
-
 namespace proofgate::embedded {
 extern const std::string_view reporter_ava, reporter_jest, reporter_jest_sequencer, reporter_mocha, reporter_node_test,
-    reporter_playwright, reporter_preload, reporter_report, reporter_tap, reporter_tape, reporter_vitest,
+    reporter_playwright, reporter_preload, reporter_report, reporter_tap, reporter_tape, reporter_vitest, reporting_bun,
     reporting_node;
 }
 
@@ -18,7 +16,7 @@ constexpr std::string_view k_reporters_folder = "/proofgate/reporters/node_modul
 
 }  // namespace
 
-void add_reporters(sandbox::Layout& layout) {
+void add_reporters(const Toolchain& toolchain, sandbox::Layout& layout) {
   const std::map<std::string_view, std::string_view> files{
       {"ava.cjs", embedded::reporter_ava},
       {"jest.cjs", embedded::reporter_jest},
@@ -39,6 +37,13 @@ void add_reporters(sandbox::Layout& layout) {
   RE2::Replace(&node, "@PRELOAD@", fmt::format("{}/preload.cjs", k_reporters_folder));
   RE2::Replace(&node, "@NODE@", fmt::format("{}/node", Toolchain::k_programs_folder));
   layout.files[fmt::format("{}/bin/node", k_reporters_folder)] = std::move(node);
+  constexpr Version k_first_bun_with_junit{1, 1, 37};
+  if (toolchain.manager().kind != ManagerKind::bun ||
+      Version::parse(toolchain.manager_version()) < k_first_bun_with_junit)
+    return;
+  std::string bun(embedded::reporting_bun);
+  RE2::Replace(&bun, "@BUN@", Toolchain::k_bun_program);
+  layout.files[fmt::format("{}/bin/bun", k_reporters_folder)] = std::move(bun);
 }
 
 std::vector<Script> with_reporters(std::vector<Script> test_scripts, const std::optional<evidence::Trial>& trial) {

@@ -28,18 +28,20 @@ void add_flattened(const std::string& name, const Json& value, base::Environment
 }
 
 void add_manifest_variables(const Manifest& package, const Toolchain& toolchain, base::Environment& environment) {
-  const bool is_pnpm = toolchain.manager_name() == "pnpm";
+  const ManagerKind kind = toolchain.manager().kind;
+  const bool passes_all = kind == ManagerKind::yarn || (kind == ManagerKind::pnpm && toolchain.manager_major() < 10);
   base::Environment found;
   for (const auto& [name, value] : base::members(package.content)) {
     const bool is_passed = base::contains(std::array{"name", "version", "config", "engines", "bin"}, name) ||
-                           (is_pnpm && toolchain.manager_major() < 10 && name != "readme");
+                           (passes_all && name != "readme");
     if (!is_passed) continue;
     // A lone program has the package's name, without its scope.
     const bool is_lone_program = name == "bin" && value.is_string();
     add_flattened("npm_package_" + name, is_lone_program ? Json{{source::file_name_of(package.name()), value}} : value,
                   found);
   }
-  for (const auto& [name, value] : found) environment.emplace(is_pnpm ? variable_name(name) : name, value);
+  for (const auto& [name, value] : found)
+    environment.emplace(kind == ManagerKind::npm ? name : variable_name(name), value);
 }
 
 std::string search_path(const std::string& project, const std::string& folder) {
@@ -81,13 +83,44 @@ base::Environment npm_variables(const std::string& project, const Declarations& 
   return environment;
 }
 
+base::Environment own_variables(const Manifest& package, const std::string& event, const Declarations& declared,
+                                const Toolchain& toolchain) {
+  const std::string project = path_below(sandbox::k_work_folder, declared.folder);
+  switch (declared.manager->kind) {
+    case ManagerKind::npm:
+      return npm_variables(project, declared, toolchain);
+    case ManagerKind::pnpm:
+      return {{"PNPM_SCRIPT_SRC_DIR", path_below(project, package.folder)}};
+    case ManagerKind::yarn:
+      return {{"YARN_WRAP_OUTPUT", "false"},
+              {"npm_config_argv",
+               base::dump_json({{"remain", Json::array()}, {"cooked", {"run", event}}, {"original", {event}}})}};
+    case ManagerKind::berry:
+      return {{"PROJECT_CWD", project}, {"YARN_ENABLE_NETWORK", "0"}};
+    case ManagerKind::bun:
+      return {{"npm_config_local_prefix", project}};
+  }
+  std::unreachable();
+}
+
 }  // namespace
+
+base::Environment manager_variables(const Declarations& declared) {
+  base::Environment environment = declared.manager->environment;
+  if (!declared.is(ManagerKind::berry)) return environment;
+  // Under Plug'n'Play the cache is what runs, and in the project we see a script change it.
+  environment["YARN_ENABLE_GLOBAL_CACHE"] = declared.uses_plug_and_play() ? "0" : "1";
+  // This linker makes hard links from there, which cannot cross a mount.
+  if (base::member(declared.settings, "nodeLinker") == "pnpm")
+    environment["YARN_GLOBAL_FOLDER"] = path_below(sandbox::k_work_folder, ".pnpm-store");
+  return environment;
+}
 
 base::Environment script_variables(const Manifest& package, const std::string& event, const std::string& text,
                                    const Declarations& declared, const Toolchain& toolchain) {
   const std::string project = path_below(sandbox::k_work_folder, declared.folder);
   const std::string node = fmt::format("{}/bin/node", Toolchain::k_node_folder);
-  base::Environment environment = skill().environment;
+  base::Environment environment = manager_variables(declared);
   environment.insert({
       {"PATH", search_path(project, package.folder)},
       {"NODE", node},
@@ -98,9 +131,9 @@ base::Environment script_variables(const Manifest& package, const std::string& e
       {"CPATH", fmt::format("{}/include", Toolchain::k_node_folder)},
       {"npm_config_node_gyp",
        fmt::format("{}/{}/node_modules/node-gyp/bin/node-gyp.js", Toolchain::k_node_folder, k_npm_folder)},
-      {"npm_config_user_agent",
-       fmt::format("{}/{} node/v{} linux {}", toolchain.manager_name(), toolchain.manager_version(),
-                   toolchain.node_version().text(), host_architecture())},
+      {"npm_config_user_agent", fmt::format("{}/{} {}node/v{} linux {}", toolchain.manager_name(),
+                                            toolchain.manager_version(), declared.is(ManagerKind::npm) ? "" : "npm/? ",
+                                            toolchain.node_version().text(), host_architecture())},
       {"npm_execpath", toolchain.manager_entry_point()},
       {"npm_node_execpath", node},
       {"npm_command", command_for(event, toolchain)},
@@ -108,11 +141,7 @@ base::Environment script_variables(const Manifest& package, const std::string& e
       {"npm_lifecycle_script", text},
       {"npm_package_json", path_below(project, path_below(package.folder, "package.json"))},
   });
-  if (toolchain.manager_name() == "npm") {
-    environment.merge(npm_variables(project, declared, toolchain));
-  } else {
-    environment.emplace("PNPM_SCRIPT_SRC_DIR", path_below(project, package.folder));
-  }
+  environment.merge(own_variables(package, event, declared, toolchain));
   add_manifest_variables(package, toolchain, environment);
   return environment;
 }

@@ -3,15 +3,24 @@
 #include <span>
 
 #include "base/text.hpp"
+#include "ecosystems/javascript/build_permissions.hpp"
 #include "ecosystems/javascript/packages/installed_packages.hpp"
 #include "ecosystems/javascript/script_variables.hpp"
 #include "evidence/reason.hpp"
+
+namespace proofgate::embedded {
+extern const std::string_view pnp_script;
+}
 
 namespace proofgate::ecosystems::javascript {
 namespace {
 
 // The kernel takes no longer argument.
 constexpr std::size_t k_max_script_bytes = 100'000;
+constexpr const char* k_pnp_script = "/proofgate/pnp_script.cjs";
+
+// Berry has a shell of its own, in which patterns and some commands mean other things.
+enum class Shell { managers, system };
 
 class ScriptList {
  public:
@@ -21,9 +30,10 @@ class ScriptList {
 
   void add_dependency_scripts(const Layer& layer) {
     for (const Manifest& package : layer.packages_with_scripts) {
-      if (!(is_pnpm() ? pnpm_may_build(package) : npm_may_build(package))) continue;
+      if (!may_build(package, declared_, toolchain_, layer)) continue;
       for (const char* event : k_install_events) add(package, event);
     }
+    if (declared_.manager->fetches_by_itself()) return;
     for (const Manifest& package : declared_.linked) {
       for (const std::string& event : declared_.manager->workspace_lifecycle) add(package, event);
     }
@@ -41,43 +51,8 @@ class ScriptList {
   void add_test() { add_stage(declared_.packages_that_test(), "test", declared_.commands.test); }
 
  private:
-  bool is_pnpm() const { return toolchain_.manager_name() == "pnpm"; }
-
-  // From 12 on, npm runs only the install scripts that the project allows. A refusal outranks a permission.
-  bool npm_may_build(const Manifest& package) const {
-    if (toolchain_.manager_major() < 12 || base::member(declared_.settings, "dangerouslyAllowAllScripts") == true)
-      return true;
-    const Version version =
-        Version::parse(base::string_member(package.content, "version").value_or("")).value_or(Version{});
-    bool is_allowed = false;
-    for (const auto& [id, allowed] : base::members(base::member(declared_.root.content, "allowScripts"))) {
-      const auto [name, range] = split_package_id(id);
-      if (name != package.name() || !VersionRange::parse(range).value_or(VersionRange::any()).contains(version))
-        continue;
-      if (allowed != true) return false;
-      is_allowed = true;
-    }
-    return is_allowed;
-  }
-
-  // From 10 on, so does pnpm.
-  bool pnpm_may_build(const Manifest& package) const {
-    const Json& settings = declared_.settings;
-    if (base::member(settings, "dangerouslyAllowAllBuilds") == true) return true;
-    const auto is_package = [&](const std::string& id) { return split_package_id(id).first == package.name(); };
-    const auto lists = [&](const char* setting) {
-      return std::ranges::any_of(base::strings_in(base::member(settings, setting)), is_package);
-    };
-    for (const auto& [id, allowed] : base::members(base::member(settings, "allowBuilds"))) {
-      if (is_package(id)) return allowed == true;
-    }
-    if (settings.contains("onlyBuiltDependencies")) return lists("onlyBuiltDependencies");
-    return settings.contains("neverBuiltDependencies") ? !lists("neverBuiltDependencies")
-                                                       : toolchain_.manager_major() < 10;
-  }
-
   bool runs_hook(const std::string& hook, const std::string& script) const {
-    if (!is_pnpm()) return true;
+    if (!declared_.is(ManagerKind::pnpm)) return !declared_.is(ManagerKind::berry);
     const Json& setting = base::member(declared_.settings, "enablePrePostScripts");
     return (setting.is_boolean() ? setting == true : toolchain_.manager_major() >= 9) && !script.contains(hook);
   }
@@ -85,7 +60,7 @@ class ScriptList {
   void add_stage(std::span<const Manifest> packages, const std::string& event,
                  const std::optional<std::string>& command) {
     if (command) {
-      if (!base::trim(*command).empty()) add(declared_.root, event, *command);
+      if (!base::trim(*command).empty()) add(declared_.root, event, *command, Shell::system);
       return;
     }
     for (const Manifest& package : packages) {
@@ -116,20 +91,40 @@ class ScriptList {
   }
 
   void add(const Manifest& package, const std::string& event) {
-    if (const auto text = package.script(event)) add(package, event, *text);
+    if (const auto text = package.script(event)) add(package, event, *text, Shell::managers);
   }
 
-  void add(const Manifest& package, const std::string& event, const std::string& text) {
+  // Before 4, `yarn workspaces foreach` takes a plugin. Only the calls within a script load it.
+  std::string with_plugin(const std::string& text) const {
+    if (!declared_.has_workspace_plugin || toolchain_.manager_major() >= 4) return text;
+    return fmt::format("YARN_PLUGINS=\"$PROJECT_CWD/{}\"; {}", k_workspace_plugin, text);
+  }
+
+  sandbox::Job job_for(const Manifest& package, const std::string& event, const std::string& text, Shell shell) const {
+    sandbox::Job job{{"/bin/sh", "-c", "--", text}, environment_for(package, event, text), from_top(package.folder)};
+    if (!declared_.is(ManagerKind::berry)) return job;
+    const std::string yarn = fmt::format("{}/yarn", Toolchain::k_programs_folder);
+    if (!package.folder.contains("node_modules/")) {
+      job.arguments = {yarn, "exec", with_plugin(text)};
+      if (shell == Shell::system || toolchain_.manager_major() < 3)
+        job.arguments = {yarn, "exec", "/bin/sh", "-c", text};
+    } else if (declared_.uses_plug_and_play()) {
+      job.arguments = {fmt::format("{}/node", Toolchain::k_programs_folder), k_pnp_script, text};
+      job.environment["NODE_OPTIONS"] =
+          "--require " + base::dump_json(path_below(sandbox::k_work_folder,
+                                                    from_top(toolchain_.manager_major() < 3 ? ".pnp.js" : ".pnp.cjs")));
+    }
+    return job;
+  }
+
+  void add(const Manifest& package, const std::string& event, const std::string& text, Shell shell) {
     const std::string title = package.folder.empty() ? event : fmt::format("{} {}", package.name(), event);
     if (text.contains('\0') || text.size() > k_max_script_bytes) {
       throw evidence::Inconclusive(evidence::Reason::no_supported_skill,
                                    "The script \"{}\" holds a NUL or is longer than {} bytes; move it into a file.",
                                    title, k_max_script_bytes);
     }
-    scripts_.push_back(
-        {package.name(),
-         fmt::format("{}: {}", title, text),
-         {{"/bin/sh", "-c", "--", text}, environment_for(package, event, text), from_top(package.folder)}});
+    scripts_.push_back({package.name(), fmt::format("{}: {}", title, text), job_for(package, event, text, shell)});
   }
 
   const Declarations& declared_;
@@ -138,6 +133,10 @@ class ScriptList {
 };
 
 }  // namespace
+
+void add_script_helpers(const Declarations& declared, sandbox::Layout& layout) {
+  if (declared.uses_plug_and_play()) layout.files[k_pnp_script] = embedded::pnp_script;
+}
 
 std::vector<Script> scripts_of(Phase phase, const Declarations& declared, const Toolchain& toolchain,
                                const Layer& layer) {

@@ -357,7 +357,7 @@ components:
     Skill:
       type: object
       required: [name, version, hash]
-      properties: {name: {$ref: "#/components/schemas/Slug", description: "node-typescript, which alone is valid under 1.0, python, go, rust, commands or projects"}, version: {const: "1"}, hash: &sha256 {$ref: "#/components/schemas/Sha256"}}
+      properties: {name: {$ref: "#/components/schemas/Slug", description: "node-typescript, which alone is valid under 1.0, javascript, python, go, rust, commands or projects"}, version: {const: "1"}, hash: &sha256 {$ref: "#/components/schemas/Sha256"}}
     Error:
       type: object
       required: [contractVersion, error]
@@ -426,8 +426,8 @@ components:
         repositoryUrl: *github-url
         requestedRef: *ref
         resolvedCommitSha: *commit
-        packageManager: {enum: [npm, pnpm]}
-        lockfile: *words
+        packageManager: {enum: [npm, pnpm, yarn, bun]}
+        lockfile: {type: [string, "null"], minLength: 1}
         nodeVersion: &words-or-null {type: [string, "null"], minLength: 1}
         hasTypeScript: *boolean
         scripts: {type: object, required: [build, test], properties: {build: *words-or-null, test: *words-or-null}}

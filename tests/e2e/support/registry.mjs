@@ -35,13 +35,14 @@ export async function sampleRegistry() {
   registry.requests = [];
   registry.env = { "npm_config_@sample:registry": registry.url };
 
-  registry.publish = (shortName, manifest = {}, files = {}) => {
+  registry.publish = (shortName, manifest = {}, files = {}, { date = "2020-01-01T00:00:00.000Z", place } = {}) => {
     const full = { name: `@sample/${shortName}`, version: "1.0.0", ...manifest };
     const tarball = pack(full, files);
-    const path = `${full.name}/-/${shortName}-${full.version}.tgz`;
+    const path = place ?? `${full.name}/-/${shortName}-${full.version}.tgz`;
+    const shasum = createHash("sha1").update(tarball).digest("hex");
     const versions = documents.get(full.name)?.versions ?? {};
-    versions[full.version] = { ...full, dist: { tarball: `${registry.url}/${path}`, integrity: integrityOf(tarball) } };
-    const time = Object.fromEntries(Object.keys(versions).map((version) => [version, "2020-01-01T00:00:00.000Z"]));
+    versions[full.version] = { ...full, dist: { tarball: `${registry.url}/${path}`, integrity: integrityOf(tarball), shasum } };
+    const time = { ...documents.get(full.name)?.time, [full.version]: date };
     documents.set(full.name, { name: full.name, "dist-tags": { latest: full.version }, versions, time });
     documents.set(path, tarball);
     return tarball;

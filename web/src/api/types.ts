@@ -21,7 +21,7 @@ export interface Subject {
 /** What a run would do with one project. The first four are the wire contract's, for the skill node-typescript. */
 export interface ProjectPlan {
   packageManager?: string;
-  lockfile?: string;
+  lockfile?: string | null;
   nodeVersion?: string | null;
   hasTypeScript?: boolean;
   scripts?: { build: string | null; test: string | null };

@@ -16,7 +16,7 @@ const script = (command: string | null) => (command === null ? <span class="mute
 
 const rowsOf = ({ packageManager, lockfile, nodeVersion, hasTypeScript, scripts }: ProjectPlan) => ({
   ...(packageManager && {
-    Install: <>{packageManager}, from <code>{lockfile}</code></>,
+    Install: lockfile ? <>{packageManager}, from <code>{lockfile}</code></> : `${packageManager}, with no lockfile`,
     Node: `${nodeVersion ?? "No version named"}${hasTypeScript ? ", with TypeScript" : ""}`,
   }),
   ...(scripts && { Build: script(scripts.build), Test: script(scripts.test) }),

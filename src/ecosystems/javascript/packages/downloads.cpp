@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "evidence/reason.hpp"
+#include "supply/retry.hpp"
 
 namespace proofgate::ecosystems::javascript {
 namespace {
@@ -15,8 +16,6 @@ using evidence::Inconclusive;
 using evidence::Reason;
 
 constexpr std::size_t k_parallel_downloads = 16;
-constexpr int k_download_attempts = 4;
-constexpr std::chrono::seconds k_longest_retry_after{120};
 
 // The metadata of a busy package has tens of megabytes, so the other versions are dropped as they are read.
 std::optional<std::string> listed_tarball(const fs::path& metadata, const std::string& version) {
@@ -38,8 +37,7 @@ class Downloads {
     for (const Package* package : packages)
       waiting_.push_back({package, Target::usual_tarball, registry_.request_for(*package)});
     for (attempt_ = 1; !waiting_.empty(); ++attempt_) {
-      context_.deadline.sleep(pause_);
-      pause_ = std::chrono::seconds(1 << (attempt_ - 1));
+      context_.deadline.sleep(std::exchange(pause_, {}));
       base::http_transfer([&] { return start_next(); }, k_parallel_downloads, context_.deadline);
       waiting_ = std::exchange(to_retry_, {});
     }
@@ -69,24 +67,19 @@ class Downloads {
     waiting_.pop_front();
     transfer->path = draft_.path() / std::to_string(files_made_++);
     transfer->file = base::Fd::open(transfer->path, O_WRONLY | O_CREAT | O_EXCL);
-    return base::HttpTransfer{
-        transfer->step.request, [this, transfer](std::string_view chunk) { write(*transfer, chunk); },
-        [this, transfer](const base::HttpResponse& response, const std::string& error) {
-          const int status = response.status;
-          if (!error.empty() || status == 408 || status == 420 || status == 429 || status >= 500) {
-            retry(transfer->step, response, error.empty() ? fmt::format("HTTP {}", status) : error);
-          } else {
-            take_answer(*transfer, status);
-          }
-        }};
+    return base::HttpTransfer{transfer->step.request,
+                              [this, transfer](std::string_view chunk) { write(*transfer, chunk); },
+                              [this, transfer](const base::HttpResponse& response, const std::string& error) {
+                                if (supply::is_passing_failure(response, error)) {
+                                  retry(transfer->step, response, supply::failure_text(response, error));
+                                } else {
+                                  take_answer(*transfer, response.status);
+                                }
+                              }};
   }
 
   void write(Transfer& transfer, std::string_view chunk) {
-    progress_.bytes += chunk.size();
-    if (progress_.bytes > context_.limits.disk_bytes) {
-      throw Inconclusive(Reason::disk_limit_exceeded, "The dependencies are larger than {}; raise limits.disk_mib.",
-                         base::format_bytes(context_.limits.disk_bytes));
-    }
+    supply::require_downloads_fit(progress_.bytes += chunk.size(), context_);
     transfer.first_bytes += chunk.substr(0, k_tar_header_bytes - transfer.first_bytes.size());
     transfer.hasher.update(chunk);
     base::write_all(transfer.file.get(), chunk, transfer.path.string());
@@ -118,12 +111,9 @@ class Downloads {
   }
 
   void retry(const Step& step, const base::HttpResponse& response, const std::string& problem) {
-    if (attempt_ == k_download_attempts) fail(*step.package, problem);
+    if (attempt_ == supply::k_download_attempts) fail(*step.package, problem);
     to_retry_.push_back(step);
-    if (const auto header = response.headers.find("retry-after"); header != response.headers.end()) {
-      const std::chrono::seconds asked(base::parse_number<int>(header->second).value_or(0));
-      pause_ = std::max(pause_, std::min(asked, k_longest_retry_after));
-    }
+    pause_ = std::max(pause_, supply::pause_after(attempt_, response));
   }
 
   [[noreturn]] static void fail(const Package& package, const std::string& problem) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "ecosystems/javascript/packages/package.hpp"
 
 namespace proofgate::ecosystems::javascript {
@@ -23,13 +24,21 @@ class PackageFinder {
     const std::string node_modules = path_below(folder, "node_modules");
     for (const std::string& name : subfolders(node_modules)) {
       const std::string child = path_below(node_modules, name);
-      if (name == ".pnpm") {
-        for (const std::string& slot : subfolders(child)) look_in_dependencies_of(path_below(child, slot));
+      if (name == ".pnpm" || name == ".bun" || name == ".store") {
+        look_in_slots(child);
       } else if (name.starts_with('@')) {
         for (const std::string& scoped : subfolders(child)) add(path_below(child, scoped));
       } else {
         add(child);
       }
+    }
+  }
+
+  // A folder for each package, which links or Plug'n'Play lead to.
+  void look_in_slots(const std::string& folder) {
+    for (const std::string& slot : subfolders(folder)) {
+      look_in_dependencies_of(path_below(folder, slot));
+      if (base::contains(subfolders(path_below(folder, slot)), "package")) add(path_below(folder, slot + "/package"));
     }
   }
 
@@ -78,6 +87,7 @@ class PackageFinder {
 std::vector<Manifest> packages_with_install_scripts(const fs::path& top, const std::vector<std::string>& folders) {
   PackageFinder finder(top);
   for (const std::string& folder : folders) finder.look_in_dependencies_of(folder);
+  if (is_directory(symlink_status(top / ".yarn"))) finder.look_in_slots(".yarn/unplugged");
   auto packages = dependencies_first(finder.take_found());
   std::erase_if(packages, [](const Manifest& package) {
     return std::ranges::none_of(k_install_events, [&](const char* event) { return package.script(event).has_value(); });

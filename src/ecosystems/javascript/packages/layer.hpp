@@ -3,6 +3,7 @@
 #include "ecosystems/javascript/manifest.hpp"
 #include "ecosystems/javascript/packages/lockfile.hpp"
 #include "ecosystems/javascript/runtime/toolchain.hpp"
+#include "supply/layer.hpp"
 
 namespace proofgate::ecosystems::javascript {
 
@@ -22,8 +23,10 @@ struct LayerRecipe {
   base::Environment environment;
   // Programs that no dependency may provide, since a script would call them in place of ours.
   std::vector<std::string> reserved_programs;
-  // The manager's error codes for a lockfile that does not match the manifests.
-  std::vector<std::string> mismatch_codes;
+  // The day, as 2026-01-31, where there is no lockfile to follow.
+  std::optional<std::string> resolved_as_of;
+  // For npm and pnpm, whose packages do not pass the gateway.
+  bool lists_downloads = false;
   // The repository's pnpmfile, by name. It runs only to check the lockfile, in a sandbox of which nothing is kept.
   std::map<std::string, std::string> hook_files;
   // As npm before 11 does.
@@ -32,17 +35,29 @@ struct LayerRecipe {
 
 // Installed dependencies, made without running any code of theirs or the repository's. It never changes.
 struct Layer {
-  base::Cache::Entry entry;
+  // Its work folder holds what the manager made, and none of the repository's files.
+  supply::Layer supplied;
   // Their folders are relative to the project's.
   std::vector<Manifest> packages_with_scripts;
-  bool was_cached;
-
-  // For an overlay. The work folder in it holds node_modules folders and nothing else.
-  fs::path files() const { return entry.path / "files"; }
+  // Of Yarn and Bun: each package that it took as NAME@VERSION, and the hash of the lockfile that it left.
+  std::set<std::string> fetched_packages;
+  std::string resolution_hash;
+  // What Berry or Bun says of install scripts that the project does not mention.
+  std::string default_builds;
 };
 
 // Throws evidence::Inconclusive.
 Layer provide_layer(const LayerRecipe& recipe, Lockfile& lockfile, Toolchain& toolchain,
                     const supply::Context& context);
+
+// The steps that all ways to install share.
+Json layer_inputs(const LayerRecipe& recipe, const Toolchain& toolchain);
+void prepare_draft(supply::LayerDraft& draft, const LayerRecipe& recipe,
+                   const std::map<std::string, std::string>& files, const Toolchain& toolchain);
+sandbox::Job manager_job(const LayerRecipe& recipe, const Toolchain& toolchain);
+bool mentions_any(const sandbox::Captured& result, const std::vector<std::string>& codes);
+// Throws if that is why the job failed.
+void require_lockfile_fits(const LayerRecipe& recipe, const Toolchain& toolchain, const sandbox::Captured& failed,
+                           const supply::Context& context);
 
 }  // namespace proofgate::ecosystems::javascript

@@ -1,5 +1,7 @@
 #include "ecosystems/javascript/packages/lockfile.hpp"
 
+#include <re2/re2.h>
+
 #include "base/files.hpp"
 #include "evidence/reason.hpp"
 #include "supply/address.hpp"
@@ -8,6 +10,31 @@ namespace proofgate::ecosystems::javascript {
 
 using evidence::Inconclusive;
 using evidence::Reason;
+
+namespace {
+
+[[noreturn]] void throw_malformed(const Package& package) {
+  throw Inconclusive(Reason::damaged_lockfile,
+                     "The lockfile's entry for {} has a malformed name, version or integrity; write it again with "
+                     "the package manager.",
+                     package.id());
+}
+
+}  // namespace
+
+bool is_remote(std::string_view source) {
+  // The last is short for a repository on GitHub.
+  static const RE2 remote(
+      R"(^(?:(?:https?|git(?:\+\w+)?|ssh|github|gitlab|bitbucket|gist|exec):|git@|\w[\w.-]*/[\w.-]+(?:#|$)))");
+  return RE2::PartialMatch(source, remote);
+}
+
+void throw_outside_registry(std::string_view name, const std::string& source) {
+  throw Inconclusive(Reason::non_registry_dependency,
+                     "{} comes from {}, and Proofgate contacts no host that a repository names. Depend on a "
+                     "published version, or commit its tarball and name it with file:.",
+                     name, supply::address_to_show(source));
+}
 
 std::string path_in_repository(std::string_view path) {
   std::string normal = fs::path(path).lexically_normal().string();
@@ -25,21 +52,38 @@ void Lockfile::add_package(Package package, const std::optional<std::string>& ad
   // A registry may keep its tarballs anywhere. The integrity then shows that the operator's has the same one.
   const bool is_pinned_version = !is_asked_by_address && entry.contains("integrity");
   if (address && !package.has_usual_address(*address) && !(is_pinned_version && address->starts_with("http"))) {
-    throw Inconclusive(Reason::non_registry_dependency,
-                       "{} comes from {}, and Proofgate contacts no host that a repository names. Depend on a "
-                       "published version, or commit its tarball and name it with file:.",
-                       package.name, supply::address_to_show(*address));
+    throw_outside_registry(package.name, *address);
   }
   const std::string integrity = base::string_member(entry, "integrity").value_or("");
   package.integrity = Integrity::parse(integrity);
   if (!package.is_well_formed() || !entry.is_object() || (!integrity.empty() && !package.integrity)) {
-    throw Inconclusive(Reason::damaged_lockfile,
-                       "The lockfile's entry for {} has a malformed name, version or integrity; write it again with "
-                       "the package manager.",
-                       package.id());
+    throw_malformed(package);
   }
   packages_.push_back(std::move(package));
   entries_.push_back(&entry);
+}
+
+void Lockfile::add_locked(Package package) {
+  if (!package.is_well_formed()) throw_malformed(package);
+  packages_.push_back(std::move(package));
+}
+
+void Lockfile::add_local_dependencies(const std::string& folder, const Json& manifest) {
+  static const RE2 local(R"((?s)(?:(link|portal):|file:)(.*)|(\.\.?/.*))");
+  for (const char* kind : {"dependencies", "devDependencies", "optionalDependencies", "resolutions", "overrides"}) {
+    for (const auto& [name, value] : base::members(base::member(manifest, kind))) {
+      const std::string wanted = value.is_string() ? value.get<std::string>() : "";
+      std::string link;
+      std::string path;
+      std::string bare_path;
+      if (RE2::FullMatch(wanted, local, &link, &path, &bare_path)) {
+        (link.empty() ? copied_paths_ : linked_folders_)
+            .insert(path_in_repository(fs::path(folder).append(path + bare_path).native()));
+      } else if (is_remote(wanted)) {
+        throw_outside_registry(name, wanted);
+      }
+    }
+  }
 }
 
 std::map<std::string, std::string> Lockfile::completed(const std::vector<StoredPackage>& stored) {

@@ -19,9 +19,18 @@ class Lockfile {
  public:
   static Lockfile read_npm(std::string_view text);
   static Lockfile read_pnpm(std::string_view text);
+  static Lockfile read_yarn(std::string_view text);
+  static Lockfile read_berry(std::string_view text);
+  // bun.lock or bun.lockb.
+  static Lockfile read_bun(std::string_view text);
   // For a workspace that has a pnpm-lock.yaml of its own.
   void add_pnpm(const std::string& folder, std::string_view text);
 
+  // Where we read no lockfile in full, the manifests say which paths of the repository are dependencies.
+  void add_local_dependencies(const std::string& folder, const Json& manifest);
+
+  // Of Yarn and Bun: the text, with no address but k_sandbox_registry.
+  const std::string& redirected() const { return redirected_; }
   // The major version of its format.
   int format() const { return format_; }
   // A package may occur more than once.
@@ -42,8 +51,8 @@ class Lockfile {
   std::map<std::string, std::string> completed(const std::vector<StoredPackage>& stored);
 
  private:
-  Lockfile() = default;
-
+  static Lockfile read_binary_bun(std::string_view bytes);
+  void add_locked(Package package);
   // `entry` is the object in the document that holds the package's integrity. `is_asked_by_address` says that a
   // manifest names the address, and not a version.
   void add_package(Package package, const std::optional<std::string>& address, bool is_asked_by_address, Json& entry);
@@ -60,7 +69,14 @@ class Lockfile {
   std::vector<Json*> entries_;
   std::set<std::string> linked_folders_;
   std::set<std::string> copied_paths_;
+  std::string redirected_;
 };
+
+bool is_berry_lockfile(std::string_view text);
+
+// Whether what a manifest asks for, or a lockfile has, comes from a host of its own or from running code.
+bool is_remote(std::string_view source);
+[[noreturn]] void throw_outside_registry(std::string_view name, const std::string& source);
 
 constexpr std::array k_dependency_kinds{"dependencies", "devDependencies", "optionalDependencies"};
 

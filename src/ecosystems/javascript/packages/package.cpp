@@ -51,6 +51,17 @@ std::string Integrity::text() const {
          base::to_base64(digest);
 }
 
+std::optional<Package> Package::at_usual_address(std::string_view address) {
+  static const RE2 usual(R"((?:^|/)((?:@[^/]+/)?([^/]+))/-/(?:@[^/]+/)?([^/]+)\.tgz$)", RE2::Latin1);
+  Package package;
+  std::string last_name;
+  std::string file;
+  if (!RE2::PartialMatch(address, usual, &package.name, &last_name, &file) || !file.starts_with(last_name + "-"))
+    return std::nullopt;
+  package.version = file.substr(last_name.size() + 1);
+  return package.is_well_formed() ? std::optional(package) : std::nullopt;
+}
+
 std::string Package::tarball_path() const { return fmt::format("{}/-/{}", name, tarball_name(*this)); }
 
 bool Package::is_well_formed() const {

@@ -23,6 +23,9 @@ struct Package {
   // Without it, the package is whatever the operator's registry serves under that name and version.
   std::optional<Integrity> integrity;
 
+  // Of an address, or a path, that ends as tarball_path() does.
+  static std::optional<Package> at_usual_address(std::string_view address);
+
   std::string id() const { return name + "@" + version; }
   // Relative to a registry's address.
   std::string tarball_path() const;

@@ -1,12 +1,9 @@
 #include "ecosystems/javascript/packages/package_store.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
 #include "base/encoding.hpp"
 #include "ecosystems/javascript/packages/downloads.hpp"
 #include "evidence/reason.hpp"
-#include "supply/cache_health.hpp"
+#include "supply/content_store.hpp"
 
 namespace proofgate::ecosystems::javascript {
 namespace {
@@ -41,10 +38,6 @@ class Gathering {
   }
 
  private:
-  fs::path name_link(const Package& package) const {
-    return names_ / base::sha256_hex(registry_.request_for(package).url);
-  }
-
   // A hard link, so that collecting the cache cannot take the file from under an install.
   void hand_over(const fs::path& file, const Package& package, const Integrity& sha512) {
     const fs::path target = folder_ / stored_name(sha512);
@@ -52,39 +45,28 @@ class Gathering {
     hashes_[package.id()] = sha512;
   }
 
-  // Hashes the file again, so that one that was damaged on disk is simply downloaded anew.
   bool take_from_store(const Package& package) {
     const fs::path held = draft_.path() / std::to_string(files_made_++);
-    std::error_code absent;
-    const fs::path stored = contents_ / read_symlink(name_link(package), absent).filename();
-    if (!absent) create_hard_link(stored, held, absent);
-    if (absent) return false;
-    const Integrity sha512{base::HashAlgorithm::sha512,
-                           base::hash_file(held, base::HashAlgorithm::sha512, context_.deadline)};
-    if (stored.filename() != base::to_hex(sha512.digest)) return false;
+    const auto digest = store_.take(registry_.request_for(package).url, held, context_.deadline);
+    if (!digest) return false;
+    const Integrity sha512{base::HashAlgorithm::sha512, *digest};
     // A private registry may have replaced the package since.
     if (package.integrity && package.integrity->algorithm == sha512.algorithm && package.integrity != sha512)
       return false;
-    utimensat(AT_FDCWD, held.c_str(), nullptr, 0);
     hand_over(held, package, sha512);
     return true;
   }
 
   void keep(const Package& package, const fs::path& file, const Integrity& sha512) {
-    const std::string hex = base::to_hex(sha512.digest);
     hand_over(file, package, sha512);
-    fs::rename(file, contents_ / hex);
-    const fs::path link = file.native() + ".link";
-    create_symlink(".." / contents_.filename() / hex, link);
-    fs::rename(link, name_link(package));
+    store_.keep(registry_.request_for(package).url, file, sha512.digest);
   }
 
   const Registry& registry_;
   fs::path folder_;
   const supply::Context& context_;
   base::Cache::Draft draft_{context_.cache};
-  fs::path contents_ = context_.cache.folder(supply::k_content_store);
-  fs::path names_ = context_.cache.folder("package-names");
+  supply::ContentStore store_{context_.cache};
   std::map<std::string, Integrity> hashes_;
   std::size_t files_made_ = 0;
 };

@@ -5,9 +5,8 @@
 
 namespace proofgate::ecosystems::javascript {
 
-// Tarballs are kept in the cache as packages/SHA512, and package-names/HASH links its name and version, in the registry
-// that it really came from, to it. A package is found only by that link, so a lockfile cannot pass one package off as
-// another by giving it the other's integrity.
+// A package is found in the content store only by its name and version, in the registry that it really came from, so a
+// lockfile cannot pass one package off as another by giving it the other's integrity.
 //
 // Puts each package into `folder`, under the stored_name() of its SHA-512, and returns those hashes in the same order.
 // Throws evidence::Inconclusive when the registry does not serve one, or its integrity does not hold.

@@ -88,13 +88,26 @@ bool Registry::add_credentials(std::string_view url, base::HttpRequest& request)
   return false;
 }
 
-base::HttpRequest Registry::request_for(const Package& package, const std::string& url) const {
+base::HttpRequest Registry::request_beside(const std::string& registry, const std::string& url) const {
   base::HttpRequest request = request_;
   request.url = url;
   request.proxy = base::string_member(base::member(settings_, "proxies"), base::cut(url, ":").first).value_or("");
-  const std::string registry = address_for(package);
   if (!add_credentials(url, request) && host_and_port(url) == host_and_port(registry))
     add_credentials(registry, request);
+  return request;
+}
+
+base::HttpRequest Registry::request_for(const Package& package, const std::string& url) const {
+  return request_beside(address_for(package), url);
+}
+
+std::optional<base::HttpRequest> Registry::request_to_own_host(const std::string& url) const {
+  std::optional<base::HttpRequest> request;
+  for (const auto& [scope, address] : base::members(settings_.at("registries"))) {
+    const auto& registry = address.get_ref<const std::string&>();
+    if (!url.starts_with(fmt::format("{}//{}/", base::cut(registry, "//").first, host_and_port(registry)))) continue;
+    if (!request || !request->headers.contains("Authorization")) request = request_beside(registry, url);
+  }
   return request;
 }
 

@@ -6,6 +6,9 @@
 
 namespace proofgate::ecosystems::javascript {
 
+// As the gateway and receipts call them all.
+constexpr const char* k_registry_name = "npm";
+
 // The operator's registries, as npm's own configuration names them. Nothing of a repository's has a say.
 class Registry {
  public:
@@ -22,8 +25,11 @@ class Registry {
   base::HttpRequest metadata_request_for(const Package& package) const;
   // For an address from that metadata.
   base::HttpRequest request_for(const Package& package, const std::string& url) const;
+  // The same for an address whose package is not known. Nothing unless one of the registries is on its host.
+  std::optional<base::HttpRequest> request_to_own_host(const std::string& url) const;
 
  private:
+  base::HttpRequest request_beside(const std::string& registry, const std::string& url) const;
   std::string address_for(const Package& package) const;
   bool add_credentials(std::string_view url, base::HttpRequest& request) const;
   std::optional<std::string> as_file(const char* setting);

@@ -33,18 +33,17 @@ std::uint32_t lts_major_at(std::chrono::sys_seconds time) {
 
 bool NodeRequirement::suits(const Version& version) const {
   const std::uint32_t newest = std::max(era, k_oldest_default_major);
-  const auto of_the_era = range.intersection(VersionRange::majors(newest - 6, newest));
+  const auto of_the_era =
+      range.intersection(VersionRange::majors(std::clamp(oldest_tested, newest - 6, newest), newest));
   return of_the_era.lowest() ? of_the_era.contains(version) : range.contains(version);
 }
 
-std::vector<Version> NodeRequirement::ranked(std::vector<Version> releases) const {
-  std::erase_if(releases, [&](const Version& release) { return !range.contains(release); });
+bool NodeRequirement::prefers(const Version& one, const Version& other) const {
   const auto newest = static_cast<std::int64_t>(std::max(era, k_oldest_default_major));
-  std::ranges::sort(releases, std::greater{}, [&](const Version& release) {
-    return std::tuple(suits(release), has_long_term_support(release), -std::abs(release.major - newest), release);
-  });
-  releases.erase(std::unique(releases.begin(), releases.end()), releases.end());
-  return releases;
+  const auto rank = [&](const Version& release) {
+    return std::tuple(has_long_term_support(release), -std::abs(release.major - newest), release);
+  };
+  return rank(one) > rank(other);
 }
 
 std::optional<VersionRange> parse_node_pin(std::string_view text, std::uint32_t era) {

@@ -13,13 +13,15 @@ struct NodeRequirement {
   std::uint32_t era = 0;
   // For people: what the repository said, and where.
   std::string origin = "no declared version";
+  // The lowest major version that the project's own CI runs on. Its tests may use what an older one lacks.
+  std::uint32_t oldest_tested = 0;
 
   // Whether a release is likely to behave as the commit's authors saw it. "engines" rarely has an upper bound, yet
   // a Node that is years newer than a commit breaks its tests.
   bool suits(const Version& version) const;
 
-  // Those of the releases that are in range, the best first.
-  std::vector<Version> ranked(std::vector<Version> releases) const;
+  // Of two releases that are in range.
+  bool prefers(const Version& one, const Version& other) const;
 };
 
 std::uint32_t lts_major_at(std::chrono::sys_seconds time);

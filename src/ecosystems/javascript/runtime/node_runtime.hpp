@@ -19,6 +19,7 @@ struct NodeRuntime {
   void mount(const std::string& folder, sandbox::Layout& layout) const;
 };
 
+constexpr const char* k_node_mount = "/proofgate/node";
 constexpr const char* k_npm_folder = "lib/node_modules/npm";
 
 // What node-gyp needs of the system.
@@ -28,7 +29,7 @@ constexpr std::array k_addon_tools{"make", "g++", "python3"};
 // Throws evidence::Inconclusive.
 NodeRuntime provide_node(const NodeRequirement& requirement, const supply::Context& context);
 
-// Those that the operator installed and that run in the sandbox.
-std::vector<NodeRuntime> installed_nodes(const supply::Context& context);
+// Those that the operator installed and that run in the sandbox, then those that were downloaded.
+std::vector<NodeRuntime> present_nodes(const supply::Context& context);
 
 }  // namespace proofgate::ecosystems::javascript

@@ -1,5 +1,6 @@
 #include "ecosystems/javascript/runtime/toolchain.hpp"
 
+#include "base/process.hpp"
 #include "base/text.hpp"
 #include "ecosystems/javascript/packages/package_store.hpp"
 #include "evidence/reason.hpp"
@@ -25,6 +26,19 @@ VersionRange node_range_of(const Json& manifest) {
       .value_or(VersionRange::any());
 }
 
+// Corepack takes SHA-224 too, which no other hash of ours needs.
+void require_script_hash(const fs::path& script, const ToolchainRequest& request, const base::Deadline& deadline) {
+  const auto [algorithm, hex] = base::cut(request.script_hash, ".");
+  if (base::contains(std::array{"sha1", "sha224", "sha256", "sha384", "sha512"}, algorithm)) {
+    const auto sum = base::run_process({.arguments = {fmt::format("{}sum", algorithm), script}}, deadline);
+    if (sum.ok() && base::cut(sum.output, " ").first == hex) return;
+  }
+  throw evidence::Inconclusive(evidence::Reason::runtime_unavailable,
+                               "The registry's Yarn {} does not have the hash that \"packageManager\" pins; write the "
+                               "pin again with `corepack use`.",
+                               request.release.version);
+}
+
 std::string launcher(const std::vector<std::string>& command) {
   return fmt::format("#!/bin/sh\nexec {} \"$@\"\n", fmt::join(command, " "));
 }
@@ -32,11 +46,11 @@ std::string launcher(const std::vector<std::string>& command) {
 }  // namespace
 
 Toolchain::Toolchain(ToolchainRequest request, const supply::Context& context)
-    : request_(std::move(request)), context_(context), manager_version_(request_.manager.version) {
+    : request_(std::move(request)), context_(context), manager_version_(request_.release.version) {
   if (manager_name() == "npm") {
     node_ = provide_project_node(VersionRange::any());
     const Version bundled = node_.npm_version().value_or(Version{});
-    if (is_pinned() ? bundled.text() == manager_version_ && !request_.manager.integrity
+    if (is_pinned() ? bundled.text() == manager_version_ && !request_.release.integrity
                     : bundled.major >= manager_major()) {
       manager_version_ = bundled.text();
       return;
@@ -47,7 +61,7 @@ Toolchain::Toolchain(ToolchainRequest request, const supply::Context& context)
     node_ = provide_project_node(node_range_of(manager_manifest_));
   }
   if (const VersionRange needs = node_range_of(manager_manifest_); !needs.contains(node_.version)) {
-    manager_node_ = provide_node({needs, request_.node.era, "what " + request_.manager.id() + " needs"}, context_);
+    manager_node_ = provide_node({needs, request_.node.era, "what " + request_.release.id() + " needs"}, context_);
   }
 }
 
@@ -86,17 +100,19 @@ void Toolchain::unpack_manager(const fs::path& folder) {
     supply::unpack_tool(archives.path() / stored_name(sha512), target, context_.deadline);
     identity += fmt::format("{} {}\n", package.id(), sha512.text());
   };
-  context_.note("Getting " + request_.manager.id());
-  unpack(request_.manager, folder / "package");
+  context_.note("Getting " + request_.release.id());
+  unpack(request_.release, folder / "package");
   if (const auto native = native_part(base::parse_json(base::read_file(folder / "package/package.json")))) {
     unpack(*native, folder / "package/native");
   }
+  if (!request_.script_hash.empty()) require_script_hash(folder / "package/bin/yarn.js", request_, context_.deadline);
   base::write_file(folder / "identity", identity);
 }
 
 void Toolchain::download_manager() {
-  const Package& manager = request_.manager;
-  const std::string key = base::sha256_hex(manager.id() + " " + (manager.integrity ? manager.integrity->text() : ""));
+  const Package& release = request_.release;
+  const std::string key =
+      base::sha256_hex(release.id() + " " + (release.integrity ? release.integrity->text() : request_.script_hash));
   manager_ = context_.cache.find_or_make("managers", key, [&](const fs::path& folder) { unpack_manager(folder); });
   manager_manifest_ = base::parse_json(base::read_file(manager_->path / "package/package.json"));
 }
@@ -137,6 +153,7 @@ std::string Toolchain::manager_entry_point() const {
 
 std::vector<std::string> Toolchain::manager_command() const {
   if (!manager_) return {manager_node_program(), manager_entry_point()};
+  if (manager().kind == ManagerKind::bun) return {k_bun_program};
   if (native_part(manager_manifest_)) return {fmt::format("{}/native/{}", k_manager_folder, manager_name())};
   const auto script = base::string_member(base::member(manager_manifest_, "bin"), manager_name());
   return {manager_node_program(), fmt::format("{}/{}", k_manager_folder, script.value_or(""))};
@@ -145,6 +162,7 @@ std::vector<std::string> Toolchain::manager_command() const {
 std::vector<std::string> Toolchain::program_names() const {
   std::vector<std::string> names{"node", "npm", "npx"};
   if (manager_name() != "npm") names.push_back(manager_name());
+  if (manager().fetches_by_itself()) names.emplace_back(manager().kind == ManagerKind::bun ? "bunx" : "yarnpkg");
   return names;
 }
 
@@ -162,8 +180,17 @@ void Toolchain::add_to(sandbox::Layout& layout) const {
   layout.files[fmt::format("{}/node-gyp", k_spare_programs_folder)] =
       launcher({node, npm + "/node_modules/node-gyp/bin/node-gyp.js"});
   if (manager_name() == "npm" && !is_pinned()) return;
+  if (manager().kind == ManagerKind::bun) {
+    layout.links[program("bun")] = layout.links[program("bunx")] = k_bun_program;
+    return;
+  }
+  if (manager_name() == "yarn") {
+    // Yarn gives scripts the Node that it runs on, so it must start on the one in PATH, which may be the reporters'.
+    layout.files[program("yarn")] = layout.files[program("yarnpkg")] = launcher({"node", manager_entry_point()});
+    return;
+  }
   auto command = manager_command();
-  command.insert(command.end(), request_.manager_flags.begin(), request_.manager_flags.end());
+  command.insert(command.end(), manager().flags.begin(), manager().flags.end());
   layout.files[program(manager_name())] = launcher(command);
 }
 

@@ -2,17 +2,19 @@
 
 #include "ecosystems/javascript/packages/registry.hpp"
 #include "ecosystems/javascript/runtime/node_runtime.hpp"
+#include "ecosystems/javascript/skill.hpp"
 
 namespace proofgate::ecosystems::javascript {
 
 struct ToolchainRequest {
   NodeRequirement node;
-  // npm or pnpm. Unless it is the pinned one, Node's own npm is taken when its major version is at least this one's.
-  Package manager;
+  const Manager* manager;
+  // Unless it is the pinned one, Node's own npm is taken when its major version is at least this one's.
+  Package release;
   // What "packageManager" says.
   std::optional<Version> pinned_version;
-  // Given to pnpm whenever a script calls it.
-  std::vector<std::string> manager_flags;
+  // For Berry, whose pin has the hash of its script and not of its package: "ALGORITHM.HEX".
+  std::string script_hash;
 };
 
 // Node and the package manager of a run. Failures are evidence::Inconclusive.
@@ -22,11 +24,13 @@ class Toolchain {
   static constexpr const char* k_programs_folder = "/proofgate/bin";
   // node-gyp, unless the project has its own.
   static constexpr const char* k_spare_programs_folder = "/proofgate/spare-bin";
-  static constexpr const char* k_node_folder = "/proofgate/node";
+  static constexpr const char* k_node_folder = k_node_mount;
+  static constexpr const char* k_bun_program = "/proofgate/manager/bin/bun";
 
   Toolchain(ToolchainRequest request, const supply::Context& context);
 
-  const std::string& manager_name() const { return request_.manager.name; }
+  const Manager& manager() const { return *request_.manager; }
+  const std::string& manager_name() const { return manager().name; }
   const std::string& manager_version() const { return manager_version_; }
   std::uint32_t manager_major() const { return Version::parse(manager_version_).value_or(Version{}).major; }
   // Whether the project's authors, going by its pin or its Node, install with such an npm, and we with another.
@@ -55,7 +59,7 @@ class Toolchain {
 
  private:
   bool is_pinned() const {
-    return request_.pinned_version && request_.pinned_version == Version::parse(request_.manager.version);
+    return request_.pinned_version && request_.pinned_version == Version::parse(request_.release.version);
   }
   void download_manager();
   void unpack_manager(const fs::path& folder);

@@ -67,7 +67,8 @@ const TestConventions& conventions() {
 bool is_test_configuration(std::string_view path) {
   const TestConventions& known = conventions();
   const bool has_the_name = known.configuration.occurs_in(path) || known.vite_configuration.occurs_in(path) ||
-                            base::contains(std::array{k_npmrc, k_pnpm_workspace}, path.substr(path.rfind('/') + 1));
+                            base::contains(std::array{k_npmrc, k_pnpm_workspace, k_yarn_settings, k_berry_settings},
+                                           path.substr(path.rfind('/') + 1));
   return has_the_name && !known.fixture.occurs_in(path) && !known.output_folder.occurs_in(path);
 }
 
@@ -75,7 +76,7 @@ bool leads_to_test_runner(std::string_view path) {
   if (path == "node_modules" || path.ends_with("/node_modules")) return true;
   const std::string package = installed_package_of(path);
   const bool is_scope = package.starts_with('@') && !package.contains('/');
-  return package == ".bin" || package == ".pnpm" || is_scope || conventions().runner.is(package);
+  return package == ".bin" || package == ".pnpm" || package == ".bun" || is_scope || conventions().runner.is(package);
 }
 
 std::string_view package_of_import(std::string_view name) {
@@ -83,8 +84,8 @@ std::string_view package_of_import(std::string_view name) {
 }
 
 std::string installed_package_of(std::string_view path) {
-  static const RE2 package(R"((?s)(?:.*/)?node_modules/(?:\.pnpm/)?(@?[^/@]+?(?:\+[^/@]+)?)(?:@[^/]*)?(?:/([^/]+).*)?)",
-                           RE2::Latin1);
+  static const RE2 package(
+      R"((?s)(?:.*/)?node_modules/(?:\.pnpm/|\.bun/)?(@?[^/@]+?(?:\+[^/@]+)?)(?:@[^/]*)?(?:/([^/]+).*)?)", RE2::Latin1);
   std::string name;
   std::string below;
   if (!path.contains("node_modules/") || !RE2::FullMatch(path, package, &name, &below)) return "";

@@ -114,8 +114,10 @@ class LayoutFinder {
 
   // Manifests and settings count in parts, and a package's node_modules is never checked out.
   bool may_be_taken(const std::string& path) const {
-    static constexpr std::array k_managed{"package.json", "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml",
-                                          k_npmrc,        k_pnpm_workspace};
+    static constexpr std::array k_managed{
+        "package.json",   "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml",
+        "yarn.lock",      "bun.lock",          "bun.lockb",           k_npmrc,
+        k_pnpm_workspace, k_yarn_settings,     k_berry_settings};
     const std::string_view inside = within_package(path);
     return !shipped_.contains(path) && !base::contains(k_managed, inside) && !inside.starts_with("node_modules/") &&
            tree_.entries().at(path).kind != source::EntryKind::submodule;
@@ -252,7 +254,7 @@ class LayoutFinder {
     std::string key_mark;
     for (re2::StringPiece rest(text); RE2::FindAndConsume(&rest, next_word, &word, &key_mark);) {
       if (!key_mark.empty() || word.starts_with("--")) {
-        is_loaded = known_.loads_file.occurs_in(word) && !key_mark.ends_with('=');
+        is_loaded = known_.loads_file.occurs_in(word) && (!key_mark.ends_with('=') || word == "preload");
         continue;
       }
       if (word.find_first_of("./") == std::string::npos) continue;

@@ -44,7 +44,8 @@ void add_manifest_parts(const OwnPackage& package, TestSuite& suite) {
 void add_manager_settings(const source::Tree& tree, const OwnPackages& packages, TestSuite& suite) {
   Paths files;
   for (const auto& [folder, package] : packages) {
-    for (const char* name : {k_npmrc, k_pnpm_workspace}) files.insert(path_below(folder, name));
+    for (const char* name : {k_npmrc, k_pnpm_workspace, k_yarn_settings, k_berry_settings})
+      files.insert(path_below(folder, name));
   }
   read_each(tree, files, [&](const std::string& path, const std::string& text) {
     std::string settings;
@@ -61,7 +62,9 @@ std::vector<Package> locked_packages(const source::Tree& tree) {
     for (const std::string& path : manager.lockfiles) {
       try {
         const auto text = tree.read(path);
-        if (text) std::ranges::copy(read_lockfile(manager, path, *text).packages(), std::back_inserter(packages));
+        if (!text || (manager.name == "yarn" && is_berry_lockfile(*text) != (manager.kind == ManagerKind::berry)))
+          continue;
+        std::ranges::copy(read_lockfile(manager, path, *text).packages(), std::back_inserter(packages));
       } catch (const evidence::Inconclusive&) {
         continue;
       }
@@ -106,8 +109,8 @@ void add_runners(const source::Tree& tree, const OwnPackages& packages, TestSuit
     }
   }
   for (const auto& [name, targets] : redirected_imports(tree)) note(name, targets);
-  static const RE2 patch(R"((?:.*/)?(@?[^/@]+?)(?:[+@]\d[^/]*)?\.patch)", RE2::Latin1);
-  static const RE2 scope_separator(R"(\+|__)");
+  static const RE2 patch(R"((?:.*/)?(@?[^/@]+?)(?:(?:[+@]|-npm-)\d[^/]*)?\.patch)", RE2::Latin1);
+  static const RE2 scope_separator(R"(\+|__|%2F)");
   for (const auto& [path, entry] : tree.entries()) {
     std::string name;
     if (!path.ends_with(".patch") || !RE2::FullMatch(path, patch, &name)) continue;
