@@ -92,7 +92,7 @@ class LayerMaker {
   sandbox::Job job(std::string_view script, const Flags& flags, const std::string& folder) const {
     sandbox::Job made{{"/bin/sh", "-c", std::string(script), "sh"}, compiler_.settings, folder};
     made.arguments.insert(made.arguments.end(), flags.begin(), flags.end());
-    made.environment.merge(go_variables(compiler_.tool));
+    made.environment.merge(go_variables());
     made.environment.insert(skill().environment.begin(), skill().environment.end());
     return made;
   }

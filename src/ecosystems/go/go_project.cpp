@@ -58,7 +58,7 @@ class GoProject final : public PatternProject {
 
   Runtime provide_runtime(const supply::Context& context) override {
     context_ = &context;
-    tool_ = supply::provide_tool(go_toolchain(), toolchain_pin(workspace_), context);
+    tool_ = provide_go(workspace_, context);
     runtime_digest_ = supply::runtime_digest(tool_.identity, context.cache);
     return {runtime_digest_, tool_.describe()};
   }
@@ -119,7 +119,7 @@ class GoProject final : public PatternProject {
   }
 
   base::Environment variables(Phase phase) const override {
-    base::Environment all = go_variables(tool_);
+    base::Environment all = go_variables();
     all.merge(settings());
     if (phase == Phase::test) all["PATH"] = fmt::format("{}:{}", k_wrapper_folder, all["PATH"]);
     if (!workspace_.work_file && is_below_a_workspace()) all["GOWORK"] = "off";
@@ -179,7 +179,7 @@ class GoProject final : public PatternProject {
   Packages packages_{workspace_};
   const source::Tree* tests_tree_ = nullptr;
   const supply::Context* context_ = nullptr;
-  supply::Tool tool_{&go_toolchain()};
+  supply::Tool tool_{};
   std::string runtime_digest_;
   std::optional<supply::Layer> modules_;
   CompiledImports compiled_;

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "ecosystems/go/proxy.hpp"
 #include "ecosystems/go/skill.hpp"
+#include "ecosystems/go/toolchain.hpp"
 #include "evidence/reason.hpp"
 
 namespace proofgate::ecosystems::go {
@@ -39,8 +40,8 @@ void explain_failed_download(const std::string& output, const Workspace& workspa
 
 }  // namespace
 
-base::Environment go_variables(const supply::Tool& tool) {
-  return {{"PATH", fmt::format("{}/bin:{}", tool.kind->folder, sandbox::k_system_path)},
+base::Environment go_variables() {
+  return {{"PATH", fmt::format("{}/bin:{}", k_go_folder, sandbox::k_system_path)},
           {"GOCACHE", fmt::format("{}/go-build", sandbox::k_layer_folder)},
           {"GOMODCACHE", fmt::format("{}/modules", k_modules_folder)},
           {"TEST_TELEMETRY_DIR", k_telemetry_folder}};
@@ -83,7 +84,7 @@ supply::Layer provide_modules(const Workspace& workspace, const supply::Tool& to
                                 {"GOCACHE", "/tmp/go-build"},
                                 // So many downloads run at once.
                                 {"GOMAXPROCS", "16"}};
-    variables.merge(go_variables(tool));
+    variables.merge(go_variables());
     variables.insert(skill().environment.begin(), skill().environment.end());
     const auto result =
         draft.fetch({{"go", "mod", "download", "-modcacherw"}, variables, workspace.folder}, {&proxies});

@@ -7,7 +7,7 @@
 namespace proofgate::ecosystems::go {
 
 // What every `go` in a sandbox gets, beside the skill's variables.
-base::Environment go_variables(const supply::Tool& tool);
+base::Environment go_variables();
 // With the downloaded modules, read-only, if there are any.
 void add_go(const supply::Tool& tool, const supply::Layer* modules, sandbox::Layout& layout);
 

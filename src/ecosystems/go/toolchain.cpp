@@ -4,13 +4,12 @@
 
 #include "base/text.hpp"
 #include "ecosystems/go/toolchain_sources.hpp"
+#include "evidence/reason.hpp"
 
 namespace proofgate::ecosystems::go {
 namespace {
 
 using supply::ToolVersion;
-
-constexpr const char* k_go_folder = "/proofgate/go";
 
 std::vector<fs::path> installed_roots(const supply::Context& /*context*/) {
   std::vector<fs::path> roots = supply::prefixes_in_path("go");
@@ -42,8 +41,6 @@ ToolVersion version_in_line(const std::string& text) {
   return ToolVersion::find_in(found).value_or(ToolVersion{});
 }
 
-}  // namespace
-
 const supply::ToolKind& go_toolchain() {
   static const supply::ToolKind kind{
       .name = "Go",
@@ -56,16 +53,50 @@ const supply::ToolKind& go_toolchain() {
   return kind;
 }
 
-supply::ToolPin toolchain_pin(const Workspace& workspace) {
-  const ModFile& leading = workspace.work_file ? *workspace.work_file : workspace.main_modules.begin()->second;
-  ToolVersion least = version_in_line(leading.go);
+const ModFile& leading_file(const Workspace& workspace) {
+  return workspace.work_file ? *workspace.work_file : workspace.main_modules.begin()->second;
+}
+
+ToolVersion least_version(const Workspace& workspace) {
+  ToolVersion least = version_in_line(leading_file(workspace).go);
   for (const auto& [folder, module] : workspace.main_modules) least = std::max(least, version_in_line(module.go));
-  const ToolVersion wanted = std::max(least, version_in_line(leading.toolchain));
+  return least;
+}
+
+ToolVersion wanted_version(const Workspace& workspace) {
+  return std::max(least_version(workspace), version_in_line(leading_file(workspace).toolchain));
+}
+
+}  // namespace
+
+supply::ToolPin toolchain_pin(const Workspace& workspace) {
+  const ToolVersion wanted = wanted_version(workspace);
   return {.origin = wanted.numbers.empty() ? "any version"
                                            : fmt::format("{} asks for {} or later",
                                                          workspace.work_file ? "go.work" : "go.mod", wanted.text()),
           .fits = [=](const ToolVersion& version) { return version >= wanted; },
-          .will_do = [=](const ToolVersion& version) { return least != wanted && version >= least; }};
+          .will_do = [least = least_version(workspace)](const ToolVersion& version) { return version >= least; }};
+}
+
+supply::Tool provide_go(const Workspace& workspace, const supply::Context& context) {
+  static const supply::ToolKind present_only = [] {
+    supply::ToolKind kind = go_toolchain();
+    kind.sources = [](const supply::Context&) { return std::vector<std::unique_ptr<supply::ToolSource>>(); };
+    return kind;
+  }();
+  supply::ToolPin pin = toolchain_pin(workspace);
+  try {
+    return supply::provide_tool(present_only, {.fits = pin.fits}, context);
+  } catch (const evidence::Inconclusive& none) {
+    if (none.reason() != evidence::Reason::runtime_unavailable) throw;
+  }
+  // Before 1.21, the `go` line named a language and no release.
+  if (const ToolVersion wanted = wanted_version(workspace); wanted >= ToolVersion{{1, 21}}) {
+    pin.fits = [=](const ToolVersion& version) {
+      return version >= wanted && version.starts_with({{wanted.numbers[0], wanted.numbers[1]}});
+    };
+  }
+  return supply::provide_tool(go_toolchain(), pin, context);
 }
 
 bool has_c_compiler(const base::Environment& recipe_variables) {
