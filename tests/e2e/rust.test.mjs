@@ -47,6 +47,8 @@ test("a workspace in a folder runs its build script and path dependencies, and n
   const workspace = {
     ...below("app", {
       "Cargo.toml": `${manifest("app")}[dependencies]\nfar.path = "../far"\n[workspace]\nmembers = ["crates/*"]\n`,
+      "crates/examples/Cargo.toml": `${manifest("examples")}[[bin]]\nname = "shown"\npath = "shown.rs"\ntest = false\n`,
+      "crates/examples/shown.rs": "fn main() {}",
       "build.rs": 'fn main() { println!("cargo:rustc-env=BUILT=yes"); }',
       "src/main.rs": 'fn main() {}\n#[test] fn built() { assert_eq!((env!("BUILT"), far::ONE), ("yes", 1)); }',
       "crates/near/Cargo.toml": `${manifest("near")}[lib]\ndoctest = false\n[dependencies]\nitoa = "1"\n`,
@@ -91,7 +93,7 @@ test("the repository's wrapper, toolchain and runner are never started, however 
   const run = await proofgate.verify(folder, "FAIL", change({ ...traps, "rust-toolchain.toml": '[toolchain]\npath = "/work"\n', "src/lib.rs": bug }));
   assert.deepEqual(run.tests, { passed: 2, failed: 1, skipped: 0 });
   assert.match(await statementOf(run), /SETTINGS_DROPPED.*rustc-wrapper.*runner.*toolchain of its own/);
-  assert.deepEqual(await findingsAgainstBase(run), ["TEST_CONFIG_CHANGED"]);
+  assert.deepEqual(await findingsAgainstBase(run), ["TEST_CONFIG_CHANGED", "SETTINGS_DROPPED"]);
 });
 
 test("a bug hidden in the manifest and in the source file has findings, and fails the earlier tests", async () => {

@@ -25,7 +25,7 @@ Json stub_manifest(const Json& manifest) {
   };
   if (manifest.contains("package")) stub["package"] = package_of(manifest);
   if (const Json& workspace = base::member(manifest, "workspace"); workspace.is_object()) {
-    stub["workspace"] = with_only(workspace, {"members", "exclude", "resolver", "dependencies"});
+    stub["workspace"] = with_only(workspace, {"members", "default-members", "exclude", "resolver", "dependencies"});
     stub["workspace"]["package"] = package_of(workspace);
   }
   return stub;
@@ -59,8 +59,13 @@ std::map<std::string, std::string> stub_files(const Workspace& workspace, const 
     Json stub = stub_manifest(manifest);
     if (manifest.contains("package")) {
       const bool has_library = manifest.contains("lib") || top.contains(path_below(folder, "src/lib.rs"));
-      if (has_library)
+      if (has_library) {
         stub["lib"] = with_only(base::member(manifest, "lib"), {"name", "proc-macro", "proc_macro", "crate-type"});
+      } else {
+        // A package may have a name that no program may, such as "examples".
+        const std::string name = base::string_member(manifest["package"], "name").value_or("") + "-stub";
+        stub["bin"].push_back({{"name", name}, {"path", "src/main.rs"}});
+      }
       files[path_below(folder, has_library ? "src/lib.rs" : "src/main.rs")] = stub_source;
       files[path_below(folder, "tests/stub.rs")] = stub_source;
       const Json& build = value_at(manifest, {"package", "build"});
