@@ -4,7 +4,6 @@
 #include "base/time.hpp"
 #include "ecosystems/rust/settings.hpp"
 #include "ecosystems/rust/skill.hpp"
-#include "ecosystems/rust/stubs.hpp"
 #include "ecosystems/rust/toml.hpp"
 #include "supply/address.hpp"
 #include "supply/system.hpp"
@@ -31,13 +30,15 @@ void fetch_locked(const Workspace& workspace, const Fetcher& fetcher, supply::La
   draft.require_success(fetched, "Cargo could not fetch the dependencies");
 }
 
-// Cargo's first error that no stub caused.
+// Cargo's first error about a dependency. A recipe's options may fail here for other reasons, such as a variable in
+// them.
 std::string first_foreign_error(const std::string& output, const Workspace& workspace) {
-  static const RE2 next_error(R"((?m)^(error: (?:could not compile `([^` ]+)`)?.*))");
+  static const RE2 next_error(R"((?m)^(error: (?:could not compile `([^` ]+)`|failed to run custom build command|)"
+                              R"(rustc \S+ is not supported|package .* requires rustc).*))");
   re2::StringPiece rest(output);
   for (std::string line, package; RE2::FindAndConsume(&rest, next_error, &line, &package);) {
     const auto is_it = [&](const auto& own) { return value_at(own.second, {"package", "name"}) == package; };
-    if (!line.contains(k_stub_error) && std::ranges::none_of(workspace.manifests, is_it)) return line;
+    if (std::ranges::none_of(workspace.manifests, is_it)) return line;
   }
   return "";
 }

@@ -51,7 +51,7 @@ std::vector<std::string> deciding_options(const std::string& words) {
 }  // namespace
 
 std::map<std::string, std::string> stub_files(const Workspace& workspace, const source::Tree& top) {
-  const std::string stub_source = fmt::format("compile_error!(\"{}\");\n", k_stub_error);
+  const std::string stub_source = "compile_error!(\"a stub of Proofgate's\");\n";
   std::map<std::string, std::string> files;
   for (const auto& entry : workspace.manifests) {
     const std::string& folder = entry.first;

@@ -4,9 +4,6 @@
 
 namespace proofgate::ecosystems::rust {
 
-// What each stub's compilation fails with.
-constexpr std::string_view k_stub_error = "a stub of Proofgate's";
-
 // From paths to content: manifests that have the workspace's dependencies, and sources that do not compile. So no
 // build of a stub exists that Cargo could take for the real crate's, whatever the files' times say.
 std::map<std::string, std::string> stub_files(const Workspace& workspace, const source::Tree& top);
