@@ -67,8 +67,8 @@ std::string Finding::message() const {
              "only by copying it, as mv does.";
     case FindingCode::dependencies_unpinned:
       return fmt::format(
-          "No lockfile pins the dependencies{}, so they were resolved as of the commit's date. The receipt signs what "
-          "was resolved; commit a lockfile to choose it yourself.",
+          "No lockfile pins the dependencies{}, so they were resolved as of the commit's date where that could be "
+          "done. The receipt signs what was resolved; commit a lockfile to choose it yourself.",
           list);
     case FindingCode::no_tests_ran:
       break;
