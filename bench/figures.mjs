@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
@@ -50,4 +51,16 @@ export async function race(count, contenders) {
 export function reportRace(name, ours, theirs, allowed) {
   const figure = `${Math.round(ours)} ms against ${Math.round(theirs)} ms, ratio ${(ours / theirs).toFixed(2)}`;
   report(`${name}, at most ${Math.round(allowed)} ms`, figure, ours <= allowed);
+}
+
+/** Waits for a Proofgate that must succeed, and reports its own process's peak resident memory. */
+export async function reportMemory(name, child) {
+  let peak = 0;
+  const sampler = setInterval(() => {
+    if (child.exitCode === null) peak = memoryBytes(child.pid, "VmHWM") || peak;
+  }, 5);
+  const { code, stdout } = await child.done;
+  clearInterval(sampler);
+  assert.equal(code, 0, stdout);
+  report(`Peak memory, ${name}, under 100 MB`, `${Math.round(peak / 1e6)} MB`, peak < 100e6);
 }

@@ -1,12 +1,11 @@
 // Proofgate's verify beside the plain commands, on bench/project. Usage: node bench/verify.mjs [ROUNDS]
-import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Proofgate } from "../tests/e2e/support/proofgate.mjs";
 import { commit, repository } from "../tests/e2e/support/repository.mjs";
 import { scratchFolder } from "../tests/e2e/support/scratch.mjs";
-import { memoryBytes, race, report, reportRace } from "./figures.mjs";
+import { race, reportMemory, reportRace } from "./figures.mjs";
 
 const rounds = Number(process.argv[2] ?? 3);
 const source = scratchFolder("project");
@@ -53,27 +52,14 @@ const [warm, alone] = await race(3 * rounds, [
 ]);
 reportRace("A new commit, against its scripts alone", warm, alone, 1.05 * alone);
 
-/** The peak resident memory of Proofgate's own process, in MB. */
-async function reportMemory(name) {
-  const child = proofgate.start(["verify", source]);
-  let peak = 0;
-  const sampler = setInterval(() => {
-    if (child.exitCode === null) peak = memoryBytes(child.pid, "VmHWM") || peak;
-  }, 5);
-  const { code, stdout } = await child.done;
-  clearInterval(sampler);
-  assert.equal(code, 0, stdout);
-  report(`Peak memory, ${name}, under 100 MB`, `${Math.round(peak / 1e6)} MB`, peak < 100e6);
-}
-
 proofgate = new Proofgate();
-await reportMemory("empty caches");
+await reportMemory("empty caches", proofgate.start(["verify", source]));
 commit(source, { "package.json": { ...manifest, scripts: { test: "yes 'a line of output, token=abc' | head -c 60000000" } } });
-await reportMemory("60 MB of output");
+await reportMemory("60 MB of output", proofgate.start(["verify", source]));
 
 // The added entries are for another platform: all are read and rewritten, and none is downloaded.
 for (const [path, entry] of Object.entries(lockfile.packages).slice(1)) {
   for (let copy = 1; copy < 10; copy++) lockfile.packages[`${path}-${copy}`] = { ...entry, optional: true, os: ["aix"] };
 }
 commit(source, { "package.json": manifest, "package-lock.json": lockfile });
-await reportMemory("ten times the lockfile");
+await reportMemory("ten times the lockfile", proofgate.start(["verify", source]));
