@@ -5,7 +5,9 @@
 #include "base/text.hpp"
 #include "gate/judges/judge_client.hpp"
 #include "sandbox/diagnosis.hpp"
+#include "supply/browser/browser.hpp"
 #include "supply/cache_health.hpp"
+#include "supply/services/services.hpp"
 
 namespace proofgate::app {
 namespace {
@@ -28,6 +30,17 @@ Diagnosis diagnose_cache(const base::Cache& cache) {
           fmt::format("entries that are damaged or have no checksum: {}, such as {}", damaged.size(),
                       damaged.front().string()),
           "`proofgate gc` removes them. A run makes those that it needs anew."};
+}
+
+// Few projects need them, so none is missed until one does.
+void diagnose_services(const supply::Context& context, std::vector<Diagnosis>& found) {
+  for (const supply::ServiceKind& kind : supply::service_kinds()) {
+    found.push_back(
+        {kind.name, Health::ok, kind.describe(context).value_or("none, for recipes that name it. " + kind.remedy())});
+  }
+  found.push_back(
+      {"browser", Health::ok,
+       supply::find_chromium().value_or(fmt::format("none, for tests that need one. {}", supply::k_chromium_remedy))});
 }
 
 // A judge's fault makes decisions REVIEW and stops no run, so it is a warning.
@@ -97,6 +110,7 @@ std::vector<Diagnosis> diagnose(Application& application) {
       found.push_back({ecosystem->name(), Health::broken, failure.what()});
     }
   }
+  diagnose_services({host.cache, host.limits, host.secrets, deadline}, found);
   return found;
 }
 

@@ -1,6 +1,7 @@
 #include "ecosystems/pattern_project.hpp"
 
 #include "base/text.hpp"
+#include "ecosystems/output_reader.hpp"
 #include "ecosystems/test_suite.hpp"
 #include "evidence/reason.hpp"
 
@@ -9,10 +10,6 @@ namespace {
 
 // What a shell exits with when it finds no such program.
 constexpr int k_program_not_found = 127;
-
-class NoReader final : public OutputReader {
-  void read_line(std::string_view /*line*/) override {}
-};
 
 }  // namespace
 
@@ -54,8 +51,8 @@ void PatternProject::require_tools_of(const Script& script, int exit_code) const
       base::head(script.title, 200), sandbox::k_system_path);
 }
 
-std::unique_ptr<OutputReader> PatternProject::output_reader(evidence::Observations& /*observations*/) const {
-  return std::make_unique<NoReader>();
+std::unique_ptr<OutputReader> PatternProject::output_reader(evidence::Observations& observations) const {
+  return make_output_reader(observations);
 }
 
 bool PatternProject::is_tool_cache(std::string_view path) const { return RE2::PartialMatch(path, skill_.tool_cache); }

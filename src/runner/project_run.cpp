@@ -58,7 +58,12 @@ bool ProjectRun::install() {
   record_.checks.start(CheckId::install);
   for (const evidence::Finding& finding : project_.findings()) record_.observations.note(finding);
   ecosystems::Installation installation = project_.provide_dependencies();
-  if (installation.dependencies) add_dependencies(std::move(*installation.dependencies), record_);
+  if (installation.dependencies) {
+    browser_ = supply::Browser(installation.dependencies->packages);
+    add_dependencies(std::move(*installation.dependencies), record_);
+  }
+  browser_.add_to(installation.layout);
+  services_.add_to(installation.layout);
   if (borrowed_ != nullptr)
     add_graft_files(borrowed_->graft, borrowed_->tree, installation.checkout, installation.layout);
   add_checkout_files(installation.checkout, tree_, installation.layout);
@@ -67,6 +72,7 @@ bool ProjectRun::install() {
   if (borrowed_ != nullptr) graft_tests(borrowed_->tree, borrowed_->graft.removed, *sandbox_, context_.deadline);
   build_output_.emplace(sandbox_->work_folder(), project_);
 
+  browser_.link_builds(*sandbox_, context_.deadline);
   run_dependency_scripts();
   const PhaseResult lifecycle = run_phase(Phase::lifecycle);
   record_.checks.end(lifecycle.failed() ? Outcome::failed : Outcome::passed,
@@ -97,6 +103,7 @@ bool ProjectRun::test() {
   } else {
     note_meddling(changes_, project_, tree_, record_.observations);
   }
+  browser_.link_builds(*sandbox_, context_.deadline);
   const auto& counts = record_.observations.tests;
   const std::int64_t failed_before = counts ? counts->failed : 0;
   const PhaseResult test = run_phase(Phase::test);
@@ -131,10 +138,13 @@ void ProjectRun::run_dependency_scripts() {
 
 ProjectRun::PhaseResult ProjectRun::run_phase(Phase phase) {
   const sandbox::Sandbox::Stage stage(*sandbox_);
+  std::vector<Script> scripts = project_.scripts(phase);
+  const bool has_services = phase >= Phase::build && !scripts.empty();
+  if (has_services) services_.start(*sandbox_);
   PhaseResult result;
   const bool goes_on = tests_go_on_ && phase == Phase::test;
   std::string output;
-  for (Script& script : project_.scripts(phase)) {
+  for (Script& script : scripts) {
     if (goes_on) script.job = going_on_after_failures(std::move(script.job));
     const int exit_code = run_script(script, phase);
     if (result.failed()) continue;
@@ -144,6 +154,8 @@ ProjectRun::PhaseResult ProjectRun::run_phase(Phase phase) {
     if (!script.title.empty()) result.summary += fmt::format("> {}\n", base::head(script.title, 300));
     if (result.failed() && !goes_on) break;
   }
+  if (result.failed()) require_browser();
+  if (has_services && phase != Phase::test) services_.stop(*sandbox_);
   result.summary = std::string(base::head(result.summary, 600));
   result.summary += base::tail(output, evidence::k_max_summary_units - base::utf16_length(result.summary));
   return result;
@@ -151,13 +163,26 @@ ProjectRun::PhaseResult ProjectRun::run_phase(Phase phase) {
 
 int ProjectRun::run_script(const Script& script, Phase phase) {
   if (!script.title.empty()) record_.transcript.note("> " + script.title);
+  sandbox::Job job = script.job;
+  job.environment.merge(services_.variables());
+  job.environment.merge(browser_.variables());
   const auto reader = project_.output_reader(record_.observations);
   const int exit_code = phase == Phase::test
-                            ? record_.tally.record(*sandbox_, script.job, project_, *reader, context_.deadline)
-                            : record_.transcript.record(*sandbox_, script.job, *reader, context_.deadline);
+                            ? record_.tally.record(*sandbox_, job, project_, *reader, context_.deadline)
+                            : record_.transcript.record(*sandbox_, job, *reader, context_.deadline);
   if (is_killed_exit(exit_code)) context_.deadline.sleep(std::chrono::seconds(1));
   if (exit_code != 0) project_.require_tools_of(script, exit_code);
   return exit_code;
+}
+
+void ProjectRun::require_browser() const {
+  const auto asks_for_it = [](const evidence::Finding& finding) {
+    return finding.code == FindingCode::browser_missing &&
+           base::contains(finding.subjects, evidence::k_offered_browser);
+  };
+  if (!browser_.is_missing() || std::ranges::none_of(record_.observations.findings, asks_for_it)) return;
+  throw evidence::Inconclusive(evidence::Reason::runtime_unavailable,
+                               "A script needs Chromium, which this machine lacks. {}", supply::k_chromium_remedy);
 }
 
 void ProjectRun::note_control(Control control, const char* check_id) {

@@ -3,6 +3,8 @@
 #include "runner/build_output.hpp"
 #include "runner/checklist.hpp"
 #include "runner/test_tally.hpp"
+#include "supply/browser/browser.hpp"
+#include "supply/services/services.hpp"
 
 namespace proofgate::runner {
 
@@ -23,9 +25,14 @@ struct BorrowedTests {
 // Installs, builds and tests one project, in a sandbox of its own that holds the whole commit.
 class ProjectRun {
  public:
-  ProjectRun(ecosystems::Project& project, const source::Tree& tree, const BorrowedTests* borrowed,
-             const supply::Context& context, RunRecord record)
-      : project_(project), tree_(tree), borrowed_(borrowed), context_(context), record_(record) {}
+  ProjectRun(ecosystems::Project& project, const std::set<std::string>& services, const source::Tree& tree,
+             const BorrowedTests* borrowed, const supply::Context& context, RunRecord record)
+      : project_(project),
+        tree_(tree),
+        borrowed_(borrowed),
+        context_(context),
+        record_(record),
+        services_(services, context) {}
   ProjectRun(const ProjectRun&) = delete;
   ProjectRun& operator=(const ProjectRun&) = delete;
   ~ProjectRun();
@@ -55,6 +62,7 @@ class ProjectRun {
   // The first script that fails decides.
   PhaseResult run_phase(ecosystems::Phase phase);
   int run_script(const ecosystems::Script& script, ecosystems::Phase phase);
+  void require_browser() const;
   void note_control(evidence::Control control, const char* check_id);
 
   ecosystems::Project& project_;
@@ -62,6 +70,8 @@ class ProjectRun {
   const BorrowedTests* borrowed_;
   const supply::Context& context_;
   RunRecord record_;
+  supply::Services services_;
+  supply::Browser browser_;
   std::optional<sandbox::Sandbox> sandbox_;
   std::optional<BuildOutputWatch> build_output_;
   WorkChanges changes_;

@@ -4,6 +4,7 @@
 #include "config/settings_table.hpp"
 #include "evidence/reason.hpp"
 #include "signing/canonical_json.hpp"
+#include "supply/services/services.hpp"
 
 namespace proofgate::runner {
 namespace {
@@ -21,14 +22,27 @@ std::optional<std::string> read_shell_text(const config::SettingsTable& table, s
   return text;
 }
 
+std::set<std::string> read_services(const config::SettingsTable& table) {
+  std::vector<std::string> offered;
+  std::ranges::transform(supply::service_kinds(), std::back_inserter(offered), &supply::ServiceKind::name);
+  std::set<std::string> names;
+  for (const std::string& name : table.texts("services")) {
+    if (base::contains(offered, *names.insert(base::ascii_lower(base::trim(name))).first)) continue;
+    table.fail("services", fmt::format(R"(names "{}", and there are only "{}")", base::head(name, 100),
+                                       fmt::join(offered, R"(" and ")")));
+  }
+  return names;
+}
+
 RecipeEntry read_recipe_entry(const config::SettingsTable& table) {
-  table.allow_only({"path", "ecosystem", "build", "test", "env"});
+  table.allow_only({"path", "ecosystem", "build", "test", "env", "services"});
   const auto path = table.text("path");
   const auto folder = path ? source::read_folder(*path) : std::nullopt;
   if (!folder) table.fail("path", R"(must be a folder of the repository, such as "." or "backend")");
   RecipeEntry entry{
       *folder, table.text("ecosystem"), {read_shell_text(table, "build"), read_shell_text(table, "test")}};
   if (entry.ecosystem) entry.ecosystem = base::ascii_lower(*entry.ecosystem);
+  entry.commands.services = read_services(table);
   const config::SettingsTable variables = table.table("env");
   for (const std::string& name : variables.keys()) {
     if (!RE2::FullMatch(name, R"([A-Za-z_]\w*)"))
@@ -65,7 +79,9 @@ Recipe with_builds_of(const Recipe& own, Recipe other) {
   for (RecipeEntry& entry : other) {
     const auto same = std::ranges::find_if(
         own, [&](const RecipeEntry& each) { return each.folder == entry.folder && each.ecosystem == entry.ecosystem; });
-    if (same != own.end()) entry.commands.build = same->commands.build;
+    if (same == own.end()) continue;
+    entry.commands.build = same->commands.build;
+    entry.commands.services.insert(same->commands.services.begin(), same->commands.services.end());
   }
   return other;
 }
@@ -78,6 +94,8 @@ std::string recipe_hash(const Recipe& recipe) {
                        {"build", base::or_null(commands.build)},
                        {"test", base::or_null(commands.test)},
                        {"env", commands.environment}});
+    // A recipe without any keeps the hash that it had before there were services.
+    if (!commands.services.empty()) entries.back()["services"] = commands.services;
   }
   return signing::canonical_hash(entries);
 }

@@ -10,6 +10,7 @@
 #include "runner/project_run.hpp"
 #include "runner/whole_commit.hpp"
 #include "source/refs.hpp"
+#include "supply/system.hpp"
 
 namespace proofgate::runner {
 namespace {
@@ -21,11 +22,16 @@ using evidence::Reason;
 
 using Projects = std::vector<std::unique_ptr<ecosystems::Project>>;
 
-ecosystems::Runtime provide_runtimes(const Projects& projects, const supply::Context& context) {
+ecosystems::Runtime provide_runtimes(const Plan& plan, const Projects& projects, const supply::Context& context) {
   std::vector<std::string> digests;
   std::vector<std::string> descriptions;
-  for (const auto& project : projects) {
-    auto [digest, description] = project->provide_runtime(context);
+  for (std::size_t at = 0; at < projects.size(); ++at) {
+    const std::string services = supply::Services(plan.to_run()[at].commands.services, context).description();
+    auto [digest, description] = projects[at]->provide_runtime(context);
+    if (!services.empty()) {
+      digest = supply::runtime_digest(digest + services, context.cache);
+      description += ", with " + services;
+    }
     digests.push_back(std::move(digest));
     if (!base::contains(descriptions, description)) descriptions.push_back(std::move(description));
   }
@@ -148,7 +154,7 @@ class Run {
   void prepare_sandbox() {
     checks_.start(CheckId::sandbox);
     const std::string limits = probe_sandbox(host_, deadline_);
-    const ecosystems::Runtime runtime = provide_runtimes(projects_, context_);
+    const ecosystems::Runtime runtime = provide_runtimes(*plan_, projects_, context_);
     if (const auto& required = assignment_.required_runtime_digest; required && *required != runtime.digest) {
       throw RuntimeMismatch(fmt::format("The runtime for this commit is {}, not {}.", runtime.digest, *required));
     }
@@ -169,7 +175,8 @@ class Run {
         transcript_.note("Project: " + project.text());
       }
       const auto counts_before = observations.tests;
-      const bool passed = ProjectRun(*projects_[at], *tree_, other_tree_ ? &borrowed_[at] : nullptr, context_,
+      const bool passed = ProjectRun(*projects_[at], plan_->to_run()[at].commands.services, *tree_,
+                                     other_tree_ ? &borrowed_[at] : nullptr, context_,
                                      {checks_, transcript_, tally_, result_.report, observations})
                               .execute(assignment_.trial.has_value());
       project.outcome = checks_.project_outcome();
@@ -253,7 +260,7 @@ Verification verify(const Assignment& assignment, const Host& host, Observer& ob
 
 ecosystems::Runtime runtime_for(const Plan& plan, const Host& host, const base::Deadline& deadline) {
   const supply::Context context{host.cache, host.limits, host.secrets, deadline, [](auto) {}, [](const auto&) {}};
-  return provide_runtimes(plan.open(), context);
+  return provide_runtimes(plan, plan.open(), context);
 }
 
 std::string probe_sandbox(const Host& host, const base::Deadline& deadline) {

@@ -1,1 +1,5 @@
 proofgate_module(supply USES sandbox source)
+proofgate_embed(supply postgresql_service services/postgresql.sh)
+proofgate_embed(supply redis_service services/redis.sh)
+proofgate_embed(supply chromium_wrapper browser/chromium.sh)
+proofgate_embed(supply playwright_builds browser/playwright.sh)

@@ -1,5 +1,5 @@
 #include "base/text.hpp"
-#include "ecosystems/javascript/output_reader.hpp"
+#include "ecosystems/output_reader.hpp"
 #include "evidence/bundle_redaction.hpp"
 #include "evidence/redaction.hpp"
 #include "results/text_reader.hpp"

@@ -7,7 +7,7 @@ namespace proofgate::app {
 namespace {
 
 constexpr const char* k_recipe_heading =
-    "# What `proofgate verify` runs. Beside `path`, a project may have `build`, `test` and `env`.\n";
+    "# What `proofgate verify` runs. Beside `path`, a project may have `build`, `test`, `env` and `services`.\n";
 
 std::string command_lines(const ecosystems::Commands& commands, const char* prefix) {
   std::string text;

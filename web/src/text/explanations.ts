@@ -4,7 +4,7 @@ const explanations: Record<string, string> = {
   // Why a run is inconclusive.
   REF_NOT_FOUND: "The repository has no such branch, tag or commit.",
   SOURCE_UNAVAILABLE: "The repository could not be fetched.",
-  SUBMODULES_UNSUPPORTED: "The repository has submodules, which cannot be verified.",
+  SUBMODULES_UNSUPPORTED: "A submodule is on another host than GitHub, or cannot be found.",
   GIT_LFS_UNSUPPORTED: "The repository uses Git LFS, which cannot be verified.",
   NO_SUPPORTED_SKILL: "This is not a kind of project that Proofgate verifies.",
   UNSUPPORTED_PACKAGE_MANAGER: "The project's package manager is not supported.",
