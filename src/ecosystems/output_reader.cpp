@@ -35,7 +35,7 @@ class LackReader final : public OutputReader {
 
   void read_line(std::string_view line) override {
     line = line.substr(0, 1000);
-    if (mentions(line, {"not found", "ENOENT", "No such file", "o such command"})) read_missing_program(line);
+    if (mentions(line, {"not found", "ENOENT", "No such file"})) read_missing_program(line);
     if (mentions(line, {"hrom", "CHROME", "rowser", "xecutable", "irefox", "Cypress"})) read_missing_browser(line);
     if (mentions(line, {"efused", "REFUSED", "onnect", "t reach"})) read_refused_connection(line);
     if (mentions(line, {"ocker", "container", "server API"})) read_missing_docker(line);
@@ -46,13 +46,11 @@ class LackReader final : public OutputReader {
 
  private:
   void read_missing_program(std::string_view line) {
-    static const std::array<RE2, 6> complaints{
-        R"(: (?:line )?\d+: (?:exec: )?([^\s:]+): (?:command )?not found$)",
-        R"(\bspawn(?:Sync)? (\S+) ENOENT)",
+    static const std::array<RE2, 5> complaints{
+        R"(: (?:line )?\d+: (?:exec: )?([^\s:]+): (?:command )?not found$)", R"(\bspawn(?:Sync)? (\S+) ENOENT)",
         R"(\benv: ['‘]([^'’]+)['’]: No such file)",
         R"(^g?make(?:\[\d+\])?: ([^\s:./]+): (?:No such file|Command not found))",
-        R"re(\bexec: \\?"([^"\\]+)\\?": executable file not found)re",
-        R"(^error: (?:linker|no such command:) `([^`]+)`)"};
+        R"re(\bexec: \\?"([^"\\]+)\\?": executable file not found)re"};
     // Python has the same words for any file.
     static const RE2 by_python(R"(FileNotFoundError: \[Errno 2\] No such file or directory: '([^']+)')");
     std::string program;

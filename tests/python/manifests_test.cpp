@@ -124,12 +124,15 @@ TEST_F(PythonManifests, FollowAPathBesideTheProject) {
 TEST_F(PythonManifests, LetOnlyPlainRequirementsThrough) {
   EXPECT_EQ(needed({{"requirements.txt", "--no-binary b\n-f /x\n-r requirements.txt\nb --config-settings=x=y # c\n"}}),
             "b | pytest");
-  for (const char* line : {"git+https://me:secret@example.invalid/b.git#egg=b", "b @ https://example.invalid/b.zip",
+  for (const char* line : {"https://me:secret@example.invalid/b.zip", "b @ https://example.invalid/b.zip",
                            "b-1.0.tar.gz", "-e ../outside", "/etc"}) {
     const std::string message = refusal({{"requirements.txt", line}});
     EXPECT_THAT(message, testing::StartsWith("NON_REGISTRY_DEPENDENCY requirements.txt takes")) << line;
     EXPECT_FALSE(message.contains("secret"));
   }
+  EXPECT_THAT(refusal({{"requirements.txt", "git+https://me:secret@example.invalid/b.git#egg=b"}}),
+              testing::StartsWith("NON_REGISTRY_DEPENDENCY b comes from https://example.invalid/b.git,"));
+  EXPECT_EQ(refusal({{"requirements.txt", "-e git+ssh://git@github.com/acme/b.git@v1#egg=b"}}), "none");
   for (const char* line : {"b = 1", "two words", "b ; ${HOME}"})
     EXPECT_THAT(refusal({{"requirements.txt", line}}), HasSubstr("which is no requirement")) << line;
   EXPECT_THAT(refusal({{"pyproject.toml", "[project]\ndependencies = [\"b ; x\\n--no-binary b\"]"}}),

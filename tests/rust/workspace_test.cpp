@@ -84,7 +84,7 @@ TEST_F(CargoWorkspaces, AreRefusedWithTheCause) {
   EXPECT_THAT(refusal({{"Cargo.toml", "dependencies.a.path = '../a'"}}),
               HasSubstr("NON_REGISTRY_DEPENDENCY The dependency a is at ../a"));
   EXPECT_THAT(refusal({{"Cargo.toml", "dependencies.a.git = 'https://u:pw@example.invalid/a'"}}),
-              HasSubstr("git repository https://example.invalid/a"));
+              HasSubstr("comes from https://example.invalid/a"));
 }
 
 TEST_F(CargoWorkspaces, LoseTheSettingsThatStartProgramsOrRedirect) {

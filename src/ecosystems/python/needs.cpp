@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "ecosystems/python/manifests/dependency_sets.hpp"
+#include "ecosystems/python/manifests/git_source.hpp"
 #include "ecosystems/python/skill.hpp"
 #include "evidence/reason.hpp"
 
@@ -59,7 +60,13 @@ class NeedsFinder {
     if (needs_pytest && !names_package(all(), "pytest")) add({.name = "pytest"}, needs_.added);
     note_dropped_indexes();
     // An inspection gives the refusals too.
-    requirement_lines(all());
+    for (const Requirement& each : all()) {
+      if (each.is_from_git()) {
+        GitSource::read(each, manifests_.files().tree());
+      } else {
+        each.line();
+      }
+    }
     return std::move(needs_);
   }
 

@@ -2,6 +2,8 @@
 
 #include <re2/re2.h>
 
+#include "ecosystems/output_reader.hpp"
+
 namespace proofgate::ecosystems::python {
 namespace {
 
@@ -15,21 +17,16 @@ class PythonOutputReader final : public OutputReader {
   void read_line(std::string_view line) override {
     static const RE2 no_module(R"(ModuleNotFoundError: No module named '(\w+)')");
     static const RE2 no_plugin(R"(pytest.*: error: unrecognized arguments: (-[\w-]+))");
-    static const RE2 no_program(
-        R"(command '(\S+)' failed: No such file|fatal error: (\S+\.h): No such file|: \d+: (\S+): not found$)");
-    static const RE2 low_coverage("Required test coverage of .* not reached|Coverage failure: total");
+    static const RE2 no_program(R"(command '(\S+)' failed: No such file|fatal error: (\S+\.h): No such file)");
+    general_->read_line(line);
     line = line.substr(0, 1000);
     std::string name;
     if (line.contains("No module") && RE2::PartialMatch(line, no_module, &name) && !is_own_module(name))
       observations_.note(FindingCode::module_missing, name);
     if (line.contains("unrecognized") && RE2::PartialMatch(line, no_plugin, &name))
       observations_.note(FindingCode::module_missing, "the pytest plugin for " + name);
-    if (std::string header, program; (line.contains("No such file") || line.ends_with("not found")) &&
-                                     RE2::PartialMatch(line, no_program, &name, &header, &program))
-      observations_.note(FindingCode::program_missing, name + header + program);
-    if (line.contains("overage") && RE2::PartialMatch(line, low_coverage))
-      observations_.note(FindingCode::coverage_too_low);
-    if (line.contains("Executable doesn't exist at")) observations_.note(FindingCode::browser_missing);
+    if (std::string header; line.contains("No such file") && RE2::PartialMatch(line, no_program, &name, &header))
+      observations_.note(FindingCode::program_missing, name + header);
   }
 
  private:
@@ -41,6 +38,7 @@ class PythonOutputReader final : public OutputReader {
 
   const source::Tree& tree_;
   evidence::Observations& observations_;
+  std::unique_ptr<OutputReader> general_ = ecosystems::make_output_reader(observations_);
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "ecosystems/pattern_project.hpp"
 #include "ecosystems/python/output_reader.hpp"
 #include "ecosystems/python/packages/backend.hpp"
+#include "ecosystems/python/packages/git_wheels.hpp"
 #include "ecosystems/python/packages/pins.hpp"
 #include "ecosystems/python/python.hpp"
 #include "ecosystems/python/python_pin.hpp"
@@ -60,6 +61,9 @@ class PythonProject final : public PatternProject {
                        context);
     const auto& lock = manifests_.lock();
     installer_.emplace(*toolchain_, context, day_, lock ? lock->sha256 : day_text());
+    installer_->with_wheels = [this](Requirements requirements) {
+      return git_.provide(std::move(requirements), *installer_);
+    };
     return {supply::runtime_digest(toolchain_->identity(), context.cache), toolchain_->describe()};
   }
 
@@ -71,8 +75,9 @@ class PythonProject final : public PatternProject {
 
   Installation provide_dependencies() override {
     find_own_needs([&](Package& package) { learn_dependencies(package, tree().top(), *installer_); });
-    const Requirements pins = find_pins(needs_, manifests_, day_text(), *installer_);
+    const Requirements found = find_pins(needs_, manifests_, day_text(), *installer_);
     const bool passed_over_date = installer_->passed_over_date();
+    const Requirements pins = git_.provide(found, *installer_);
     environment_.emplace(installer_->install(pins));
     Installation installation;
     environment_->layer.put_under(installation.layout, installer_->context());
@@ -87,7 +92,9 @@ class PythonProject final : public PatternProject {
     }
     installation.description = fmt::format("{} packages from {}{}", dependencies.packages.size(), dependencies.lockfile,
                                            environment_->layer.was_cached ? ", cached" : "");
-    if (!dependencies.downloads.empty()) installation.dependencies = std::move(dependencies);
+    git_.sign_in(dependencies);
+    if (!dependencies.downloads.empty() || !dependencies.commits.empty())
+      installation.dependencies = std::move(dependencies);
     return installation;
   }
 
@@ -149,7 +156,11 @@ class PythonProject final : public PatternProject {
     evidence::Dependencies dependencies{.lockfile = manifests_text(), .downloads = environment_->downloads()};
     for (const auto& [name, version] : environment_->packages()) {
       dependencies.packages.insert(fmt::format("{}@{}", name, version));
-      dependencies.is_pinned = dependencies.is_pinned && is_pinned_by_commit(name, needs_, lock);
+      const auto is_its_wheel = [&, &package = name](const Requirement& pin) {
+        return pin.name == package && !pin.wheel.empty();
+      };
+      dependencies.is_pinned = dependencies.is_pinned &&
+                               (is_pinned_by_commit(name, needs_, lock) || std::ranges::any_of(pins, is_its_wheel));
     }
     dependencies.lockfile_sha256 =
         lock && dependencies.is_pinned ? lock->sha256 : base::sha256_hex(requirement_lines(pins));
@@ -190,6 +201,7 @@ class PythonProject final : public PatternProject {
   }
 
   Manifests manifests_;
+  GitWheels git_{tree(), manifests_.lock()};
   std::chrono::sys_days day_;
   supply::ToolPin pin_;
   TestCommand tests_;

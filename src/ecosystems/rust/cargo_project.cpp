@@ -26,7 +26,7 @@ class CargoProject final : public PatternProject {
     if (const auto& refusal = workspace_.refusal) throw Inconclusive(refusal->reason(), "{}", refusal->what());
     if (auto text = top().read(workspace_.lockfile_path()))
       lockfile_ = read_lockfile(std::move(*text), workspace_.lockfile_path());
-    refuse_git_dependencies(workspace_, lockfile_);
+    git_dependencies_of(workspace_, lockfile_, top());
   }
 
   TestGraft take_tests_from(const source::Tree& other) override {
@@ -147,7 +147,8 @@ class CargoProject final : public PatternProject {
   }
 
   void fetch_and_compile(Installation& installation) {
-    const Fetcher fetcher(workspace_, top(), toolchain_, *context_);
+    supply::GitDependencies git(git_dependencies_of(workspace_, lockfile_, top()), *context_);
+    const Fetcher fetcher(workspace_, top(), toolchain_, git, *context_);
     const bool is_locked = lockfile_ && !needs_resolution_;
     const Resolution resolution =
         is_locked ? Resolution{*lockfile_}
@@ -159,6 +160,7 @@ class CargoProject final : public PatternProject {
     evidence::Dependencies& dependencies = installation.dependencies.emplace(dependencies_in(lockfile));
     dependencies.downloads = layer_.downloads;
     dependencies.is_pinned = lockfile.packages.empty() || (lockfile_ && lockfile_->packages == lockfile.packages);
+    git.sign_in(dependencies);
     if (!lockfile_) dependencies.lockfile = path_below(workspace_.root, k_manifest_name);
     installation.description = fmt::format("{} crates {}{}", lockfile.packages.size(),
                                            dependencies.is_pinned ? "from " + dependencies.lockfile

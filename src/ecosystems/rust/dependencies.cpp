@@ -5,7 +5,6 @@
 #include "ecosystems/rust/settings.hpp"
 #include "ecosystems/rust/skill.hpp"
 #include "ecosystems/rust/toml.hpp"
-#include "supply/address.hpp"
 #include "supply/system.hpp"
 
 namespace proofgate::ecosystems::rust {
@@ -70,13 +69,21 @@ void remove_from_work_folder(const std::set<std::string>& paths, supply::LayerDr
 
 }  // namespace
 
-void refuse_git_dependencies(const Workspace& workspace, const std::optional<Lockfile>& lockfile) {
-  const auto& found = lockfile ? lockfile->git_dependencies : workspace.git_dependencies;
-  if (found.empty() || workspace.is_vendored()) return;
-  throw Inconclusive(Reason::non_registry_dependency,
-                     "The dependency {} comes from the git repository {}. Take it from a registry, or commit it with "
-                     "`cargo vendor`.",
-                     found.begin()->first, supply::address_to_show(found.begin()->second));
+std::vector<supply::GitDependency> git_dependencies_of(const Workspace& workspace,
+                                                       const std::optional<Lockfile>& lockfile,
+                                                       const source::Tree& tree) {
+  static const RE2 parts(R"(([^?#]*)(?:\?\w+=([^#]*))?(?:#(.*))?)");
+  std::vector<supply::GitDependency> found;
+  if (workspace.is_vendored()) return found;
+  for (const auto& [source, name] : lockfile ? lockfile->git_dependencies : workspace.git_dependencies) {
+    std::string address = source;
+    std::string ref;
+    std::string commit;
+    RE2::FullMatch(source, parts, &address, &ref, &commit);
+    RE2::GlobalReplace(&ref, "%2[Ff]", "/");
+    found.push_back(supply::GitDependency::read(name, address, ref, commit, tree));
+  }
+  return found;
 }
 
 Resolution resolve(const Workspace& workspace, const std::optional<Lockfile>& start, const Fetcher& fetcher,

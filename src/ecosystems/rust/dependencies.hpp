@@ -5,8 +5,10 @@
 
 namespace proofgate::ecosystems::rust {
 
-// Throws evidence::Inconclusive if there is one.
-void refuse_git_dependencies(const Workspace& workspace, const std::optional<Lockfile>& lockfile);
+// Throws evidence::Inconclusive for one that is not on GitHub.
+std::vector<supply::GitDependency> git_dependencies_of(const Workspace& workspace,
+                                                       const std::optional<Lockfile>& lockfile,
+                                                       const source::Tree& tree);
 
 struct Resolution {
   Lockfile lockfile;

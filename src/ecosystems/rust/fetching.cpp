@@ -43,9 +43,10 @@ OperatorSettings registries_for(const Workspace& workspace) {
 std::string in_work_folder(std::string_view path) { return path_below(sandbox::k_work_folder, path); }
 
 Fetcher::Fetcher(const Workspace& workspace, const source::Tree& top, const Toolchain& toolchain,
-                 const supply::Context& context)
+                 supply::GitDependencies& git, const supply::Context& context)
     : folder_(workspace.root),
       toolchain_(toolchain),
+      git_(git),
       context_(context),
       files_(stub_files(workspace, top)),
       operator_(registries_for(workspace)) {
@@ -60,11 +61,13 @@ Json Fetcher::inputs() const {
           {"toolchain", toolchain_.tool.identity},
           {"folder", folder_},
           {"files", files_},
+          {"git", git_.identity()},
           {"registries", registries}};
 }
 
 void Fetcher::prepare(supply::LayerDraft& draft) const {
   toolchain_.tool.add_to(draft.layout);
+  git_.offer(draft.layout);
   draft.write(Toolchain::variables().at("CARGO_HOME") + "/config.toml", gateway_settings(operator_.registries));
   for (const auto& [path, content] : files_) draft.write(in_work_folder(path), content);
 }
@@ -103,7 +106,8 @@ sandbox::Captured Fetcher::fetch(supply::LayerDraft& draft, std::vector<std::str
   arguments.insert(arguments.begin(), toolchain_program("cargo"));
   variables.merge(Toolchain::variables());
   // The gateway retries, and it sends nothing until it has the whole file.
-  variables.insert({{"CARGO_NET_RETRY", "0"}, {"CARGO_HTTP_TIMEOUT", "3600"}});
+  variables.insert(
+      {{"CARGO_NET_RETRY", "0"}, {"CARGO_HTTP_TIMEOUT", "3600"}, {"CARGO_NET_GIT_FETCH_WITH_CLI", "true"}});
   return draft.fetch({std::move(arguments), std::move(variables), folder_}, offered);
 }
 

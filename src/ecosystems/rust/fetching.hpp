@@ -2,6 +2,7 @@
 
 #include "ecosystems/rust/operator_settings.hpp"
 #include "ecosystems/rust/toolchain.hpp"
+#include "supply/git_dependencies.hpp"
 #include "supply/layer.hpp"
 
 namespace proofgate::ecosystems::rust {
@@ -10,7 +11,7 @@ namespace proofgate::ecosystems::rust {
 class Fetcher {
  public:
   // Throws evidence::Inconclusive for dependencies that no registry of the operator's has.
-  Fetcher(const Workspace& workspace, const source::Tree& top, const Toolchain& toolchain,
+  Fetcher(const Workspace& workspace, const source::Tree& top, const Toolchain& toolchain, supply::GitDependencies& git,
           const supply::Context& context);
 
   // All that its jobs see, for a layer's key.
@@ -26,6 +27,7 @@ class Fetcher {
 
   std::string folder_;
   const Toolchain& toolchain_;
+  supply::GitDependencies& git_;
   const supply::Context& context_;
   std::map<std::string, std::string> files_;
   OperatorSettings operator_;

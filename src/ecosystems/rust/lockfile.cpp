@@ -20,7 +20,7 @@ Lockfile read_lockfile(std::string text, const std::string& path) {
     if (!source) continue;
     const std::string name = base::string_member(package, "name").value_or("");
     lockfile.packages.insert(fmt::format("{}@{}", name, base::string_member(package, "version").value_or("")));
-    if (source->starts_with("git+")) lockfile.git_dependencies[name] = source->substr(4);
+    if (source->starts_with("git+")) lockfile.git_dependencies[source->substr(4)] = name;
   }
   return lockfile;
 }

@@ -10,7 +10,7 @@ struct Lockfile {
   std::int64_t version = 1;
   // Those that are not the commit's own, each as NAME@VERSION.
   std::set<std::string> packages;
-  // From their names to their addresses.
+  // From each source, as ADDRESS?KIND=REF#COMMIT, to one of its packages.
   std::map<std::string, std::string> git_dependencies;
 };
 

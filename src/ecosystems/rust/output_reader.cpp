@@ -2,6 +2,8 @@
 
 #include <re2/re2.h>
 
+#include "ecosystems/output_reader.hpp"
+
 namespace proofgate::ecosystems::rust {
 namespace {
 
@@ -15,9 +17,10 @@ class CargoOutputReader final : public OutputReader {
     static const RE2 missing(
         R"(linker `([^`]+)` not found|no such (?:sub)?command: `([^`]+)`|the `([\w.-]+)` target may not be installed|)"
         R"(The system library `([^`]+)` required by|failed to find tool "([^"]+)|Could not find `([\w.-]+)`\. If|)"
-        R"(: (?:line )?\d+: (?:exec: )?([^\s:]+): (?:command )?not found$|cannot find -l(\S+?):|invalid linker name in argument '(\S+)')");
+        R"(cannot find -l(\S+?):|invalid linker name in argument '(\S+)')");
     static const RE2 offline("attempting to make an HTTP request, but --offline|you're using offline mode");
     std::array<re2::StringPiece, 10> groups;
+    general_->read_line(line);
     line = line.substr(0, 1000);
     if (missing.Match(line, 0, line.size(), RE2::UNANCHORED, groups.data(), groups.size())) {
       const auto* name =
@@ -29,6 +32,7 @@ class CargoOutputReader final : public OutputReader {
 
  private:
   evidence::Observations& observations_;
+  std::unique_ptr<OutputReader> general_ = ecosystems::make_output_reader(observations_);
 };
 
 }  // namespace

@@ -109,7 +109,12 @@ class WorkspaceWalk {
   void add_dependency(const std::string& name, const Json& dependency, const std::string& folder) {
     if (auto registry = base::string_member(dependency, "registry"); registry && !dependency.contains("path"))
       found_.registries.insert(std::move(*registry));
-    if (const auto address = base::string_member(dependency, "git")) found_.git_dependencies[name] = *address;
+    if (auto address = base::string_member(dependency, "git")) {
+      for (const char* kind : {"rev", "tag", "branch"}) {
+        if (const auto ref = base::string_member(dependency, kind)) *address += fmt::format("?{}={}", kind, *ref);
+      }
+      found_.git_dependencies[*address] = name;
+    }
     const auto path = base::string_member(dependency, "path");
     if (!path) return;
     if (const auto there = folder_from(folder, *path)) return add_package(*there);

@@ -28,7 +28,7 @@ struct Workspace {
   std::optional<TomlFile> toolchain_file;
   // Those that dependencies name.
   std::set<std::string> registries;
-  // From their names to their addresses.
+  // From each source, as ADDRESS?KIND=REF#COMMIT, to one of its packages.
   std::map<std::string, std::string> git_dependencies;
   // The first reason why it cannot be run.
   std::optional<evidence::Inconclusive> refusal;

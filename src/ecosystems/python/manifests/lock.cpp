@@ -5,6 +5,7 @@
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "ecosystems/python/manifests/git_source.hpp"
 #include "ecosystems/python/manifests/poetry.hpp"
 #include "ecosystems/python/manifests/versions.hpp"
 #include "evidence/reason.hpp"
@@ -62,6 +63,8 @@ void read_toml_lock(const Json& document, const Origin& origin, Lock& lock) {
                              text_member(source, "directory") + (type == "directory" ? text_member(source, "url") : "");
     if (!path.empty()) package.pin.set_path(path, origin);
     if (type == "git" || type == "url" || type == "file") package.pin.address = text_member(source, "url");
+    if (type == "git") package.pin.address = git_address(package.pin.address, source);
+    if (entry.contains("git")) read_source_table(entry, origin, package.pin);
     if (package.pin.folder && lock.manager == "uv") {
       const Json& metadata = base::member(entry, "metadata");
       lock.locals[*package.pin.folder] = recorded_requirements(metadata);

@@ -1,6 +1,7 @@
 #include "ecosystems/python/manifests/poetry.hpp"
 
 #include "base/text.hpp"
+#include "ecosystems/python/manifests/git_source.hpp"
 #include "ecosystems/python/manifests/versions.hpp"
 
 namespace proofgate::ecosystems::python {
@@ -40,6 +41,7 @@ void read_source_table(const Json& table, const Origin& origin, Requirement& req
   for (const char* key : {"git", "url", "file"}) {
     if (const auto address = base::string_member(table, key)) requirement.address = *address;
   }
+  if (table.contains("git")) requirement.address = git_address(requirement.address, table);
 }
 
 bool read_poetry_tables(Package& package) {

@@ -35,10 +35,10 @@ std::string normalized_name(std::string_view name) {
 std::string Requirement::line() const {
   static const RE2 plain(
       R"([a-z0-9][a-z0-9-]*(?:\[[a-z0-9,-]+\])?(?:(?:[<>]=?|[=!~]==?)[\w.*+!-]+,?)*(?: ; (?:-?[\w \t.,'"<>=!~()*])+)?)");
-  if (!address.empty()) {
+  if (!address.empty() && wheel.empty()) {
     throw evidence::Inconclusive(
         evidence::Reason::non_registry_dependency,
-        "{} takes {} from {}, and Python dependencies can come only from the package index or a "
+        "{} takes {} from {}, and Python dependencies can come only from the package index, GitHub or a "
         "folder of the commit. Depend on a released version, or commit its source.",
         file, name.empty() ? "a package" : name, base::head(supply::address_to_show(address), 200));
   }
@@ -55,7 +55,7 @@ std::string Requirement::line() const {
                                  file,
                                  base::head(supply::address_to_show(unreadable.empty() ? text : unreadable), 200));
   }
-  return text;
+  return wheel.empty() ? text : text.insert(std::min(text.size(), text.find(" ; ")), " @ file://" + wheel);
 }
 
 bool Requirement::is_exact() const {

@@ -32,11 +32,14 @@ struct Requirement {
   std::string unreadable;
   std::string missing_file;
   std::string file;
+  // Where jobs see the wheel that was built from its repository.
+  std::string wheel;
 
   // As uv reads it. Throws evidence::Inconclusive unless it is a plain requirement on the index: nothing else of a
   // commit reaches a job that fetches.
   std::string line() const;
   bool is_exact() const;
+  bool is_from_git() const { return address.starts_with("git+"); }
   void add_marker(const std::string& condition);
   // `path` starts in the origin's folder.
   void set_path(std::string_view path, const Origin& origin);

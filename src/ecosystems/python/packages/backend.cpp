@@ -58,6 +58,14 @@ BackendResult call_backend(const BackendCall& call, BuildSystem& build, Installe
   }
 }
 
+// Backends that take the version from tags need one.
+void make_repository(const std::string& folder, const std::string& ref, supply::LayerDraft& draft) {
+  constexpr const char* k_script =
+      R"(git init -q && git add -A && git -c user.name=- -c user.email=- commit -q --allow-empty -m - &&
+case $1 in v[0-9]*.* | [0-9]*.*) git tag "$1" ;; esac)";
+  draft.run({.arguments = {"/bin/sh", "-c", k_script, "commit", ref}, .folder = folder});
+}
+
 // The package's files and those at the commit's top, the nearest first, for as long as they fit.
 std::vector<std::string> files_for_backend(const std::string& folder, const source::Tree& tree) {
   std::vector<std::string> paths;
@@ -90,6 +98,7 @@ BuiltWheel build_wheel(const SourceArchive& archive, Installer& installer) {
     draft.require_success(draft.run({{installer.toolchain().python_program(), "-I", "-S",
                                       fmt::format("{}/proofgate_source.py", k_scripts_folder), "unpack", inside}}),
                           name + " could not be unpacked");
+    if (archive.ref) make_repository("source", *archive.ref, draft);
   };
   const supply::Layer manifest =
       installer.provide_layer({{"manifestOf", archive.sha256}}, [&](supply::LayerDraft& draft) {
@@ -104,7 +113,8 @@ BuiltWheel build_wheel(const SourceArchive& archive, Installer& installer) {
   const std::string wheel = base::string_member(layer.notes, "wheel").value_or("");
   const fs::path file = canonical(layer.files()) / "layer/wheels" / wheel;
   static const RE2 wheel_name(R"([\w.+!-]+\.whl)");
-  if (!RE2::FullMatch(wheel, wheel_name) || normalized_name(base::cut(wheel, "-").first) != archive.package ||
+  if (!RE2::FullMatch(wheel, wheel_name) ||
+      (!archive.package.empty() && normalized_name(base::cut(wheel, "-").first) != archive.package) ||
       weakly_canonical(file) != file || !is_regular_file(file)) {
     throw Inconclusive(Reason::install_failed, "Building {} gave no wheel of {}; depend on a version that has one.",
                        name, archive.package);
@@ -118,8 +128,7 @@ void learn_dependencies(Package& package, const source::Tree& tree, Installer& i
   for (const std::string& path : paths) source.push_back({path, tree.entries().at(path).object});
   const auto place_source = [&](supply::LayerDraft& draft) {
     for (const auto& [path, content] : tree.read_all(paths)) draft.write("/work/" + path, content);
-    // Backends that take the version from tags need a repository.
-    draft.run({{"/bin/sh", "-c", "git init -q && git -c user.name=- -c user.email=- commit -q --allow-empty -m -"}});
+    make_repository("", "", draft);
   };
   const std::string subject = "the package in " + source::folder_text(package.folder);
   const BackendResult result =

@@ -8,9 +8,12 @@
 namespace proofgate::ecosystems::python {
 
 struct SourceArchive {
+  // Empty if only its build can tell.
   std::string package;
   fs::path file;
   std::string sha256;
+  // Of one that was packed from git.
+  std::optional<std::string> ref;
 };
 
 struct BuiltWheel {

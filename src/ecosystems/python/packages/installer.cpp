@@ -107,6 +107,7 @@ sandbox::Captured Installer::fetch_wheels(supply::LayerDraft& draft, Built& buil
                                           const std::function<sandbox::Job()>& job) {
   for (;;) {
     sandbox::Job attempt = job();
+    draft.layout.mounts.insert(shown_.begin(), shown_.end());
     attempt.environment["UV_DEFAULT_INDEX"] = supply::gateway_address(k_index_name);
     if (!built.wheels.empty()) attempt.environment["UV_FIND_LINKS"] = k_built_folder;
     const PackageIndex index(index_settings(), PackageIndex::Serves::wheels);
@@ -142,9 +143,10 @@ void Installer::add_wheel_of(const std::string& archive, supply::LayerDraft& dra
 
 Requirements Installer::resolve(const Wanted& wanted) {
   if (wanted.requirements.empty()) return {};
-  const std::map<std::string, std::string> files{{"requirements.in", requirement_lines(wanted.requirements)},
-                                                 {"constraints.in", requirement_lines(wanted.constraints)},
-                                                 {"overrides.in", requirement_lines(wanted.overrides)}};
+  const std::map<std::string, std::string> files{
+      {"requirements.in", requirement_lines(with_wheels(wanted.requirements))},
+      {"constraints.in", requirement_lines(with_wheels(wanted.constraints))},
+      {"overrides.in", requirement_lines(with_wheels(wanted.overrides))}};
   const supply::Layer layer = provide_layer({{"resolve", files}, {"period", wanted.period}}, [&](auto& draft) {
     for (const auto& [name, text] : files) draft.write("/work/" + name, text);
     sandbox::Job job =
@@ -165,7 +167,7 @@ Requirements Installer::resolve(const Wanted& wanted) {
     draft.notes["pins"] = draft.read("/work/pins.txt").value_or("");
   });
   passed_over_date_ = layer.notes.contains("passedOverDate");
-  return read_pins(layer.notes.at("pins").get<std::string>(), {"uv's resolution", ""});
+  return with_wheels(read_pins(layer.notes.at("pins").get<std::string>(), {"uv's resolution", ""}));
 }
 
 void Installer::fetch_into_environment(const Requirements& pins, supply::LayerDraft& draft) {

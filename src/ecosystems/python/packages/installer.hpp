@@ -46,6 +46,11 @@ class Installer {
   VirtualEnvironment install(const Requirements& pins);
   VirtualEnvironment install_for_build(const Requirements& requirements);
 
+  // For the requirements that pass resolve(): it gives those from git their wheels.
+  std::function<Requirements(Requirements)> with_wheels = [](Requirements same) { return same; };
+  // The path must say what the file is, since it stands for it in layers' keys.
+  void show_to_jobs(const std::string& path, const fs::path& file) { shown_[path] = file; }
+
   // Its jobs see the toolchain.
   supply::Layer provide_layer(Json inputs, const std::function<void(supply::LayerDraft&)>& make) const;
   sandbox::Job uv_job(std::vector<std::string> arguments) const;
@@ -73,6 +78,7 @@ class Installer {
   std::optional<IndexSettings> index_settings_;
   std::set<std::string> being_built_;
   bool passed_over_date_ = false;
+  std::map<std::string, fs::path> shown_;
 };
 
 }  // namespace proofgate::ecosystems::python
