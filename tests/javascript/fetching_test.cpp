@@ -35,7 +35,8 @@ TEST(Lockfiles, OfYarnAndBunRefuseOtherHostsAndGeneratedPackages) {
   for (const std::string source : {"exec:./make.js", "https://other.invalid/r.git#commit=1"}) {
     EXPECT_THROW(Lockfile::read_berry("\"a@x\":\n  resolution: \"a@" + source + "\"\n"), evidence::Inconclusive);
   }
-  EXPECT_THROW(Lockfile::read_bun(R"({"packages": {"a": ["a@github:o/r#1", {}, "x"]}})"), evidence::Inconclusive);
+  EXPECT_THROW(Lockfile::read_bun(R"({"packages": {"a": ["a@https://other.invalid/a.tgz", {}]}})"),
+               evidence::Inconclusive);
   EXPECT_THAT(ids_in(Lockfile::read_bun(R"({"packages": {"a": ["a@1.0.0", "", {}, "x"], "b": ["b@v/b.tgz", {}],}})")),
               ElementsAre("a@1.0.0"));
 }
@@ -46,7 +47,7 @@ TEST(Lockfiles, TakeLocalDependenciesFromManifestsButNoneOutside) {
       "p/a", {{"dependencies", {{"b", "portal:../b"}, {"c", "file:c.tgz"}, {"d", "./d"}, {"e", "npm:@s/e@1"}}}});
   EXPECT_THAT(lockfile.linked_folders(), ElementsAre("p/b"));
   EXPECT_THAT(lockfile.copied_paths(), ElementsAre("p/a/c.tgz", "p/a/d"));
-  for (const char* source : {"file:../x", "link:/etc", "owner/repository#main", "git+ssh://other.invalid/x"})
+  for (const char* source : {"file:../x", "link:/etc", "https://other.invalid/x.tgz"})
     EXPECT_THROW(lockfile.add_local_dependencies("", {{"dependencies", {{"x", source}}}}), evidence::Inconclusive);
 }
 

@@ -105,7 +105,7 @@ void find_local_dependencies(const source::Tree& tree, Declarations& declared) {
     for (Manifest& package : waiting) {
       // Nobody installs those of a package that is only depended on.
       if (seen.contains(package.folder)) package.content.erase("devDependencies");
-      declared.lockfile.add_local_dependencies(package.folder, package.content);
+      declared.lockfile.add_local_dependencies(package.folder, package.content, declared.has_lockfile);
     }
     std::vector<std::string> folders;
     for (const auto* paths : {&declared.lockfile.linked_folders(), &declared.lockfile.copied_paths()})
@@ -228,6 +228,11 @@ Declarations read_declarations(const source::Tree& tree) {
   read_linked_manifests(tree, declared);
   if (lockfile) read_workspace_lockfiles(tree, declared);
   add_workspace_lockfiles(declared);
+  for (const auto& [name, spec] : declared.lockfile.git_specs()) {
+    // Berry checks the hash of an archive that it would make by running the package's own scripts.
+    if (declared.is(ManagerKind::berry)) throw_outside_registry(name, spec.address);
+    declared.git_packages.push_back(GitPackage::read(name, spec, tree));
+  }
   return declared;
 }
 

@@ -28,6 +28,7 @@ struct Declarations {
   // By path, where pnpm keeps one for each workspace. `lockfile` includes them.
   std::map<std::string, std::string> workspace_lockfiles;
   Lockfile lockfile;
+  std::vector<GitPackage> git_packages;
   // The files of settings, by path, with only the allowed settings left.
   std::map<std::string, std::string> settings_files;
   // What was taken out of those and of the root's manifest, as "NAME in PATH".

@@ -44,6 +44,21 @@ void add_program_stand_ins(const source::Tree& tree, const Declarations& declare
   }
 }
 
+void ask_for_git_tarballs(const Declarations& declared, Json& manifest) {
+  // pnpm holds a manifest against its lockfile's copy, and takes the address from elsewhere.
+  if (declared.has_lockfile && declared.is(ManagerKind::pnpm)) return;
+  for (const auto& [name, wanted] : redirect_git_specs(manifest)) {
+    // The manager can no longer tell.
+    if (!declared.has_lockfile ||
+        RE2::PartialMatch(declared.lockfile_text, RE2(RE2::QuoteMeta(wanted) + R"([",:])", RE2::Latin1)))
+      continue;
+    throw evidence::Inconclusive(
+        evidence::Reason::lockfile_mismatch,
+        "{} does not have {} as package.json asks for it; run `{} install` and commit the result.",
+        declared.lockfile_path, name, declared.manager->name);
+  }
+}
+
 void add_manifests(const Declarations& declared, LayerRecipe& recipe) {
   for (const Manifest* manifest : declared.manifests()) {
     recipe.project_folders.push_back(manifest->folder);
@@ -52,6 +67,7 @@ void add_manifests(const Declarations& declared, LayerRecipe& recipe) {
       if (manifest->content.contains(name)) kept[name] = manifest->content.at(name);
     }
     remove_runtime_dependencies(kept);
+    ask_for_git_tarballs(declared, kept);
     if (manifest->content.contains("pnpm"))
       kept["pnpm"] = allowed_settings(manifest->content.at("pnpm"), skill().allowed_settings);
     // A folder that is copied keeps its own manifest, which becomes the installed one.

@@ -57,9 +57,11 @@ class NodeProject final : public Project {
   }
 
   Installation provide_dependencies() override {
+    if (!declared_.git_packages.empty()) git_.emplace(declared_.git_packages, *context_);
     layer_ = provide_layer(settled_recipe(), declared_.lockfile, *toolchain_, *context_);
     Installation installation{.checkout = from_top(checkout_changes(tree_, declared_, *toolchain_), tree_.folder()),
                               .dependencies = dependencies()};
+    if (git_) git_->dependencies().sign_in(*installation.dependencies);
     installation.description =
         fmt::format("{} packages from {}{}", installation.dependencies->packages.size(),
                     declared_.has_lockfile ? declared_.lockfile_path : "package.json, as of the commit's day",
@@ -121,11 +123,18 @@ class NodeProject final : public Project {
  private:
   LayerRecipe settled_recipe() {
     if (!declared_.has_lockfile) {
-      LayerRecipe recipe = resolving_recipe(tree_, declared_, *toolchain_, day_);
+      LayerRecipe recipe = with_git(resolving_recipe(tree_, declared_, *toolchain_, day_));
       if (declared_.manager->fetches_by_itself()) return recipe;
       adopt_lockfiles(tree_, resolve_lockfiles(recipe, *toolchain_, *context_), declared_);
     }
-    return layer_recipe(tree_, declared_, *toolchain_);
+    return with_git(layer_recipe(tree_, declared_, *toolchain_));
+  }
+
+  LayerRecipe with_git(LayerRecipe recipe) {
+    if (!git_) return recipe;
+    recipe.git = &*git_;
+    if (declared_.is(ManagerKind::npm)) recipe.environment["npm_config_allow_remote"] = "all";
+    return recipe;
   }
 
   evidence::Dependencies dependencies() const {
@@ -161,6 +170,7 @@ class NodeProject final : public Project {
   std::chrono::sys_days day_;
   const supply::Context* context_ = nullptr;
   std::optional<Toolchain> toolchain_;
+  std::optional<GitPackages> git_;
   std::optional<Layer> layer_;
 };
 

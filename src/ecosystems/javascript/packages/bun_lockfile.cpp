@@ -20,8 +20,21 @@ Lockfile Lockfile::read_bun(std::string_view text) {
   Package package;
   for (re2::StringPiece rest(text); RE2::FindAndConsume(&rest, next_entry, &package.name, &package.version);) {
     if (package.is_well_formed()) lockfile.add_locked(package);
-    if (package.version.contains(':') && is_remote(package.version))
+    if (package.version.contains(':') && is_remote(package.version) &&
+        !lockfile.add_if_from_git(package.name, package.version))
       throw_outside_registry(package.name, package.version);
+  }
+  for (const auto& [name, spec] : lockfile.git_specs_) {
+    // An entry from git ends in the name of Bun's own copy, and perhaps its hash.
+    const RE2 entry(
+        fmt::format(R"re((?m)(\[\s*"{}@)(?:git|https?:|ssh:)[^"]*(",\s*\{{.*\}})[^\]}}]*\])re", RE2::QuoteMeta(name)),
+        RE2::Latin1);
+    const RE2 wanted(
+        fmt::format(R"re(("{}"\s*:\s*")(?:(?:git[^"/]*|https?|ssh):[^"]*|[\w-]+/[\w.-]+#[^"]*|[\w-]+/[\w-]+)")re",
+                    RE2::QuoteMeta(name)),
+        RE2::Latin1);
+    RE2::GlobalReplace(&lockfile.redirected_, entry, fmt::format(R"(\1{}\2])", git_tarball_address(name)));
+    RE2::GlobalReplace(&lockfile.redirected_, wanted, R"(\1)" + git_tarball_address(name) + "\"");
   }
   return lockfile;
 }

@@ -50,6 +50,7 @@ Json layer_inputs(const LayerRecipe& recipe, const Toolchain& toolchain) {
           {"reserved", recipe.reserved_programs},
           {"day", base::or_null(recipe.resolved_as_of)},
           {"listing", recipe.lists_downloads},
+          {"git", recipe.git == nullptr ? Json() : recipe.git->identity()},
           {"hooks", recipe.hook_files},
           {"forgiving", recipe.forgives_unlocked_optionals}};
 }
@@ -65,6 +66,10 @@ void prepare_draft(supply::LayerDraft& draft, const LayerRecipe& recipe,
       job.arguments.insert(job.arguments.end(), {fs::path("/" + target).lexically_relative(from), link});
     }
     draft.require_success(draft.run(job), "The links to the project's packages cannot be made");
+  }
+  if (recipe.git != nullptr) {
+    for (const auto& [name, tarball] : recipe.git->tarballs())
+      draft.layout.files["/proofgate/" + git_tarball_path(name)] = tarball;
   }
   toolchain.add_to(draft.layout);
 }

@@ -31,6 +31,8 @@ struct LayerRecipe {
   std::map<std::string, std::string> hook_files;
   // As npm before 11 does.
   bool forgives_unlocked_optionals = false;
+  // Null if there are none.
+  GitPackages* git = nullptr;
 };
 
 // Installed dependencies, made without running any code of theirs or the repository's. It never changes.

@@ -31,7 +31,8 @@ bool is_remote(std::string_view source) {
 
 void throw_outside_registry(std::string_view name, const std::string& source) {
   throw Inconclusive(Reason::non_registry_dependency,
-                     "{} comes from {}, and Proofgate contacts no host that a repository names. Depend on a "
+                     "{} comes from {}. Proofgate takes packages only from your registry and, but for Yarn 2 and "
+                     "later, from commits on GitHub. Depend on a "
                      "published version, or commit its tarball and name it with file:.",
                      name, supply::address_to_show(source));
 }
@@ -68,7 +69,19 @@ void Lockfile::add_locked(Package package) {
   packages_.push_back(std::move(package));
 }
 
-void Lockfile::add_local_dependencies(const std::string& folder, const Json& manifest) {
+bool Lockfile::add_if_from_git(const std::string& name, std::string_view source, Json* entry) {
+  const auto spec = GitSpec::parse(source);
+  if (!spec && source != git_tarball_address(name)) return false;
+  if (!Package{name, "0.0.0"}.is_well_formed()) throw_malformed({name, "git"});
+  if (spec && git_specs_.emplace(name, *spec).first->second != *spec) {
+    throw Inconclusive(Reason::non_registry_dependency,
+                       "{} comes from git at two places or commits, and Proofgate takes one. Make them agree.", name);
+  }
+  if (entry != nullptr) git_entries_.emplace_back(name, entry);
+  return true;
+}
+
+void Lockfile::add_local_dependencies(const std::string& folder, const Json& manifest, bool is_locked) {
   static const RE2 local(R"((?s)(?:(link|portal):|file:)(.*)|(\.\.?/.*))");
   for (const char* kind : {"dependencies", "devDependencies", "optionalDependencies", "resolutions", "overrides"}) {
     for (const auto& [name, value] : base::members(base::member(manifest, kind))) {
@@ -79,6 +92,8 @@ void Lockfile::add_local_dependencies(const std::string& folder, const Json& man
       if (RE2::FullMatch(wanted, local, &link, &path, &bare_path)) {
         (link.empty() ? copied_paths_ : linked_folders_)
             .insert(path_in_repository(fs::path(folder).append(path + bare_path).native()));
+      } else if (GitSpec::parse(wanted)) {
+        if (!is_locked) add_if_from_git(name, wanted);
       } else if (is_remote(wanted)) {
         throw_outside_registry(name, wanted);
       }
@@ -86,7 +101,19 @@ void Lockfile::add_local_dependencies(const std::string& folder, const Json& man
   }
 }
 
-std::map<std::string, std::string> Lockfile::completed(const std::vector<StoredPackage>& stored) {
+std::map<std::string, std::string> Lockfile::completed(const std::vector<StoredPackage>& stored,
+                                                       const std::map<std::string, StoredPackage>& from_git) {
+  for (const auto& [name, entry] : git_entries_) {
+    const std::string address = git_tarball_address(name);
+    if (!from_git.contains(name)) throw_outside_registry(name, address);
+    if (manager_ == Manager::pnpm) {
+      *entry = {{"tarball", address}};
+    } else {
+      entry->erase("from");
+      (*entry)[format_ == 1 ? "version" : "resolved"] = address;
+    }
+    (*entry)["integrity"] = from_git.at(name).sha512.text();
+  }
   for (std::size_t index = 0; index < entries_.size(); ++index) {
     Json& entry = *entries_[index];
     entry["integrity"] = stored.at(index).sha512.text();

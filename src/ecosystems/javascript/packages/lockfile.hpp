@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "ecosystems/javascript/packages/git_packages.hpp"
 #include "ecosystems/javascript/packages/package.hpp"
 
 namespace proofgate::ecosystems::javascript {
@@ -27,7 +28,7 @@ class Lockfile {
   void add_pnpm(const std::string& folder, std::string_view text);
 
   // Where we read no lockfile in full, the manifests say which paths of the repository are dependencies.
-  void add_local_dependencies(const std::string& folder, const Json& manifest);
+  void add_local_dependencies(const std::string& folder, const Json& manifest, bool is_locked = false);
 
   // Of Yarn and Bun: the text, with no address but k_sandbox_registry.
   const std::string& redirected() const { return redirected_; }
@@ -35,6 +36,8 @@ class Lockfile {
   int format() const { return format_; }
   // A package may occur more than once.
   const std::vector<Package>& packages() const { return packages_; }
+  // By name. They are not among packages().
+  const std::map<std::string, GitSpec>& git_specs() const { return git_specs_; }
   // Paths in the repository. Of a linked folder the install needs only the manifest; a copied path it needs whole.
   const std::set<std::string>& linked_folders() const { return linked_folders_; }
   const std::set<std::string>& copied_paths() const { return copied_paths_; }
@@ -48,11 +51,14 @@ class Lockfile {
   Json as_locked(const std::string& folder, Json manifest) const;
 
   // The lockfiles, by folder, for an install with no network: `stored` has one item for each of packages().
-  std::map<std::string, std::string> completed(const std::vector<StoredPackage>& stored);
+  std::map<std::string, std::string> completed(const std::vector<StoredPackage>& stored,
+                                               const std::map<std::string, StoredPackage>& from_git = {});
 
  private:
   static Lockfile read_binary_bun(std::string_view bytes);
   void add_locked(Package package);
+  // Whether the source is a git repository, or our tarball of one. `entry` is to get that tarball's integrity.
+  bool add_if_from_git(const std::string& name, std::string_view source, Json* entry = nullptr);
   // `entry` is the object in the document that holds the package's integrity. `is_asked_by_address` says that a
   // manifest names the address, and not a version.
   void add_package(Package package, const std::optional<std::string>& address, bool is_asked_by_address, Json& entry);
@@ -70,6 +76,8 @@ class Lockfile {
   std::set<std::string> linked_folders_;
   std::set<std::string> copied_paths_;
   std::string redirected_;
+  std::map<std::string, GitSpec> git_specs_;
+  std::vector<std::pair<std::string, Json*>> git_entries_;
 };
 
 bool is_berry_lockfile(std::string_view text);

@@ -42,6 +42,7 @@ void Lockfile::add_npm_entry(const std::string& location, const std::set<std::st
     copied_paths_.insert(path_in_repository(resolved->substr(k_file_scheme.size())));
     return;
   }
+  if (add_if_from_git(location.substr(last_folder + k_node_modules.size()), resolved.value_or(""), &entry)) return;
   // An alias has its real name in the entry.
   add_package({base::string_member(entry, "name").value_or(location.substr(last_folder + k_node_modules.size())),
                base::string_member(entry, "version").value_or("")},
@@ -60,9 +61,10 @@ void Lockfile::add_npm_1_entries(Json& parent) {
     } else if (version.starts_with("npm:")) {
       auto [real_name, real_version] = split_package_id(version.substr(4));
       add_package({std::move(real_name), std::move(real_version)}, resolved, false, entry);
-    } else if (base::member(entry, "bundled") != true) {
+    } else if (base::member(entry, "bundled") != true && !add_if_from_git(name, version, &entry)) {
       add_package({name, version}, version.contains(':') ? version : resolved, version.contains(':'), entry);
     }
+    redirect_git_specs(entry);
     add_npm_1_entries(entry);
   }
 }
@@ -103,6 +105,7 @@ Lockfile Lockfile::read_npm(std::string_view text) {
   if (!base::member(document, "packages").is_object()) throw base::JsonError("it has no \"packages\"");
   const auto asked_addresses = addresses_asked_for(document["packages"]);
   for (auto& [location, entry] : document["packages"].get_ref<Json::object_t&>()) {
+    redirect_git_specs(entry);
     lockfile.add_npm_entry(location, asked_addresses, entry);
   }
   return lockfile;

@@ -1,3 +1,5 @@
+#include <re2/re2.h>
+
 #include "base/text.hpp"
 #include "base/yaml.hpp"
 #include "ecosystems/javascript/packages/lockfile.hpp"
@@ -49,6 +51,17 @@ void Lockfile::add_pnpm_entry(const std::string& folder, std::string_view key, J
 
   auto [name, version] = split_package_id(base::cut(key.substr(key.starts_with('/') ? 1 : 0), "(").first);
   const auto other_kind = base::string_member(resolution, "type");
+  std::string source = tarball.value_or("");
+  const auto text = [&](const char* member) { return base::string_member(resolution, member).value_or(""); };
+  if (other_kind == "git")
+    source = fmt::format("{}{}#{}", text("repo").contains("://") && !text("repo").starts_with("git") ? "git+" : "",
+                         text("repo"), text("commit"));
+  if (resolution.contains("path")) source += fmt::format("{}path:{}", source.contains('#') ? "&" : "#", text("path"));
+  // Where we resolved, the address has the name that the manifest gives it.
+  static const RE2 own_tarball(R"(.*/-/git/(.+)\.tgz)");
+  std::string git_name = base::string_member(entry, "name").value_or(name);
+  RE2::FullMatch(source, own_tarball, &git_name);
+  if (add_if_from_git(git_name, source, &resolution)) return;
   add_package(
       {base::string_member(entry, "name").value_or(name), base::string_member(entry, "version").value_or(version)},
       other_kind ? base::string_member(resolution, "repo").value_or(version) : tarball,

@@ -4,7 +4,7 @@
 // Usage: node registry_front.cjs OWN_URL GATEWAY_URL CUTOFF SERVED_FILE COMMAND...
 "use strict";
 const { spawn } = require("child_process");
-const { appendFileSync } = require("fs");
+const { appendFileSync, readFileSync } = require("fs");
 const { Agent, createServer, get } = require("http");
 
 const [own, gateway, cutoff, servedFile, program, ...args] = process.argv.slice(2);
@@ -64,6 +64,7 @@ async function serveTarball(name, version, response) {
 // Folders before a tarball's name are what is left of another registry's address.
 async function serve(request, response) {
   const path = decodeURIComponent(request.url.split("?")[0]);
+  if (path.startsWith("/-/git/")) return response.end(readFileSync(`/proofgate${path}`));
   const [, name, , version] = /\/((?:@[^/]+\/)?([^/]+))\/-\/(?:@[^/]+\/)?\2-([^/]+)\.tgz$/.exec(path) || [];
   return name ? serveTarball(name, version, response) : serveMetadata(path.slice(1), request, response);
 }

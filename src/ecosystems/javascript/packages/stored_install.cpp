@@ -23,18 +23,31 @@ void link_into_npm_cache(const std::vector<StoredPackage>& stored, sandbox::Layo
   }
 }
 
+std::map<std::string, StoredPackage> stored_from_git(const LayerRecipe& recipe) {
+  std::map<std::string, StoredPackage> stored;
+  if (recipe.git == nullptr) return stored;
+  for (const auto& [name, tarball] : recipe.git->tarballs()) {
+    base::Hasher hasher(base::HashAlgorithm::sha512);
+    hasher.update(tarball);
+    stored[name] = {{base::HashAlgorithm::sha512, hasher.finish()}, "/proofgate/" + git_tarball_path(name)};
+  }
+  return stored;
+}
+
 sandbox::Job install_job(const LayerRecipe& recipe, const Toolchain& toolchain, const std::vector<Package>& packages,
                          const std::vector<StoredPackage>& stored, sandbox::Layout& layout) {
   sandbox::Job job = manager_job(recipe, toolchain);
   job.arguments.push_back(fmt::format("--registry={}", k_sandbox_registry));
   if (toolchain.manager_name() == "npm") {
     link_into_npm_cache(stored, layout);
+    for (const auto& [name, package] : stored_from_git(recipe)) link_into_npm_cache({package}, layout);
     return job;
   }
   // pnpm has an address of its own for this scope.
   job.arguments.push_back(fmt::format("--config.@jsr:registry={}", k_sandbox_registry));
   Json index = Json::object();
   for (std::size_t at = 0; at < stored.size(); ++at) index[packages.at(at).tarball_path()] = stored[at].path;
+  for (const auto& [name, package] : stored_from_git(recipe)) index[git_tarball_path(name)] = package.path;
   layout.files[k_server_script] = embedded::tarball_server;
   layout.files[k_server_index] = base::dump_json(index);
   job.arguments.insert(job.arguments.begin(),
@@ -66,7 +79,7 @@ std::map<std::string, std::string> install_inputs(const LayerRecipe& recipe, Loc
                                                   bool takes_locked_manifests) {
   auto contents = recipe.files;
   if (recipe.forgives_unlocked_optionals) lockfile.forget_unlocked_optional_dependencies();
-  for (auto& [folder, text] : lockfile.completed(stored))
+  for (auto& [folder, text] : lockfile.completed(stored, stored_from_git(recipe)))
     contents[path_below(folder, recipe.lockfile_path)] = std::move(text);
   if (!takes_locked_manifests) return contents;
   for (const std::string& folder : recipe.project_folders) {

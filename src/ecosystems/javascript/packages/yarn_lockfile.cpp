@@ -11,18 +11,35 @@ namespace proofgate::ecosystems::javascript {
 Lockfile Lockfile::read_yarn(std::string_view text) {
   static const RE2 first_pattern(R"re(^"?(@?[^\s"#@][^"@]*)@([^",]*))re", RE2::Latin1);
   static const RE2 member(R"re(^  "?(version|resolved)"?:? +"?([^"\s]+))re", RE2::Latin1);
+  static const RE2 dependency(R"re(^    "?([^"\s]+)"? +"?([^"\s]+))re", RE2::Latin1);
   Lockfile lockfile;
   lockfile.format_ = 1;
   Package package;
   std::string range;
-  for (const std::string_view line : base::split(base::without_bom(text), '\n')) {
+  for (std::string_view line : base::split(base::without_bom(text), '\n')) {
+    if (line.ends_with('\r')) line.remove_suffix(1);
     std::string key;
     std::string value;
     if (RE2::PartialMatch(line, first_pattern, &package.name, &range)) {
       if (range.starts_with("npm:")) package.name = split_package_id(range.substr(4)).first;
+      if (GitSpec::parse(range.ends_with(':') ? range.substr(0, range.size() - 1) : range)) {
+        range = git_tarball_address(package.name);
+        lockfile.redirected_ += fmt::format("\"{}@{}\":\n", package.name, range);
+        continue;
+      }
+    } else if (RE2::PartialMatch(line, dependency, &key, &value) && GitSpec::parse(value)) {
+      lockfile.redirected_ += fmt::format("    \"{}\" \"{}\"\n", key, git_tarball_address(key));
+      continue;
+    } else if (range == git_tarball_address(package.name) &&
+               (line.starts_with("  uid ") || line.starts_with("  integrity "))) {
+      continue;
     } else if (RE2::PartialMatch(line, member, &key, &value) && key == "version") {
       package.version = value;
     } else if (key == "resolved" && is_remote(value)) {
+      if (range == git_tarball_address(package.name) && lockfile.add_if_from_git(package.name, value)) {
+        lockfile.redirected_ += fmt::format("  resolved \"{}\"\n", range);
+        continue;
+      }
       if (is_remote(range) || !value.starts_with("http")) throw_outside_registry(package.name, value);
       lockfile.add_locked(package);
       const std::string_view sha1 = base::cut(value, "#").second;
