@@ -2,6 +2,8 @@
 
 #include <re2/re2.h>
 
+#include "ecosystems/output_reader.hpp"
+
 namespace proofgate::ecosystems::go {
 namespace {
 
@@ -13,14 +15,14 @@ class GoOutputReader final : public OutputReader {
 
   void read_line(std::string_view line) override {
     static const RE2 missing(
-        R"(exec: \\?"([^"\\]+)\\?": executable file not found|fatal error: (\S+\.h(?:pp)?): No such file|)"
-        R"(Package (\S+) was not found in the pkg-config|ld: cannot find (-l[\w.+-]+)|)"
-        R"(^(?:make(?:\[\d+\])?|\S*sh(?:: (?:line )?\d+)?): ([^\s:]+): (?:No such file or directory|(?:command )?not found)$)");
+        R"(fatal error: (\S+\.h(?:pp)?): No such file|Package (\S+) was not found in the pkg-config|)"
+        R"(ld: cannot find (-l[\w.+-]+))");
     static const RE2 network(
         R"(module lookup disabled by GOPROXY=off|dial (?:tcp|udp)\S* (\S+):\d+: .*network is unreachable)");
+    general_->read_line(line);
     line = line.substr(0, 1000);
-    std::array<std::string, 5> names;
-    if (RE2::PartialMatch(line, missing, names.data(), &names[1], &names[2], &names[3], &names[4]))
+    std::array<std::string, 3> names;
+    if (RE2::PartialMatch(line, missing, names.data(), &names[1], &names[2]))
       observations_.note(FindingCode::program_missing, std::ranges::max(names));
     if (std::string host; RE2::PartialMatch(line, network, &host))
       observations_.note(FindingCode::network_attempted, host.empty() ? "Go's module proxy" : host);
@@ -28,6 +30,7 @@ class GoOutputReader final : public OutputReader {
 
  private:
   evidence::Observations& observations_;
+  std::unique_ptr<OutputReader> general_ = ecosystems::make_output_reader(observations_);
 };
 
 }  // namespace
