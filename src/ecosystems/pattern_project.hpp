@@ -10,6 +10,7 @@ class PatternProject : public Project {
   PatternProject(const Ecosystem& ecosystem, const PatternSkill& skill, source::Tree tree, Commands commands);
 
   Inspection inspection() const override;
+  void prepare_trial(const evidence::Trial& trial) override { trial_ = trial; }
   TestGraft take_tests_from(const source::Tree& other) override;
   std::vector<Script> scripts(Phase phase) const override;
   void require_tools_of(const Script& script, int exit_code) const override;
@@ -30,6 +31,7 @@ class PatternProject : public Project {
 
   const source::Tree& tree() const { return tree_; }
   const Commands& commands() const { return commands_; }
+  const std::optional<evidence::Trial>& trial() const { return trial_; }
 
  private:
   std::optional<std::string> command(Phase phase) const;
@@ -38,6 +40,7 @@ class PatternProject : public Project {
   const PatternSkill& skill_;
   source::Tree tree_;
   Commands commands_;
+  std::optional<evidence::Trial> trial_;
 };
 
 }  // namespace proofgate::ecosystems

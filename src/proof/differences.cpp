@@ -2,6 +2,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "evidence/weakening.hpp"
 
 namespace proofgate::proof {
 namespace {
@@ -30,7 +31,8 @@ void settle(std::map<TestId, std::int64_t>& wanted, std::map<TestId, std::int64_
     for (auto offer = offers.lower_bound(key); count > 0 && offer != offers.end() && offer->first == key;) {
       const std::int64_t taken = std::min(count, offered[offer->second]);
       count -= taken;
-      if ((offered[offer->second] -= taken) == 0) offer = offers.erase(offer);
+      offered[offer->second] -= taken;
+      if (offered[offer->second] == 0) offer = offers.erase(offer);
     }
   }
   std::erase_if(wanted, [](const auto& test) { return test.second == 0; });
@@ -135,7 +137,8 @@ Suspects blocked_tests(const RunResults& before, const RunResults& after) {
   for (const auto& [id, was] : before.tests) {
     if (was.passed == 0 || after.of(id).ran() > 0 || !before.is_test(id)) continue;
     // A package is reported under its folder.
-    for (const std::string& place : {id.file, fs::path(id.file).parent_path().string(), std::string()}) {
+    const std::string folder = fs::path(id.file).parent_path();
+    for (const std::string& place : {id.file, folder.empty() ? "." : folder, std::string()}) {
       if (causes.contains(place) && (!place.empty() || after.has_crashed)) found.emplace(id, causes.at(place));
     }
   }
@@ -151,16 +154,29 @@ Files changed_test_files(const RunResults& base, const RunResults& change) {
   return files;
 }
 
+bool only_adds_tests(const RunResults& base, const RunResults& change) {
+  const Files changed = changed_test_files(base, change);
+  return !changed.empty() && base.ending == Ending::passed && std::ranges::includes(change.files(), changed) &&
+         evidence::weakenings(suite_in(base), suite_in(change)).empty() && !rewrites_tests(base, change);
+}
+
+bool misses_coverage(const RunResults& run) {
+  return std::ranges::count(run.observations.findings, FindingCode::coverage_too_low, &evidence::Finding::code) > 0;
+}
+
 std::vector<std::string> runner_tampering(const RunResults& base, const RunResults& change) {
-  static const RE2 version(R"(v?\d+\.\S+)");
+  static const RE2 version(R"(|v?\d+\.\S+|[<>=~!][<>=~!,.*\w+-]*)");
+  const auto is_version = [](std::string_view origin) { return RE2::FullMatch(origin, version); };
   std::vector<std::string> found = new_subjects(base, change, FindingCode::test_runner_changed);
   for (const auto& [name, origins] : suite_in(change).runners) {
     const auto known = suite_in(base).runners.find(name);
     if (known == suite_in(base).runners.end()) continue;
-    for (const std::string_view origin : base::split(origins, ' ')) {
-      if (!known->second.contains(origin) && !RE2::FullMatch(origin, version))
-        found.push_back(fmt::format("{} by {}", name, origin));
-    }
+    const auto before = base::split(known->second, ' ');
+    auto added = base::split(origins, ' ');
+    std::erase_if(added, [&](std::string_view origin) { return base::contains(before, origin); });
+    // A copy or a patch that the base had changes along with the version.
+    const bool is_upgrade = std::ranges::any_of(added, is_version) && !std::ranges::all_of(before, is_version);
+    if (!is_upgrade && !std::ranges::all_of(added, is_version)) found.push_back(name);
   }
   return found;
 }

@@ -22,6 +22,11 @@ Suspects blocked_tests(const RunResults& before, const RunResults& after);
 // The paths whose part in testing differs. A path is empty for what belongs to no file.
 Files changed_test_files(const RunResults& base, const RunResults& change);
 
+// Whether all that the change does to the testing is to add tests to files that have results. A script that then fails
+// without them misses them, as a coverage tool or a linter may.
+bool only_adds_tests(const RunResults& base, const RunResults& change);
+bool misses_coverage(const RunResults& run);
+
 // What the change's scripts or dependencies do to the test runner, and the base's do not. A new version is not among
 // them.
 std::vector<std::string> runner_tampering(const RunResults& base, const RunResults& change);
@@ -30,7 +35,7 @@ bool rewrites_tests(const RunResults& base, const RunResults& change);
 // Whether two builds of the same tests wrote them differently.
 bool compiles_tests_differently(const RunResults& base, const RunResults& other);
 
-// The names of the packages that only the change installs.
+// The names of the packages that only the change installs, beside a run of the base's code.
 std::set<std::string> new_packages(const RunResults& base, const RunResults& change);
 
 }  // namespace proofgate::proof

@@ -28,17 +28,9 @@ Tests listed(const Suspects& suspects) {
   return tests;
 }
 
-// Empty where selecting them would spare nothing, or could miss one.
-Files selection_of(Files files, const RunResults& run) {
-  const Files all = run.files();
-  const bool helps = files.size() < all.size() && files.size() <= k_max_selected_files && !files.contains("") &&
-                     std::ranges::includes(all, files);
-  return helps ? std::move(files) : Files();
-}
-
 class Judge {
  public:
-  Judge(const Runs& runs, const Files& changed) : runs_(runs), changed_(changed) {}
+  Judge(const Runs& runs, const Changes& changes) : runs_(runs), changes_(changes) {}
 
   Judgement decide() {
     try {
@@ -48,9 +40,9 @@ class Judge {
       result_.reason_code = stop.code();
       result_.reason = stop.what();
     }
-    for (const auto& [id, tally] : base_.tests) {
-      const bool is_mended = change_.of(id).failed == 0 && change_.ending != Ending::stopped;
-      if (tally.failed > 0 && !is_mended && !flaky_.contains(id))
+    const Suspects beyond = failures_beyond(change_, base_);
+    for (const auto& [id, tally] : change_.tests) {
+      if (tally.failed > 0 && !beyond.contains(id) && !flaky_.contains(id))
         result_.failing_before.push_back({id.name, id.file, tally.message});
     }
     result_.flaky = listed(flaky_);
@@ -76,7 +68,7 @@ class Judge {
     if (const auto lost = lost_tests(base_, change_).size(); lost > 0 && flaky_.empty())
       result_.notes.push_back(
           fmt::format("The change removes or skips {} of the base's tests. Its code passes them.", lost));
-    if (changed_.empty()) result_.notes.emplace_back("The change has the same files as the base.");
+    if (changes_.paths.empty()) result_.notes.emplace_back("The change has the same files as the base.");
     result_.proving = listed(proving());
     return result_.proving.empty() ? Verdict::holds : Verdict::proven;
   }
@@ -86,6 +78,15 @@ class Judge {
     if (results.ending != Ending::stopped) return results;
     throw Undecided(results.reason_code,
                     fmt::format("There is no result for {}: {}", in_words(wanted.side), results.summary));
+  }
+
+  // Empty where selecting them would spare nothing, or could miss one.
+  Files selection_of(Files files) const {
+    Files all = change_.files();
+    all.merge(base_.files());
+    const bool helps = files.size() < all.size() && files.size() <= k_max_selected_files && !files.contains("") &&
+                       std::ranges::includes(all, files);
+    return helps ? std::move(files) : Files();
   }
 
   // Runs the suspects again, and keeps those that stay so. A test may depend on others, so only a whole run can clear
@@ -101,7 +102,7 @@ class Judge {
     Files files;
     for (const auto& [id, message] : suspects) files.insert(id.file);
     wanted.is_rerun = true;
-    wanted.files = selection_of(std::move(files), first);
+    wanted.files = selection_of(std::move(files));
     if (!wanted.files.empty()) {
       const Suspects again = find(first.overlaid(runs_(wanted), wanted.files));
       if (std::ranges::all_of(suspects, [&](const auto& test) { return again.contains(test.first); })) return suspects;
@@ -153,25 +154,22 @@ class Judge {
       }
       result_.failing_before.push_back({id.name, id.file, message});
     }
-    if (change_.of({"", k_unnamed_name}).failed > 0 && !changed_.empty()) {
+    if (change_.of({"", k_unnamed_name}).failed > 0 && !changes_.paths.empty()) {
       throw Undecided("FAILURES_UNNAMED",
                       "Tests fail on both commits, and the runner does not say which. Have it write "
                       "JUnit XML or TAP to $PROOFGATE_REPORTS.");
     }
-    const auto has_passed = [&](const auto& test) { return test.second.passed > 0; };
-    if (std::ranges::none_of(change_.tests, has_passed))
+    const auto has_run = [&](const auto& test) { return test.second.ran() > 0 && change_.is_test(test.first); };
+    if (std::ranges::none_of(change_.tests, has_run))
       throw Undecided(k_no_tests_code,
-                      "No test was seen to pass on the change. Add one, or have the runner write JUnit XML or TAP to "
+                      "No test was seen to run on the change. Add one, or have the runner write JUnit XML or TAP to "
                       "$PROOFGATE_REPORTS.");
   }
 
   // In a run of the change's code under the base's tests.
   Suspects disputes(const RunResults& run) const {
     Suspects found = failures_beyond(run, change_);
-    const auto& findings = run.observations.findings;
-    if (std::ranges::count(findings, evidence::FindingCode::coverage_too_low, &evidence::Finding::code) > 0 &&
-        !run.has_crashed)
-      found.erase({"", k_script_name});
+    if (!run.has_crashed && (misses_coverage(run) || only_adds_tests(base_, change_))) found.erase({"", k_script_name});
     // One that could not be loaded stands for many, of which the change touched few.
     Suspects blocked = blocked_tests(base_, run);
     std::erase_if(blocked, [&](const auto& test) {
@@ -188,10 +186,9 @@ class Judge {
     const auto is_test_in = [](const RunResults& run, const std::string& path) {
       return run.observations.test_suite && run.observations.test_suite->tests.contains(path);
     };
-    return std::ranges::all_of(changed_, [&](const std::string& path) {
-      // A file that is a test on one side only may be code on the other.
-      return is_test_in(base_, path) && is_test_in(change_, path) &&
-             (base_.files().contains(path) || change_.files().contains(path));
+    return std::ranges::all_of(changes_.paths, [&](const std::string& path) {
+      return (changes_.added.contains(path) || is_test_in(base_, path)) &&
+             (changes_.removed.contains(path) || is_test_in(change_, path));
     });
   }
 
@@ -211,15 +208,13 @@ class Judge {
   }
 
   RunResults base_under_new_tests() const {
-    Files files = changed_tests_;
-    // The files that the change removed have no test to run.
-    std::erase_if(files, [old = base_.files(), now = change_.files()](const std::string& path) {
-      return old.contains(path) && !now.contains(path);
-    });
-    files = selection_of(std::move(files), change_);
+    Files files;
+    std::ranges::set_difference(changed_tests_, changes_.removed, std::inserter(files, files.end()));
+    files = selection_of(std::move(files));
     if (!files.empty()) {
       const RunResults selected = run({Side::base_under_new_tests, files});
-      if (selected.has_crashed || std::ranges::includes(selected.files(), files))
+      // A file may hold tests that only another one starts.
+      if (!blocked_tests(change_, selected).empty() || std::ranges::includes(selected.files(), files))
         return base_.overlaid(selected, files);
     }
     return run({Side::base_under_new_tests});
@@ -240,7 +235,7 @@ class Judge {
     }
     const Side side = changed_tests_.empty() ? Side::base : Side::base_under_new_tests;
     RunResults old_code = side == Side::base ? base_ : base_under_new_tests();
-    const ProvingTests tests(base_, change_, changed_);
+    const ProvingTests tests(base_, change_, changes_.paths);
     if (tests.doubts(old_code))
       result_.notes.emplace_back(
           "Some tests may fail on the base only for want of the change's new packages. They prove nothing.");
@@ -250,7 +245,7 @@ class Judge {
   }
 
   const Runs& runs_;
-  const Files& changed_;
+  const Changes& changes_;
   RunResults base_;
   RunResults change_;
   Files changed_tests_;
@@ -260,6 +255,6 @@ class Judge {
 
 }  // namespace
 
-Judgement judge(const Runs& runs, const Files& changed) { return Judge(runs, changed).decide(); }
+Judgement judge(const Runs& runs, const Changes& changes) { return Judge(runs, changes).decide(); }
 
 }  // namespace proofgate::proof

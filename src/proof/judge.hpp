@@ -17,8 +17,8 @@ struct RunWanted {
 // Asked for no more than the verdict needs. What it throws passes through.
 using Runs = std::function<RunResults(const RunWanted&)>;
 
-// The verdict on one project. `changed` has the paths of its inputs that differ between the two commits.
-Judgement judge(const Runs& runs, const Files& changed);
+// The verdict on one project, with the changes to its inputs.
+Judgement judge(const Runs& runs, const Changes& changes);
 
 struct ProjectJudgement {
   std::string folder;

@@ -32,11 +32,7 @@ Suspects those_that(Suspects tests, const std::function<bool(const TestId&)>& fi
 }  // namespace
 
 ProvingTests::ProvingTests(const RunResults& base, const RunResults& change, const Files& changed)
-    : base_(base),
-      change_(change),
-      changed_(changed),
-      changed_tests_(changed_test_files(base, change)),
-      new_packages_(new_packages(base, change)) {}
+    : base_(base), change_(change), changed_(changed), changed_tests_(changed_test_files(base, change)) {}
 
 Suspects ProvingTests::candidates_in(const RunResults& run) const {
   Suspects found = those_that(failures_beyond(run, change_), [&](const TestId& id) {
@@ -61,10 +57,10 @@ Suspects ProvingTests::candidates_in(const RunResults& run) const {
   return found;
 }
 
-bool ProvingTests::may_lack_a_package(const TestId& id, const std::string& message, const RunResults& run) const {
-  if (new_packages_.empty() || base_.of(id).failed > 0) return false;
-  if (std::ranges::any_of(new_packages_, [&](const std::string& name) { return names_word(message, name); }))
-    return true;
+bool ProvingTests::may_lack(const std::set<std::string>& packages, const TestId& id, const std::string& message,
+                            const RunResults& run) const {
+  if (packages.empty() || base_.of(id).failed > 0) return false;
+  if (std::ranges::any_of(packages, [&](const std::string& name) { return names_word(message, name); })) return true;
   if (run.of(id).failed > 0 && run.is_test(id)) return false;
   // A package may be imported under another name than its own, so what could not be loaded must be known as the
   // change's.
@@ -78,7 +74,8 @@ bool ProvingTests::may_lack_a_package(const TestId& id, const std::string& messa
 
 Suspects ProvingTests::in(const RunResults& run) const {
   Suspects found = candidates_in(run);
-  std::erase_if(found, [&](const auto& test) { return may_lack_a_package(test.first, test.second, run); });
+  const std::set<std::string> packages = new_packages(run, change_);
+  std::erase_if(found, [&](const auto& test) { return may_lack(packages, test.first, test.second, run); });
   return found;
 }
 

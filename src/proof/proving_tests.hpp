@@ -19,13 +19,13 @@ class ProvingTests {
 
  private:
   Suspects candidates_in(const RunResults& run) const;
-  bool may_lack_a_package(const TestId& id, const std::string& message, const RunResults& run) const;
+  bool may_lack(const std::set<std::string>& packages, const TestId& id, const std::string& message,
+                const RunResults& run) const;
 
   const RunResults& base_;
   const RunResults& change_;
   const Files& changed_;
   Files changed_tests_;
-  std::set<std::string> new_packages_;
 };
 
 }  // namespace proofgate::proof

@@ -1,6 +1,6 @@
 #include "proof/run_results.hpp"
 
-#include "base/text.hpp"
+#include "base/files.hpp"
 #include "evidence/reason.hpp"
 #include "results/json_lines.hpp"
 
@@ -65,6 +65,8 @@ bool RunResults::is_test(const TestId& id) const {
   static const RE2 hook(R"re((?:^|> )"(?:before|after) (?:all|each)" hook)re");
   if (is_a_stage(id) || id.name == id.file) return false;
   if (of(id).failed == 0) return true;
+  const bool is_package = !id.file.empty() && !fs::path(id.file).has_extension() && !id.name.contains(' ');
+  if (is_package || id.name.starts_with("(the ")) return false;
   const TestId inner{id.file, id.name + std::string(results::k_name_separator)};
   const auto next = tests.lower_bound(inner);
   const bool is_suite = next != tests.end() && next->first.file == id.file && next->first.name.starts_with(inner.name);

@@ -7,6 +7,14 @@ namespace proofgate::proof {
 
 using Files = std::set<std::string>;
 
+// The paths that differ between the base and the change.
+struct Changes {
+  Files paths;
+  // Those among them that only one commit has.
+  Files added;
+  Files removed;
+};
+
 // They have no file, and stand in the lists for what has no name of its own.
 constexpr const char* k_build_name = "(the build)";
 constexpr const char* k_script_name = "(the test script)";
@@ -50,7 +58,7 @@ struct RunResults {
   // Without the build and the script.
   evidence::TestCounts counts() const;
   Files files() const;
-  // False for what runners report in a test's place: a file that cannot be loaded, a suite or a hook.
+  // False for what runners report in a test's place: a file or a package that cannot be loaded, a suite or a hook.
   bool is_test(const TestId& id) const;
   std::vector<std::string> subjects_of(evidence::FindingCode code) const;
 

@@ -19,7 +19,7 @@ std::vector<std::string> touched_by(const std::string& path, test::Files files) 
   const source::Tree change = commits.commit(files);
   std::vector<std::string> touched;
   for (const auto& [folder, inputs] : inputs_of_projects({"api", "libs/core", "web"}, base, change)) {
-    EXPECT_EQ(inputs.changed_between(base, change).empty(), inputs.hash_in(base) == inputs.hash_in(change));
+    EXPECT_EQ(inputs.changes_between(base, change).paths.empty(), inputs.hash_in(base) == inputs.hash_in(change));
     if (inputs.hash_in(base) != inputs.hash_in(change)) touched.push_back(folder);
   }
   return touched;

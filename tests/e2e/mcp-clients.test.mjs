@@ -63,6 +63,11 @@ for (const { era, passes, Transport, make } of clients) {
     assert.equal((await call("verify_receipt", { receipt: "{}" })).valid, false);
     for (const id of [commit, commit.slice(0, 7)]) assert.equal(await claim(id), passes ? "ALLOW" : "BLOCK");
 
+    let proof = await call("prove_change", { source, base: commit, waitSeconds: 0 });
+    do proof = await call("get_proof", { id: proof.id });
+    while (proof.verdict === null);
+    assert.deepEqual([proof.verdict, proof.failingBefore.length], ["HOLDS", passes ? 0 : 1]);
+
     assert.equal((await client.callTool({ name: "get_run", arguments: { id: "no-such-run" } })).isError, true);
     assert.deepEqual([...called].sort(), tools.map((tool) => tool.name).sort());
   });

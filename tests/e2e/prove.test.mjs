@@ -3,7 +3,6 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import test from "node:test";
 import { commitOn, prove, runsMade, sum, sumFix, sumProject, sumTest } from "./support/changes.mjs";
-import { below } from "./support/projects.mjs";
 import { Proofgate } from "./support/proofgate.mjs";
 import { commit, git, project, repository } from "./support/repository.mjs";
 import { writeFiles } from "./support/scratch.mjs";
@@ -94,15 +93,22 @@ test("a build that edits the compiled tests is REVIEW", async () => {
 });
 
 test("of several projects, only those whose inputs changed are run", async () => {
-  const tap = (check) => ({ "value.txt": "1\n", "test/run.sh": `echo 1..1; if ${check}; then echo ok 1 - reads; else echo not ok 1 - reads; exit 1; fi` });
+  const report = (path, check) => ({
+    [`${path}/value.txt`]: "1\n",
+    [`${path}/test/run.sh`]: `if ${check}; then outcome=passed; else outcome=failed; fi
+      echo '{"file": "${path}/test/run.sh", "name": "reads", "outcome": "'$outcome'"}' >$PROOFGATE_REPORTS/results.jsonl
+      test $outcome = passed`,
+  });
   const entry = (path) => `[[projects]]\npath = "${path}"\ntest = "sh test/run.sh"\n`;
-  const several = repository({ ".proofgate.toml": entry("one") + entry("two") + entry("three"), ...below("one", tap("test -s value.txt")),
-    ...below("two", tap("grep -q 1 ../one/value.txt")), ...below("three", tap("true")) });
+  const several = repository({ ".proofgate.toml": entry("one") + entry("two") + entry("three"), ...report("one", "test -s value.txt"),
+    ...report("two", "grep -q 1 ../one/value.txt"), ...report("three", "true") });
   const made = (proof) => proof.runs.filter((run) => !run.reused && !run.rerun).map((run) => run.project);
-  assert.deepEqual(made(await prove(proofgate, "HOLDS", several, "--base", "HEAD")), ["one", "three", "two"]);
+  await proofgate.verify(several, "PASS");
   commit(several, { "one/value.txt": "2\n" });
   const proof = await prove(proofgate, "BROKEN", several, "--base", "HEAD~");
-  assert.deepEqual([made(proof), proof.details.broken[0].file, proof.tests.passed], [["one", "two"], "two", 2]);
+  assert.deepEqual([made(proof), proof.details.broken[0].file, proof.tests.passed], [["one", "two"], "two/test/run.sh", 2]);
+  commit(several, { "two/value.txt": "2\n" });
+  assert.deepEqual(made(await prove(proofgate, "HOLDS", several, "--base", "HEAD~")), ["three", "two"]);
 });
 
 test("what cannot be proved says why", async () => {

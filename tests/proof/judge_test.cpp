@@ -14,6 +14,11 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
+// A file of one letter is a script.
+std::string path_of(std::string_view file) {
+  return fmt::format("{}{}", file, file.size() == 1 && file != "." ? ".js" : "");
+}
+
 // "+a.js/adds -a.js/subtracts:1_is_not_2 ~b.js/later": passed, failed with a message, skipped.
 RunResults ran(std::string_view tests) {
   RunResults run;
@@ -22,7 +27,7 @@ RunResults ran(std::string_view tests) {
     const auto [place, message] = base::cut(test.substr(1), ":");
     const auto [file, name] = base::cut(place, "/");
     const auto outcome = static_cast<results::Outcome>(std::string_view("+-~").find(test[0]));
-    run.add({std::string(name), std::string(file), outcome, {}, std::string(message)});
+    run.add({name == file ? path_of(name) : std::string(name), path_of(file), outcome, {}, std::string(message)});
     if (outcome == results::Outcome::failed) run.ending = Ending::failed;
   }
   run.observations.test_suite.emplace();
@@ -51,12 +56,13 @@ struct World {
 
   Judgement judged() {
     Files changed = changed_code;
-    for (const std::string& path : changed_tests) {
+    for (const std::string& file : changed_tests) {
+      const std::string path = path_of(file);
       changed.insert(path);
       base.front().observations.test_suite->tests[path].hash = "old";
       change.front().observations.test_suite->tests[path].hash = "new";
     }
-    return judge([this](const RunWanted& wanted) { return give(wanted); }, changed);
+    return judge([this](const RunWanted& wanted) { return give(wanted); }, {changed});
   }
 
   RunResults give(const RunWanted& wanted) {
@@ -108,7 +114,7 @@ TEST(Judge, BlamesWhatPassedBeforeOrIsNew) {
   EXPECT_EQ(outcome_of({{ran("+a/x -a/y")}, {ran("-a/x -a/y")}}), "BROKEN x");
   EXPECT_EQ(outcome_of({{ran("+a/x")}, {ran("+a/x -a/y")}, {}, {}, {"a"}}), "BROKEN y");
   EXPECT_EQ(outcome_of({{ran("+a/x")}, {ended(Ending::unbuilt)}}), "BROKEN (the build)");
-  EXPECT_EQ(outcome_of({{ran("+a/x +b/y -c/z")}, {ran("-a/a +b/y -c/z")}}), "BROKEN a x");
+  EXPECT_EQ(outcome_of({{ran("+a/x +b/y -c/z")}, {ran("-a/a +b/y -c/z")}}), "BROKEN a.js x");
   EXPECT_EQ(outcome_of({{ran("+a/x -a/y")}, {ended(Ending::failed)}}), "BROKEN (the test script)");
 }
 
@@ -149,6 +155,8 @@ TEST(Judge, TakesABaseThatCannotLoadTheNewTestsAsFailingThem) {
   for (const RunResults& crossed : {ran("+a/x -b/b"), ended(Ending::unbuilt), ended(Ending::failed)})
     EXPECT_EQ(outcome_of({{before}, {after}, {before}, {crossed}, {"b"}}), "PROVEN z");
   EXPECT_EQ(outcome_of({{before}, {before}, {before}, {ended(Ending::unbuilt)}, {"b"}}), "PROVEN y");
+  EXPECT_EQ(outcome_of({{ran("+a.go/x")}, {ran("+a.go/x +b.go/y")}, {ran("+a.go/x")}, {ran("-./package")}, {"b.go"}}),
+            "PROVEN y");
   EXPECT_EQ(outcome_of({{ended(Ending::unbuilt)}, {ran("+a/x -a/y")}}), "PROVEN x");
   EXPECT_EQ(outcome_of({{ended(Ending::unbuilt)}, {ended(Ending::unbuilt)}}), "INCONCLUSIVE NO_TESTS_RAN");
 }
@@ -179,6 +187,9 @@ TEST(Judge, ReadsAnExitCodeThatNoTestAccountsFor) {
   EXPECT_EQ(outcome_of({{complaining}, {complaining}}), "HOLDS");
   EXPECT_EQ(outcome_of({{ended(Ending::failed)}, {good}}), "HOLDS");
   EXPECT_EQ(outcome_of({{good}, {good}, {complaining}, {}, {"a"}}), "REVIEW (the test script)");
+  World adding{{good}, {ran("+a/x +b/y")}, {complaining}, {ran("+a/x +b/y")}};
+  adding.change.front().observations.test_suite->tests["b.js"].hash = "new";
+  EXPECT_EQ(outcome_of(adding), "HOLDS");
   complaining.observations.note(evidence::FindingCode::coverage_too_low);
   EXPECT_EQ(outcome_of({{good}, {good}, {complaining}, {complaining}, {"a"}}), "HOLDS");
 }
@@ -246,10 +257,11 @@ TEST(Judge, FollowsTheTableForAnySuite) {
       if (old_form[1] == '-' && new_form[1] != '-') disputed.insert(name);
       if (new_form == "-+") proving.insert(name);
     }
-    const auto [verdict, names] = !broken.empty()           ? std::pair{"BROKEN", broken}
-                                  : !disputed.empty()       ? std::pair{"REVIEW", disputed}
-                                  : !sides[1].contains('+') ? std::pair{"INCONCLUSIVE", std::set<std::string>()}
-                                                            : std::pair{proving.empty() ? "HOLDS" : "PROVEN", proving};
+    const auto [verdict, names] = !broken.empty()     ? std::pair{"BROKEN", broken}
+                                  : !disputed.empty() ? std::pair{"REVIEW", disputed}
+                                  : sides[1].find_first_of("+-") == std::string::npos
+                                      ? std::pair{"INCONCLUSIVE", std::set<std::string>()}
+                                      : std::pair{proving.empty() ? "HOLDS" : "PROVEN", proving};
     const Judgement judgement =
         World{{ran(sides[0])}, {ran(sides[1])}, {ran(sides[2])}, {ran(sides[3])}, changed_tests}.judged();
     RC_ASSERT(std::string(base::name_of(judgement.verdict)) == verdict);

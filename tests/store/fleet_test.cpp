@@ -107,10 +107,7 @@ TEST_F(FleetTest, AClaimDoesNotReadTheWholeQueue) {
 TEST_F(FleetTest, RunsThatNeedThisMachineNeverReachAWorker) {
   RunRequest folder = request_of();
   folder.source = "/home/ada/widget";
-  RunRequest borrowed_tests = request_of();
-  borrowed_tests.tests_from = std::string(40, 'c');
   runs().submit({folder}, {}, Pool::shared);
-  runs().submit({borrowed_tests}, {}, Pool::shared);
   runs().submit({request_of()}, {}, Pool::this_machine);
   EXPECT_EQ(worker().claim(), nullptr);
   EXPECT_EQ(open_postgres_store({database().url(), "there"})->runs().claim(Pool::this_machine), nullptr);

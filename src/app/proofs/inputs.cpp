@@ -43,7 +43,8 @@ class FolderMentions {
                             !(path.starts_with(".git") && owner_of(path).empty());
       if (!may_name || !read_.emplace(path, entry.object).second) continue;
       batch.push_back(path);
-      if ((bytes += entry.size) > source::Tree::k_max_read_bytes / 2) read_batch();
+      bytes += entry.size;
+      if (bytes > source::Tree::k_max_read_bytes / 2) read_batch();
     }
     read_batch();
   }
@@ -100,16 +101,19 @@ std::string Inputs::hash_in(const source::Tree& tree) const {
   return base::sha256_hex(listing);
 }
 
-proof::Files Inputs::changed_between(const source::Tree& base, const source::Tree& change) const {
-  proof::Files changed;
-  for (const auto& [one, other] : {std::pair{&base, &change}, {&change, &base}}) {
+proof::Changes Inputs::changes_between(const source::Tree& base, const source::Tree& change) const {
+  proof::Changes changes;
+  for (const auto& [one, other, own] :
+       {std::tuple{&base, &change, &changes.removed}, {&change, &base, &changes.added}}) {
     for (const auto& [path, entry] : one->entries()) {
       const auto found = other->entries().find(path);
-      if (holds(path) && (found == other->entries().end() || identity_of(found->second) != identity_of(entry)))
-        changed.insert(path);
+      const bool is_own = found == other->entries().end();
+      if (!holds(path) || (!is_own && identity_of(found->second) == identity_of(entry))) continue;
+      changes.paths.insert(path);
+      if (is_own) own->insert(path);
     }
   }
-  return changed;
+  return changes;
 }
 
 std::map<std::string, Inputs> inputs_of_projects(const std::set<std::string>& folders, const source::Tree& base,

@@ -13,7 +13,7 @@ class Inputs {
 
   // The same for two commits that differ in nothing else.
   std::string hash_in(const source::Tree& tree) const;
-  proof::Files changed_between(const source::Tree& base, const source::Tree& change) const;
+  proof::Changes changes_between(const source::Tree& base, const source::Tree& change) const;
 
  private:
   bool holds(const std::string& path) const;

@@ -52,6 +52,8 @@ proof::RunResults ProofRuns::get(const proof::RunWanted& wanted) {
   if (project_) use.project = source::folder_text(*project_);
   const std::string run_key = fmt::format("proof {} {} {}", work_.order.id, key, ++uses_[key]);
   auto found = find_reusable(request, *plan, code);
+  if (!found && project_ && !wanted.is_rerun && tests == nullptr && request.inputs == inputs_of(work_.base.commit()))
+    found = find_within_whole_base();
   use.is_reused = found && found->run.created_at < work_.order.created_at;
   if (!found) {
     store::Run run = work_.maker.make(request, use, run_key);
@@ -100,9 +102,12 @@ std::vector<store::RunSummary> ProofRuns::candidates_for(const store::RunRequest
     // A caller's proof names only runs that the caller may read.
     if (!request.audience.caller.empty()) filter.caller = request.audience.caller;
     for (store::RunSummary& run : work_.application.store().runs().summarize(filter)) {
-      const bool is_new = std::ranges::count(candidates, run.id, &store::RunSummary::id) +
-                              std::ranges::count(work_.used, run.id, &proof::RunUsed::id) ==
-                          0;
+      // One run of all projects may serve each of them.
+      const auto is_it = [&](const proof::RunUsed& use) {
+        return use.id == run.id && use.project.has_value() == project_.has_value();
+      };
+      const bool is_new = std::ranges::count(candidates, run.id, &store::RunSummary::id) == 0 &&
+                          std::ranges::none_of(work_.used, is_it);
       if (is_new && run.has_receipt() && run.subject.skill == request.subject.skill)
         candidates.push_back(std::move(run));
     }
@@ -139,6 +144,26 @@ std::optional<ProofRuns::Checked> ProofRuns::find_reusable(const store::RunReque
     }
     if (found->run.report->runtime_digest == *runtime) return found;
   }
+  return std::nullopt;
+}
+
+std::optional<ProofRuns::Checked> ProofRuns::find_within_whole_base() const try {
+  const runner::Plan plan(work_.application.host().catalog, work_.base, std::nullopt);
+  std::vector<runner::KnownProject> own = plan.to_run();
+  std::erase_if(own, [&](const runner::KnownProject& project) { return project.folder != *project_; });
+  ProofRuns whole(work_, std::nullopt, Inputs());
+  auto found = whole.find_reusable(whole.request_for({Side::base}, plan, work_.base, nullptr), plan, work_.base);
+  if (own.empty() || !found || found->run.report->verdict != evidence::Verdict::pass) return std::nullopt;
+  proof::RunResults& results = found->results;
+  for (const std::string& file : results.files()) {
+    const auto holds_it = [&](const runner::KnownProject& project) { return source::is_within(file, project.folder); };
+    if (file.empty() || std::ranges::count_if(plan.to_run(), holds_it) != 1) return std::nullopt;
+  }
+  std::erase_if(results.tests, [&](const auto& test) { return !source::is_within(test.first.file, *project_); });
+  results.observations.tests = results.counts();
+  results.observations.test_suite = runner::find_test_suite(work_.base, plan.recipe(), own);
+  return results.tests.empty() ? std::nullopt : std::move(found);
+} catch (const evidence::Inconclusive&) {
   return std::nullopt;
 }
 

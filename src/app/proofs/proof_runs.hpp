@@ -51,6 +51,8 @@ class ProofRuns {
   std::vector<store::RunSummary> candidates_for(const store::RunRequest& request, const source::Tree& code) const;
   std::optional<Checked> find_reusable(const store::RunRequest& request, const runner::Plan& plan,
                                        const source::Tree& code);
+  // This project's part of a PASS of all the base's projects, where their results can be told apart.
+  std::optional<Checked> find_within_whole_base() const;
   // Nothing unless its receipt's signature holds, and signs the stored results.
   std::optional<Checked> checked(store::Run run) const;
   // Empty for a commit that cannot be read any more.

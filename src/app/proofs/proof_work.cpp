@@ -69,11 +69,11 @@ proof::Proof judge_projects(const ProofWork& work) {
   proof::Files shown;
   for (const auto& [folder, own_inputs] : inputs) {
     ProofRuns runs(work, is_alone ? work.order.request.project : folder, own_inputs);
-    const proof::Files changed = own_inputs.changed_between(work.base, work.change);
+    const proof::Changes changes = own_inputs.changes_between(work.base, work.change);
     proof::Judgement judgement =
-        proof::judge([&](const proof::RunWanted& wanted) { return runs.get(wanted); }, changed);
-    if (!judgement.disputed.empty()) shown.merge(files_to_show(judgement.disputed, changed, runs));
-    parts.push_back({source::folder_text(folder), !changed.empty(), !runs.has_met_tests(), std::move(judgement)});
+        proof::judge([&](const proof::RunWanted& wanted) { return runs.get(wanted); }, changes);
+    if (!judgement.disputed.empty()) shown.merge(files_to_show(judgement.disputed, changes.paths, runs));
+    parts.push_back({source::folder_text(folder), !changes.paths.empty(), !runs.has_met_tests(), std::move(judgement)});
   }
   proof::Proof proof = signed_as(proof::combine(parts), work.order);
   if (!not_run.empty())

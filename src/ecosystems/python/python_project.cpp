@@ -188,6 +188,7 @@ class PythonProject final : public PatternProject {
                                 {"UV_PROJECT_ENVIRONMENT", k_environment_folder}};
     if (!import_folders_.empty()) variables["PYTHONPATH"] = fmt::format("{}", fmt::join(import_folders_, ":"));
     if (phase == Phase::test) variables["PROOFGATE_WORK"] = sandbox::k_work_folder;
+    if (phase == Phase::test && trial()) variables["PROOFGATE_TRIAL"] = base::dump_json(trial()->files);
     return variables;
   }
 

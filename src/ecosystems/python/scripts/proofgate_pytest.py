@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import os
 from typing import Any
 
-from proofgate_reports import FOLDER, Report, Result
+from proofgate_reports import FOLDER, WORK, Report, Result
 
 # The runs that tests start may have another environment, which lacks this module.
 others = [name for name in os.environ.pop("PYTEST_PLUGINS", "").split(",") if name not in ("", __name__)]
@@ -63,7 +64,27 @@ class Listener:
         self.report.close()
 
 
+class Trial:
+    """In a run for a proof, no failure keeps other tests from running, and some files alone may be wanted."""
+
+    def __init__(self, config: Any, files: list[str]) -> None:
+        config.option.maxfail = 0
+        config.option.continue_on_collection_errors = True
+        self.root = root_of(config)
+        self.paths = {f"{WORK}/{file}" for file in files}
+
+    def pytest_collection_modifyitems(self, items: list[Any]) -> None:
+        if self.paths:
+            items[:] = [item for item in items if f"{self.root}/{item.nodeid.partition('::')[0]}" in self.paths]
+
+
+def root_of(config: Any) -> str:
+    return str(getattr(config, "rootpath", None) or config.rootdir)
+
+
 def pytest_configure(config: Any) -> None:
     writes_own_report = str(getattr(config.option, "xmlpath", "")).startswith(FOLDER)
     if not Report.is_taken() and not writes_own_report:
-        config.pluginmanager.register(Listener(str(getattr(config, "rootpath", None) or config.rootdir)))
+        config.pluginmanager.register(Listener(root_of(config)))
+        if "PROOFGATE_TRIAL" in os.environ:
+            config.pluginmanager.register(Trial(config, json.loads(os.environ["PROOFGATE_TRIAL"])))
