@@ -67,23 +67,16 @@ Admission SqlProofs::submit(const ProofSubmission& submission, std::size_t max_o
   const std::string place = place_of(request.source.starts_with('/') ? Pool::this_machine : pool);
   const IdempotencyKey key{request.audience.caller, k_no_run_count, submission.idempotency_key,
                            submission.request_hash};
-  Admission admission{Intake::queue_full};
-  database_.transaction(Durability::power_cut, [&](Connection& connection) {
-    connection.exclude_others("admission");
-    if (const auto replay = key.find_replay(connection)) {
-      admission = *replay;
-      return;
-    }
+  return admit(database_, key, [&](Connection& connection) -> std::optional<std::string> {
     const auto open =
         connection.query_integer("SELECT count(*) FROM proofs WHERE attestation IS NULL AND place = ?", {place});
-    if (std::cmp_greater_equal(open, max_open)) return;
-    admission = {Intake::created, base::random_uuid()};
+    if (std::cmp_greater_equal(open, max_open)) return std::nullopt;
     // By the clock that stamps its runs.
     const base::Time now(std::chrono::milliseconds(connection.query_integer("SELECT now_ms()")));
-    insert_proof(connection, {admission.id, request, now}, place);
-    key.use_for(admission.id, connection);
+    const StoredProof proof{base::random_uuid(), request, now};
+    insert_proof(connection, proof, place);
+    return proof.id;
   });
-  return admission;
 }
 
 std::vector<StoredProof> SqlProofs::due(Pool pool) {

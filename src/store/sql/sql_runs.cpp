@@ -81,23 +81,13 @@ Admission SqlRuns::submit(const Submission& submission, const Capacity& capacity
   const std::string place = place_of(request.is_of_a_folder() ? Pool::this_machine : pool);
   const IdempotencyKey key{request.audience.caller, run_count(submission.repeat), submission.idempotency_key,
                            submission.request_hash};
-  Admission admission{Intake::queue_full};
-  database_.transaction(Durability::power_cut, [&](Connection& connection) {
-    connection.exclude_others("admission");
-    if (const auto replay = key.find_replay(connection)) {
-      admission = *replay;
-      return;
-    }
+  return admit(database_, key, [&](Connection& connection) -> std::optional<std::string> {
     const QueueCensus queue(connection, place, request.audience.caller);
-    if (!queue.has_room(run_count(submission.repeat), capacity)) return;
+    if (!queue.has_room(run_count(submission.repeat), capacity)) return std::nullopt;
     const auto add = [&](std::int64_t turn) { return insert(connection, request, {place, turn, 1}); };
-    admission = {Intake::created, add(queue.next_turn())};
-    if (submission.repeat == Repeat::twice) {
-      admission.id = insert_pair(connection, admission.id, add(queue.next_turn() + 1));
-    }
-    key.use_for(admission.id, connection);
+    const std::string id = add(queue.next_turn());
+    return submission.repeat == Repeat::twice ? insert_pair(connection, id, add(queue.next_turn() + 1)) : id;
   });
-  return admission;
 }
 
 std::string SqlRuns::pair(const std::string& baseline_id, const std::string& candidate_id) {
