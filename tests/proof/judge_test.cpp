@@ -99,6 +99,7 @@ TEST(Judge, SelectsTheChangedFilesOnTheBaseAndEveryOldTestOnTheChange) {
   World world{{ran("+a/x +b/y")}, {ran("+a/x +b/y +b/z")}, {ran("+a/x +b/y")}, {ran("+a/x +b/y -b/z")}, {"b"}};
   EXPECT_EQ(summary_of(world.judged()), "PROVEN. 1 test fails without the change; 2 still pass.");
   std::vector<std::string> asked;
+  asked.reserve(world.asked.size());
   for (const RunWanted& run : world.asked)
     asked.push_back(fmt::format("{} {}", base::name_of(run.side), run.files.size()));
   EXPECT_THAT(asked, ElementsAre("change 0", "base 0", "change-under-base-tests 0", "base-under-change-tests 1",
