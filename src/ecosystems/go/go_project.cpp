@@ -122,6 +122,12 @@ class GoProject final : public PatternProject {
     base::Environment all = go_variables();
     all.merge(settings());
     if (phase == Phase::test) all["PATH"] = fmt::format("{}:{}", k_wrapper_folder, all["PATH"]);
+    // A command's own -run, or a recipe's GOFLAGS, comes first. The kernel takes no variable of any length.
+    constexpr std::size_t k_max_selected_tests = 500;
+    const auto selected =
+        phase == Phase::test && trial() ? packages_.tests_in(trial()->files) : std::set<std::string>();
+    if (!selected.empty() && selected.size() <= k_max_selected_tests)
+      all["GOFLAGS"] += fmt::format(" -run=^({})$", fmt::join(selected, "|"));
     if (!workspace_.work_file && is_below_a_workspace()) all["GOWORK"] = "off";
     return all;
   }

@@ -89,10 +89,20 @@ Imports Packages::outside_imports() const {
   return outside;
 }
 
+std::set<std::string> Packages::tests_in(const std::set<std::string>& files) const {
+  std::set<std::string> names;
+  for (const auto& [path, package] : packages_) {
+    for (const auto& [name, file] : package.tests) {
+      if (files.contains(file)) names.insert(name);
+    }
+  }
+  return names;
+}
+
 std::optional<std::string> Packages::find_test(const std::string& package, std::string_view test) const {
   const auto own = packages_.find(package);
   if (own == packages_.end() || !own->second.is_of_main_module) return "";
-  if (test.empty()) return own->second.folder;
+  if (test.empty()) return source::folder_text(own->second.folder);
   const auto declared = own->second.tests.find(test);
   return declared == own->second.tests.end() ? std::nullopt : std::optional(declared->second);
 }

@@ -21,6 +21,7 @@ class Packages {
 
   // What the main modules and their tests need, of the standard library and of other people's modules.
   Imports outside_imports() const;
+  std::set<std::string> tests_in(const std::set<std::string>& files) const;
   // A results::GoTestFinder.
   std::optional<std::string> find_test(const std::string& package, std::string_view test) const;
 
