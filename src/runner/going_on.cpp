@@ -18,7 +18,8 @@ sandbox::Job going_on_after_failures(sandbox::Job job) {
   std::string script;
   re2::StringPiece rest(text);
   for (std::string step; RE2::Consume(&rest, next_step, &step);)
-    script += fmt::format("{} || proofgate_status=${{proofgate_status:-$?}}\n", step);
+    script += fmt::format("{} || {{ proofgate_status=${{proofgate_status:-$?}}; {}; }}\n", step,
+                          rest.empty() ? ":" : fmt::format("echo '{0}'; echo '{0}' >&2", k_going_on_line));
   if (rest.empty() && !text.ends_with('&')) text = script + "exit ${proofgate_status:-0}";
   return job;
 }

@@ -1,6 +1,7 @@
 #include "runner/transcript.hpp"
 
 #include "base/text.hpp"
+#include "runner/going_on.hpp"
 
 namespace proofgate::runner {
 namespace {
@@ -81,8 +82,10 @@ void Transcript::show(Stream stream, std::string lines, ecosystems::OutputReader
   if (!lines.ends_with('\n')) lines += '\n';
   for (const std::string_view line : base::split(lines, '\n')) reader.read_line(line);
 
-  const std::string redacted = channels_.at(static_cast<std::size_t>(stream)).redactor.redact(lines);
-  tail_ += redacted;
+  Channel& channel = channels_.at(static_cast<std::size_t>(stream));
+  const std::string redacted = channel.redactor.redact(lines);
+  if (!channel.has_gone_on) tail_ += std::string_view(redacted).substr(0, redacted.find(k_going_on_line));
+  channel.has_gone_on = channel.has_gone_on || redacted.contains(k_going_on_line);
   if (tail_.size() > 16 * evidence::k_max_summary_units)
     tail_ = std::string(base::tail(tail_, 2 * evidence::k_max_summary_units));
   append(stream, redacted);

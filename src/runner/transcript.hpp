@@ -19,13 +19,14 @@ class Transcript {
   // A line of our own.
   void note(std::string_view text);
 
-  // The end of the last job's output.
+  // The end of the last job's output, or of its first step that failed.
   std::string_view tail(std::size_t max_units) const;
 
  private:
   struct Channel {
     std::string unfinished_line;
     evidence::Redactor redactor;
+    bool has_gone_on = false;
   };
 
   void write(evidence::Stream stream, std::string_view bytes, ecosystems::OutputReader& reader);

@@ -79,10 +79,11 @@ test("code that ends the process is REVIEW", async () => {
 });
 
 test("a linter that failed before hides no test, and a missing module fails one", async () => {
-  const base = commitOn(folder, fixed, project({ test: "false && node --test" }));
+  const base = commitOn(folder, fixed, project({ test: "ls unlinted && node --test" }));
   const feature = { "twice.js": "module.exports = (a) => 2 * a;", "test/twice.js": `const twice = require("../twice.js");\nrequire("node:test")("twice", () => twice(1));` };
   const proof = await between(base, commitOn(folder, base, feature), "PROVEN");
   assert.deepEqual([proof.proving, proof.failingBefore], [["twice"], ["(the test script)"]]);
+  assert.match(proof.details.failingBefore[0].message, /cannot access 'unlinted'/);
 });
 
 test("a build that edits the compiled tests is REVIEW", async () => {

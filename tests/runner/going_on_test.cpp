@@ -14,7 +14,8 @@ std::string outcome_going_on(const std::string& script) {
 }
 
 TEST(GoingOn, RunsEveryStepAndExitsAsTheFirstFailure) {
-  EXPECT_EQ(outcome_going_on("echo a && sh -c 'exit 3' && false && echo b 2>&1 | cat"), "a\nb\n3");
+  EXPECT_EQ(outcome_going_on("echo a && sh -c 'exit 3' && false && echo b 2>&1 | cat"),
+            fmt::format("a\n{0}\n{0}\nb\n3", k_going_on_line));
   EXPECT_EQ(outcome_going_on(R"(cd /usr && pwd && echo "a && b" 'c && d')"), "/usr\na && b c && d\n0");
 }
 

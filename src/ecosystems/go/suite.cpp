@@ -35,14 +35,14 @@ void add_test_modules(const source::Tree& tree, const Workspace& workspace, cons
                       evidence::TestSuite& suite) {
   for (const auto& [name, version] : module.requirements) {
     if (!is_test_module(name)) continue;
-    std::string source = objects_in(tree, path_below("vendor", name)).append(version);
+    std::string source = objects_in(tree, path_below("vendor", name));
     for (const ModFile* file : {&module, workspace.work_file ? &*workspace.work_file : &module}) {
       for (auto [each, end] = file->replacements.equal_range(name); each != end; ++each) source += each->second;
     }
     for (const auto* modules : {&workspace.main_modules, &workspace.replacing_modules}) {
       for (const auto& [folder, local] : *modules) source += local.module == name ? objects_in(tree.top(), folder) : "";
     }
-    suite.runners[name] = base::sha256_hex(source.append(suite.runners[name]));
+    suite.runners[name] += fmt::format("{} {} ", version, source.empty() ? "" : base::sha256_hex(source));
   }
 }
 
