@@ -1,6 +1,7 @@
 #include "proof/run_results.hpp"
 
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "evidence/reason.hpp"
 #include "results/json_lines.hpp"
 
