@@ -2,7 +2,7 @@
 
 #include <re2/re2.h>
 
-#include "base/text.hpp"
+#include "ecosystems/file_names.hpp"
 #include "ecosystems/named_files.hpp"
 
 namespace proofgate::ecosystems {
@@ -10,76 +10,6 @@ namespace {
 
 using source::file_name_of;
 using source::folder_of;
-
-// What runs or is compiled is code, whoever reads it. A file with no extension may be either.
-bool is_program_file(const std::string& path) {
-  static const RE2 name(
-      R"((?i)\.([cm]?[jt]sx?|vue|svelte|astro|coffee|html?|s?css|less|py[ix]?|go|rs|[ch](c|pp|xx|h)?|s|java|kts?|scala|)"
-      R"(cs|swift|m|rb|php|p[lm]|lua|r|zig|exs?|hs|ml|(ba|z)?sh|bats|awk|ps1|sql|graphql|proto|wasm|mk|cmake)$|)"
-      R"((^|/)[^./]+$)",
-      RE2::Latin1);
-  return RE2::PartialMatch(path, name);
-}
-
-// Tools read these by themselves, and a test that reads one checks it.
-bool is_settings_file(const std::string& path) {
-  static const RE2 name(R"((?i)(^|/)(\.[^/]+(/|$)|[^/]*(config|lock)\b[^/]*$|(package|deno|jsr|composer)\.jsonc?$|)"
-                        R"((pyproject|cargo|setup|tox|go|manifest|pnpm-workspace)\.\w+$|requirements[^/]*$))",
-                        RE2::Latin1);
-  return RE2::PartialMatch(path, name);
-}
-
-// Platforms and libraries load such files though no code names them: a manifest, a schema, a translation.
-bool may_describe_product(const std::string& path, const Paths& code_folders) {
-  static const RE2 structured(R"((?i)\.(json[c5]?|ya?ml|toml|xml|ini|plist)$)", RE2::Latin1);
-  static const RE2 description(R"((?i)schema|openapi|swagger|locale|i18n|translation)", RE2::Latin1);
-  return RE2::PartialMatch(path, structured) &&
-         (code_folders.contains(folder_of(path)) || folder_of(path).empty() || RE2::PartialMatch(path, description));
-}
-
-bool is_named_as_examples(const std::string& path) {
-  static const RE2 name(R"((?i)(^|[/._-])(cases|vectors|samples?|inputs?|outputs?|answers|results)([/._-]|$))",
-                        RE2::Latin1);
-  return RE2::PartialMatch(path, name);
-}
-
-bool is_document(const std::string& path) {
-  static const RE2 name(R"((?i)\.(mdx?|rst|adoc)$|(^|/)(readme|change|licen[cs]e|docs?/|node_modules/))", RE2::Latin1);
-  return RE2::PartialMatch(path, name);
-}
-
-bool is_named_as_expectation(const std::string& path) {
-  static const RE2 name(R"((?i)(^|[/._-])(goldens?|expected|approved|baselines?)([/._-]|$))", RE2::Latin1);
-  return RE2::PartialMatch(path, name) && !path.contains("node_modules/");
-}
-
-// Such as a script that writes the expected files anew.
-bool is_for_developers(const std::string& path) {
-  static const RE2 name(R"((^|/)(scripts|tools|bench\w*|examples?)/)", RE2::Latin1);
-  return RE2::PartialMatch(path, name);
-}
-
-// By its own name or its folder's.
-bool is_named_for_tests(const std::string& path) {
-  static const RE2 name(R"((^|[/_.-])([Tt]est(s|ing)?([Uu]tils?|[Hh]elpers?|[Kk]it|[Ll]ib|[Ss]upport)?|)"
-                        R"(mocks?|fakes?|stubs?|fixtures?|harness)([_.-][^/]*)?(/[^/]+)?$)",
-                        RE2::Latin1);
-  return RE2::PartialMatch(path, name);
-}
-
-bool is_named_as_helper(const std::string& path) {
-  static const RE2 name(R"((?i)(helper|support|assert|expect|matcher)[^/]*$)", RE2::Latin1);
-  return RE2::PartialMatch(path, name);
-}
-
-// `add` for src/add.js, add/index.js, add.test.js, test_add.py and golden/add.txt.
-std::string subject_of(const std::string& path) {
-  static const RE2 marks(R"(^tests?[-_]|[-_](tests?|spec)$)", RE2::Latin1);
-  std::string name = base::ascii_lower(base::cut(file_name_of(path), ".").first);
-  RE2::Replace(&name, marks, "");
-  if (!base::contains(std::array{"index", "mod", "__init__"}, name)) return name;
-  return base::ascii_lower(file_name_of(folder_of(path)));
-}
 
 // Of several files of one name, a test means those next to it.
 Paths nearest_to(const std::string& user, Paths paths) {
@@ -157,14 +87,13 @@ class MaterialFinder {
     Paths code_folders;
     for (const auto& [path, entry] : tree_.entries()) {
       const bool is_program = is_program_file(path);
-      if (is_material(path) && is_program) readers.insert(path);
+      if (is_program && (is_material(path) || uses_.inline_tests.contains(path))) readers.insert(path);
       if (is_material(path) || uses_.tooling.contains(path) || uses_.offered.contains(path)) continue;
-      if (entry.kind != source::EntryKind::file || (importers_.contains(path) && is_program)) continue;
-      if (is_named_as_expectation(path) && !is_settings_file(path)) {
-        candidates.insert(path);
-      } else if (is_program) {
+      if (entry.kind != source::EntryKind::file) continue;
+      const bool is_expectation = is_named_as_expectation(path) && !(is_program && importers_.contains(path));
+      if (is_program && !is_expectation) {
         for (std::string folder = folder_of(path); code_folders.insert(folder).second;) folder = folder_of(folder);
-      } else if (!is_settings_file(path) && !is_document(path) && !is_tested_itself(path)) {
+      } else if (!is_settings_file(path) && (is_expectation || (!is_document(path) && !is_tested_itself(path)))) {
         candidates.insert(path);
       }
     }
@@ -174,8 +103,13 @@ class MaterialFinder {
     });
     if (candidates.empty()) return;
     const NamedFiles named(candidates);
-    read_each(tree_, readers,
-              [&](const std::string& path, const std::string& text) { note_reads(path, text, named, code_folders); });
+    read_each(tree_, readers, [&](const std::string& path, const std::string& text) {
+      note_reads(path, text.substr(start_of_tests(path, 0)), named, code_folders);
+    });
+  }
+
+  std::size_t start_of_tests(const std::string& path, std::size_t otherwise) const {
+    return uses_.inline_tests.contains(path) && !is_material(path) ? uses_.inline_tests.at(path) : otherwise;
   }
 
   // A test that bears its name, and that of no code, checks this data and does not check with it.
@@ -211,18 +145,24 @@ class MaterialFinder {
     const NamedFiles named(candidates);
     read_each(tree_, product, [&](const std::string& path, const std::string& text) {
       const bool is_tool = uses_.tooling.contains(path) || !is_program_file(path) || is_for_developers(path);
-      for (const std::string_view word : path_words(path, text)) {
-        Paths used = named.files(word);
-        for (const std::string& folder : named.folders(word, path)) used.merge(named.files_in(folder));
-        for (const std::string& file : used) {
-          if (!is_tool || !is_named_as_expectation(file)) data.erase(file);
-        }
-        for (const std::string& file : named.files_ending_in(word, path)) {
-          if (!is_named_as_expectation(file)) data.erase(file);
-        }
+      for (const std::string_view word :
+           path_words(path, std::string_view(text).substr(0, start_of_tests(path, text.size())))) {
+        release_data(word, path, is_tool, named);
         if (!is_tool && word.contains('/')) note_named_helpers(word);
       }
     });
+  }
+
+  // What is named as an expectation is the product's only if its own code plainly names it.
+  void release_data(std::string_view word, const std::string& user, bool is_tool, const NamedFiles& named) {
+    Paths used = named.files(word);
+    for (const std::string& folder : named.folders(word, user)) used.merge(named.files_in(folder));
+    for (const std::string& file : used) {
+      if (!is_tool || !is_named_as_expectation(file)) data.erase(file);
+    }
+    for (const std::string& file : named.files_ending_in(word, user)) {
+      if (!is_named_as_expectation(file)) data.erase(file);
+    }
   }
 
   void note_named_helpers(std::string_view word) {

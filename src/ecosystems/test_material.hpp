@@ -20,6 +20,8 @@ struct Uses {
   std::map<std::string, CodeUse> code;
   // What names have shown to be tests, helpers and fixtures.
   Paths tests;
+  // Of code that ends in its own tests: the byte at which they start.
+  std::map<std::string, std::size_t> inline_tests;
   // Test scripts and configuration.
   Paths tooling;
   // What the project offers to others.

@@ -69,7 +69,7 @@ std::string module_name_of(const std::string& path, const PatternSkill& skill) {
 }
 
 // An import is taken for every module that has one of its words as its name. Too many make a file code, no more.
-std::map<std::string, CodeUse> read_code_uses(const source::Tree& tree, const PatternSkill& skill) {
+Uses read_code_uses(const source::Tree& tree, const PatternSkill& skill) {
   static const RE2 next_word(R"(([\w-]+))", RE2::Latin1);
   std::map<std::string, Paths> modules;
   Paths code;
@@ -78,12 +78,16 @@ std::map<std::string, CodeUse> read_code_uses(const source::Tree& tree, const Pa
     code.insert(path);
     modules[module_name_of(path, skill)].insert(path);
   }
-  std::map<std::string, CodeUse> uses;
+  const std::string inline_mark = base::string_member(skill.json, "inlineTests").value_or("");
+  const RE2 inline_tests(inline_mark, RE2::Latin1);
+  Uses uses;
   read_each(tree, code, [&](const std::string& path, const std::string& text) {
-    CodeUse& use = uses[path];
+    CodeUse& use = uses.code[path];
     if (RE2::PartialMatch(text, skill.raises)) use.checking = Checking::raises;
     if (RE2::PartialMatch(text, skill.asserts)) use.checking = Checking::asserts;
     re2::StringPiece statement;
+    if (!inline_mark.empty() && inline_tests.Match(text, 0, text.size(), RE2::UNANCHORED, &statement, 1))
+      uses.inline_tests[path] = static_cast<std::size_t>(statement.data() - text.data());
     for (std::size_t at = 0; skill.import_text.Match(text, at, text.size(), RE2::UNANCHORED, &statement, 1);) {
       at = static_cast<std::size_t>(statement.data() - text.data()) + std::max<std::size_t>(statement.size(), 1);
       for (std::string word; RE2::FindAndConsume(&statement, next_word, &word);) {
@@ -97,7 +101,7 @@ std::map<std::string, CodeUse> read_code_uses(const source::Tree& tree, const Pa
 }
 
 Paths material_beside(const evidence::TestSuite& suite, const source::Tree& tree, const PatternSkill& skill) {
-  Uses uses{.code = read_code_uses(tree, skill)};
+  Uses uses = read_code_uses(tree, skill);
   for (const std::string& path : whole_files_of(suite, tree))
     (suite.tests.contains(path) ? uses.tests : uses.tooling).insert(path);
   return material_by_use(tree, std::move(uses));

@@ -67,6 +67,16 @@ class RustTests : public testing::Test {
               {"tests/it.rs", "#[test]\nfn it() {}\n"}};
 };
 
+TEST_F(RustTests, OwnTheDataThatOnlyTheyReadAndMayGainAssertions) {
+  first["m/src/lib.rs"] =
+      "const RATES: &str = include_str!(\"rates.txt\");\n#[cfg(test)]\nmod tests {\n  #[test]\n"
+      "  fn reads() {\n    assert_eq!(include_str!(\"sums.txt\"), include_str!(\"rates.txt\"));\n  }\n}\n";
+  first["m/src/rates.txt"] = first["m/src/sums.txt"] = "1";
+  EXPECT_THAT(findings("m/src/sums.txt", "1", "2"), ElementsAre("TESTS_MODIFIED m/src/sums.txt"));
+  EXPECT_THAT(findings("m/src/rates.txt", "1", "2"), IsEmpty());
+  EXPECT_THAT(findings("m/src/lib.rs", "    assert_eq!", "    assert!(true);\n    assert_eq!"), IsEmpty());
+}
+
 TEST_F(RustTests, AreFilesModulesFunctionsAndExamples) {
   std::vector<std::string> keys;
   for (const auto& [key, file] : read_cargo_tests(commits.commit(first), {}).suite.tests) keys.push_back(key);
