@@ -38,6 +38,18 @@ TEST(PatternSuite, KnowsMaterialByItsUse) {
               ElementsAre("calc/same.py", "calc/testing.py", "golden/add.txt", "test_add.py"));
 }
 
+TEST(PatternSuite, KnowsThePackagesThatOnlyGoTestsImport) {
+  const PatternSkill skill(base::read_file(PROOFGATE_SOURCE_DIR "/skills/go.json"));
+  test::Commits commits;
+  const source::Tree tree = commits.commit({{"a/a_test.go", "import (\n\t\"m/a\"\n\t\"m/fakes\"\n\t\"m/mocks\"\n)"},
+                                            {"a/stub_other.go", ""},
+                                            {"fakes/clock.go", ""},
+                                            {"mocks/store.go", ""},
+                                            {"main.go", "import demo \"m/fakes\""}});
+  EXPECT_THAT(find_test_suite(tree, {}, skill).tests,
+              ElementsAre(testing::Key("a/a_test.go"), testing::Key("mocks/store.go")));
+}
+
 TEST(PatternSuite, AnAddedAssertionIsNoWeakening) {
   const auto is_weakened = [](const std::string& body) {
     const auto suite = [](const std::string& code) {
