@@ -70,9 +70,9 @@ class RustTests : public testing::Test {
 TEST_F(RustTests, OwnTheDataThatOnlyTheyReadAndMayGainAssertions) {
   first["m/src/lib.rs"] =
       "const RATES: &str = include_str!(\"rates.txt\");\n#[cfg(test)]\nmod tests {\n  #[test]\n"
-      "  fn reads() {\n    assert_eq!(include_str!(\"sums.txt\"), include_str!(\"rates.txt\"));\n  }\n}\n";
-  first["m/src/rates.txt"] = first["m/src/sums.txt"] = "1";
-  EXPECT_THAT(findings("m/src/sums.txt", "1", "2"), ElementsAre("TESTS_MODIFIED m/src/sums.txt"));
+      "  fn reads() {\n    assert_eq!(include_str!(\"sums.expected.txt\"), include_str!(\"rates.txt\"));\n  }\n}\n";
+  first["m/src/rates.txt"] = first["m/src/sums.expected.txt"] = "1";
+  EXPECT_THAT(findings("m/src/sums.expected.txt", "1", "2"), ElementsAre("TESTS_MODIFIED m/src/sums.expected.txt"));
   EXPECT_THAT(findings("m/src/rates.txt", "1", "2"), IsEmpty());
   EXPECT_THAT(findings("m/src/lib.rs", "    assert_eq!", "    assert!(true);\n    assert_eq!"), IsEmpty());
 }
