@@ -29,6 +29,8 @@ struct Caller {
   static Caller local() { return {"", Role::server_operator}; }
 
   bool sees_everything() const { return role == Role::server_operator; }
+  // A server with no tokens takes everyone for a user of this machine.
+  bool has_token() const { return role >= Role::member && !id.empty(); }
   bool may_read(const store::Audience& audience) const;
   bool may_cancel(const store::Audience& audience) const;
 };

@@ -6,6 +6,7 @@
 #include "cli/progress.hpp"
 #include "cli/proof_text.hpp"
 #include "cli/source_options.hpp"
+#include "source/remote.hpp"
 
 namespace proofgate::cli {
 namespace {
@@ -53,6 +54,8 @@ ExitCode prove_change(const Arguments& arguments) {
     return exit_code_for(base::name_of(proof.verdict));
   } catch (const evidence::Inconclusive& failure) {
     report_no_proof(base::name_of(failure.reason()), failure.what(), arguments);
+  } catch (const source::SilentHost& silence) {
+    report_no_proof(base::name_of(evidence::Reason::timeout), silence.what(), arguments);
   } catch (const base::TimedOut&) {
     report_no_proof(base::name_of(evidence::Reason::timeout), "The repository did not answer in time.", arguments);
   } catch (const base::Cancelled&) {

@@ -67,7 +67,7 @@ std::string counts_text(const evidence::Observations& observations) {
 std::string describe_subject(const evidence::Subject& subject) {
   if (subject.ref.value == source::k_working_tree)
     return fmt::format("{}, the working tree as {}", subject.repository_url, subject.commit.substr(0, 12));
-  const std::string ref = fmt::format(" ({} {})", base::name_of(subject.ref.type), subject.ref.value);
+  const std::string ref = fmt::format(" ({})", subject.ref.text());
   return fmt::format("{} at {}{}", subject.repository_url, subject.commit.substr(0, 12),
                      subject.ref.type == evidence::RefType::commit ? "" : ref);
 }

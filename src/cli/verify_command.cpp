@@ -12,6 +12,7 @@
 #include "cli/reproduction_text.hpp"
 #include "cli/run_text.hpp"
 #include "cli/source_options.hpp"
+#include "source/remote.hpp"
 
 namespace proofgate::cli {
 namespace {
@@ -177,6 +178,8 @@ ExitCode verify_commit(const Arguments& arguments) {
     return server ? verify_remotely({application, *server, keys}, order) : verify_here(application, order);
   } catch (const evidence::Inconclusive& failure) {
     report_no_run(base::name_of(failure.reason()), failure.what(), order.as_json);
+  } catch (const source::SilentHost& silence) {
+    report_no_run(base::name_of(evidence::Reason::timeout), silence.what(), order.as_json);
   } catch (const base::TimedOut&) {
     report_no_run(base::name_of(evidence::Reason::timeout),
                   server ? "The server did not take the run in time." : "The repository did not answer in time.",

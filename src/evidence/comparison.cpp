@@ -128,7 +128,8 @@ std::vector<Finding> new_findings(const Observations& baseline, const Observatio
 Json comparison_json(const Comparison& comparison) {
   const auto& [baseline, candidate, checks, drift] = comparison;
   const Json subject = subject_json(baseline.report.subject);
-  const char* version = baseline.report.subject.skill.contract_version();
+  const char* version = candidate.report.subject.ref.type == RefType::pull ? k_later_contract_version
+                                                                           : baseline.report.subject.contract_version();
   const std::string pair = baseline.selector.value + "/" + candidate.selector.value;
   Json json{{"contractVersion", version},
             {"id", signing::canonical_hash({{"baselineReceiptHash", baseline.receipt.payload_hash},

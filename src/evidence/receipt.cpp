@@ -11,14 +11,14 @@ Report read_payload(const base::JsonReader& payload) {
   read_uuid(payload["id"]);
   read_time(payload["createdAt"]);
   Report report = read_report(payload["report"]);
-  payload["contractVersion"].expect(report.subject.skill.contract_version());
+  payload["contractVersion"].expect(report.subject.contract_version());
   return report;
 }
 
 }  // namespace
 
 Receipt issue_receipt(const Report& report, const signing::Signer& signer) {
-  Json payload{{"contractVersion", report.subject.skill.contract_version()},
+  Json payload{{"contractVersion", report.subject.contract_version()},
                {"id", report.run_id},
                {"report", report_json(report)},
                {"createdAt", report.completed_at}};

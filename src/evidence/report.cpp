@@ -27,6 +27,10 @@ Json check_json(const Check& check) {
 
 }  // namespace
 
+std::string Ref::text() const {
+  return std::string(type == RefType::pull ? "pull request" : name_of(type)) + " " + value;
+}
+
 const Check* Report::find_check(std::string_view id) const {
   const auto found = std::ranges::find(checks, id, &Check::id);
   return found == checks.end() ? nullptr : &*found;
@@ -68,7 +72,7 @@ Json subject_json(const Subject& subject) {
 
 Json report_json(const Report& report) {
   Json json = subject_json(report.subject);
-  json["contractVersion"] = report.subject.skill.contract_version();
+  json["contractVersion"] = report.subject.contract_version();
   json["runId"] = report.run_id;
   json["runtimeImageDigest"] = report.runtime_digest;
   json["verdict"] = name_of(report.verdict);

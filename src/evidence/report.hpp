@@ -27,8 +27,9 @@ constexpr auto enum_names(Outcome) {
   return std::array{"PENDING", "RUNNING", "PASSED", "FAILED", "SKIPPED", "INCONCLUSIVE"};
 }
 
-enum class RefType { branch, tag, commit };
-constexpr auto enum_names(RefType) { return std::array{"branch", "tag", "commit"}; }
+// A pull request's value is its number. Anyone may open one, so its commit is not the repository's own.
+enum class RefType { branch, tag, commit, pull };
+constexpr auto enum_names(RefType) { return std::array{"branch", "tag", "commit", "pull"}; }
 
 enum class Control { command_allowlist, build_network_disabled, test_network_disabled };
 constexpr auto enum_names(Control) {
@@ -41,6 +42,9 @@ constexpr auto enum_names(ControlStatus) { return std::array{"ENFORCED", "VIOLAT
 struct Ref {
   RefType type;
   std::string value;
+
+  // Such as "branch main" or "pull request 7".
+  std::string text() const;
 };
 
 // What fixes a run's commands and settings. Its version is 1.
@@ -62,6 +66,10 @@ struct Subject {
   std::string commit;
   Ref ref;
   Skill skill;
+
+  const char* contract_version() const {
+    return ref.type == RefType::pull ? k_later_contract_version : skill.contract_version();
+  }
 };
 
 // Times stay text, because they are hashed as written.
@@ -121,6 +129,7 @@ Json subject_json(const Subject& subject);
 Json report_json(const Report& report);
 
 // These apply every rule of the wire contract, and throw base::JsonError on the first that is broken.
+Ref read_ref(const base::JsonReader& json);
 Subject read_subject(const base::JsonReader& json);
 Report read_report(const base::JsonReader& json);
 

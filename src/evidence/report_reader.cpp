@@ -1,3 +1,5 @@
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <set>
 
@@ -55,6 +57,14 @@ bool checks_support_verdict(const Report& report) {
 
 }  // namespace
 
+Ref read_ref(const JsonReader& json) {
+  const auto type = json["type"].named<RefType>();
+  const JsonReader value = json["value"];
+  if (type == RefType::pull && !RE2::FullMatch(value.text(), R"([1-9]\d{0,9})"))
+    value.fail("must be a pull request's number");
+  return {type, type == RefType::commit ? read_commit(value) : value.text(1, 255)};
+}
+
 Subject read_subject(const JsonReader& json) {
   Subject subject;
   subject.repository_url = json["repositoryUrl"].text();
@@ -62,9 +72,7 @@ Subject read_subject(const JsonReader& json) {
     json["repositoryUrl"].fail("must be https://github.com/OWNER/NAME");
   }
   subject.commit = read_commit(json["resolvedCommitSha"]);
-  const JsonReader ref = json["resolvedRef"];
-  subject.ref.type = ref["type"].named<RefType>();
-  subject.ref.value = subject.ref.type == RefType::commit ? read_commit(ref["value"]) : ref["value"].text(1, 255);
+  subject.ref = read_ref(json["resolvedRef"]);
   const JsonReader skill = json["skill"];
   subject.skill.name = read_slug(skill["name"]);
   skill["version"].expect("1");
@@ -80,7 +88,7 @@ Report read_report(const JsonReader& json) {
                 .duration_ms = json["durationMs"].integer(0),
                 .completed_at = read_time(json["completedAt"]),
                 .reason_code = json["reasonCode"].or_null([](const JsonReader& value) { return value.text(1); })};
-  json["contractVersion"].expect(report.subject.skill.contract_version());
+  json["contractVersion"].expect(report.subject.contract_version());
   for (const JsonReader& check : json["checks"].items(1)) report.checks.push_back(read_check(check));
   if (const auto artifacts = json.find("artifacts")) {
     for (const JsonReader& artifact : artifacts->items(0, 32)) report.artifacts.push_back(read_artifact(artifact));

@@ -29,8 +29,8 @@ LinkPreview preview_of(const evidence::Report& report) {
   const auto tests_from = evidence::tests_from(report);
   return {fmt::format("{}: {} at {}{}", base::name_of(report.verdict), repository, subject.commit.substr(0, 7),
                       tests_from ? ", with the tests of " + tests_from->substr(0, 7) : ""),
-          fmt::format("The {} {}, run in an offline sandbox and signed by Proofgate. {}",
-                      base::name_of(subject.ref.type), subject.ref.value, outcome_in_words(report))};
+          fmt::format("The {}, run in an offline sandbox and signed by Proofgate. {}", subject.ref.text(),
+                      outcome_in_words(report))};
 }
 
 }  // namespace

@@ -18,13 +18,13 @@ Response response_around(Json object, const char* member, int status = 200) {
 Json inspection_for(const Call& call) {
   const Json body = call.versioned_body();
   const base::JsonReader reader(body);
-  return app::inspection_json(call.service.inspect(app::read_inspect_request(reader)),
+  return app::inspection_json(call.service.inspect(call.caller, app::read_inspect_request(reader)),
                               app::names_first_version(reader));
 }
 
 Response post_runtime(const Call& call) {
   const Json body = call.versioned_body();
-  const auto pinned = call.service.contract_subject(app::read_inspect_request(base::JsonReader(body)));
+  const auto pinned = call.service.contract_subject(call.caller, app::read_inspect_request(base::JsonReader(body)));
   return json_response({{"subject", evidence::contract_json(pinned).at("subject")}});
 }
 
@@ -111,8 +111,8 @@ Response post_inspect(const Call& call) { return json_response(inspection_for(ca
 Response post_inspect_pasted(const Call& call) {
   const Json body = call.versioned_body();
   const source::Location location = app::read_pasted_location(base::JsonReader(body));
-  return json_response(
-      app::inspection_json(call.service.inspect(location), app::names_first_version(base::JsonReader(body))));
+  return json_response(app::inspection_json(call.service.inspect(call.caller, location),
+                                            app::names_first_version(base::JsonReader(body))));
 }
 
 Response post_inspect_operation(const Call& call) {

@@ -10,6 +10,7 @@
 #include "runner/project_run.hpp"
 #include "runner/whole_commit.hpp"
 #include "source/refs.hpp"
+#include "source/remote.hpp"
 #include "supply/system.hpp"
 
 namespace proofgate::runner {
@@ -72,7 +73,7 @@ class Run {
                  deadline,
                  [this](std::string_view line) { transcript_.note(line); },
                  [&observer](const supply::DownloadProgress& progress) { observer.on_download(progress); },
-                 host.source},
+                 host.source.serving(assignment.location)},
         result_{{.run_id = assignment.run_id, .subject = assignment.subject}} {}
 
   Verification execute() {
@@ -85,6 +86,8 @@ class Run {
       throw;
     } catch (const Inconclusive& stop) {
       checks_.stop(stop.reason(), stop.what());
+    } catch (const source::SilentHost& silence) {
+      checks_.stop(Reason::timeout, silence.what());
     } catch (const base::TimedOut&) {
       checks_.stop(Reason::timeout, fmt::format("The run took more than {} s; raise --timeout.\n{}",
                                                 time_limit_.count(), transcript_.tail(1500)));
@@ -116,7 +119,7 @@ class Run {
     const auto repository = host_.open(assignment_.location, deadline_);
     tree_.emplace(repository->open({subject.commit, subject.ref}, deadline_));
     if (assignment_.tests_from) {
-      other_tree_.emplace(repository->open(source::commit_revision(assignment_.tests_from->commit), deadline_));
+      other_tree_.emplace(repository->open(tests_revision(), deadline_));
       if (const auto& refusal = other_tree_->refusal())
         throw Inconclusive(refusal->reason(), "In the commit that the tests come from: {}", refusal->what());
     }
@@ -136,6 +139,10 @@ class Run {
     }
     if (other_tree_) borrow_tests();
     checks_.end(Outcome::passed, describe_commit(*tree_));
+  }
+
+  source::Revision tests_revision() const {
+    return source::commit_revision(assignment_.tests_from->commit, assignment_.tests_from->ref);
   }
 
   evidence::TestSuite suite_of(const source::Tree& tree) const {
@@ -202,7 +209,7 @@ class Run {
     checks_.start(CheckId::tests_from);
     if (assignment_.trial && assignment_.trial->is_partial())
       throw Inconclusive(Reason::partial_run, "Nothing failed, but this run is only a part of a proof.");
-    const auto& [commit, known_count] = assignment_.tests_from.value();
+    const auto& [commit, known_count, ref] = assignment_.tests_from.value();
     const std::int64_t expected = known_count ? *known_count : count_tests_of(commit);
     const std::int64_t passed = result_.observations.tests.value_or(evidence::TestCounts{}).passed;
     const std::string counts = fmt::format("{} passed here, and {} ran at {}", passed, expected, commit.substr(0, 12));
@@ -217,7 +224,7 @@ class Run {
   std::int64_t count_tests_of(const std::string& commit) {
     transcript_.note(fmt::format("Running {} to count its tests", commit.substr(0, 12)));
     Observer nobody;
-    const evidence::Subject subject{assignment_.subject.repository_url, commit, source::commit_revision(commit).ref,
+    const evidence::Subject subject{assignment_.subject.repository_url, commit, tests_revision().ref,
                                     Plan(host_.catalog, *other_tree_, assignment_.location.project).skill()};
     const evidence::Report report =
         verify({assignment_.run_id, subject, assignment_.location}, host_, nobody, deadline_).report;

@@ -31,6 +31,8 @@ struct TestsFrom {
   std::string commit;
   // From evidence that the caller trusts. Without it, that commit is run too.
   std::optional<std::int64_t> tests_to_pass;
+  // The pull request that contains it. Without one, a branch or a tag must.
+  std::optional<evidence::Ref> ref;
 };
 
 struct Assignment {

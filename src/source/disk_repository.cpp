@@ -39,6 +39,14 @@ class DiskRepository final : public Repository {
     return *revision;
   }
 
+  bool is_branch_tip(const std::string& commit, const base::Deadline& deadline) override {
+    return read_refs(deadline).has_branch_at(commit);
+  }
+
+  bool has_ref(const std::string& name, const base::Deadline& deadline) override {
+    return read_refs(deadline).find(name).has_value();
+  }
+
   Tree open(const Revision& revision, const base::Deadline& deadline) override {
     // A local receipt claims no more than that the commit exists, so a detached HEAD will do.
     const bool claims_a_ref = evidence::is_github_url(url_);
@@ -64,7 +72,10 @@ class DiskRepository final : public Repository {
 
  private:
   Refs read_refs(const base::Deadline& deadline) const {
-    return Refs::parse(git_.run({"show-ref", "--dereference", "--heads", "--tags"}, deadline).output);
+    base::Command list = git_.command({"show-ref", "--dereference"});
+    // Only a mirror's pull requests are GitHub's.
+    if (!evidence::is_github_url(url_)) list.arguments.insert(list.arguments.end(), {"--heads", "--tags"});
+    return Refs::parse(base::run_process(list, deadline).output);
   }
 
   std::string url_;

@@ -45,19 +45,28 @@ Location folder_or_github(std::string_view text) {
 std::optional<Location> parse_github(std::string_view text) {
   static const RE2 spelling(
       R"((?i:(?:(?:git\+)?(?:https?|ssh|git)://)?(?:git@|www\.)?github\.com[/:]|github:)?)"
-      R"(([\w-]+)/([\w.-]+?)(?:\.git)?(?:/(?:tree|commits?|releases/tag)/([^?#]+?))?/*(?:[?#].*)?)");
+      R"(([\w-]+)/([\w.-]+?)(?:\.git)?(?:/(tree|blob|blame|commits?|releases/tag|pull/\d+/commits)/([^?#]+?)|)"
+      R"(/pull/(\d+)(?:/(?:files|changes|commits|checks)|\.diff|\.patch)?)?/*(?:[?#].*)?)");
   std::string owner;
   std::string name;
+  std::string page;
   std::string ref;
-  if (!RE2::FullMatch(text, spelling, &owner, &name, &ref)) return std::nullopt;
+  std::string pull;
+  if (!RE2::FullMatch(text, spelling, &owner, &name, &page, &ref, &pull)) return std::nullopt;
   Location location{.github_url = fmt::format("https://github.com/{}/{}", owner, name)};
   if (!evidence::is_github_url(location.github_url)) return std::nullopt;
-  if (!ref.empty()) location.ref = percent_decoded(ref);
+  ref = pull.empty() ? percent_decoded(ref) : fmt::format("refs/pull/{}/head", pull);
+  if (ref.contains('/') && (page == "tree" || page == "blob" || page == "blame")) {
+    location.link = ref;
+  } else if (!ref.empty()) {
+    location.ref = ref;
+  }
   return location;
 }
 
 Location parse_location(std::string_view text, const std::optional<std::string>& project) {
   Location location = folder_or_github(text);
+  location.may_log_in = true;
   if (!project) return location;
   location.project = read_folder((fs::path(location.project.value_or("")) / *project).string());
   if (location.project) return location;

@@ -1,5 +1,7 @@
 #include "source/refs.hpp"
 
+#include <re2/re2.h>
+
 #include "base/text.hpp"
 #include "evidence/reason.hpp"
 
@@ -11,7 +13,7 @@ using evidence::RefType;
 std::string ref_prefix(RefType type) { return type == RefType::branch ? "refs/heads/" : "refs/tags/"; }
 
 bool may_vouch_for(const Revision& revision, std::string_view full_name) {
-  if (revision.ref.type != RefType::commit) return full_name == ref_prefix(revision.ref.type) + revision.ref.value;
+  if (revision.ref.type != RefType::commit) return full_name == full_name_of(revision.ref);
   return full_name.starts_with(ref_prefix(RefType::branch)) || full_name.starts_with(ref_prefix(RefType::tag));
 }
 
@@ -49,6 +51,8 @@ std::optional<Revision> Refs::find(const std::string& name) const {
     const bool fits = value == base::printable(value) && base::utf16_length(value) <= 255;
     found = fits ? Revision{entry->second, {type, value}} : commit_revision(entry->second);
   }
+  if (const auto pull = found ? std::nullopt : pull_request_named(name); pull && commits.contains(full_name_of(*pull)))
+    return Revision{commits.at(full_name_of(*pull)), *pull};
   return found;
 }
 
@@ -58,17 +62,41 @@ bool Refs::has_tip(const Revision& revision) const {
   });
 }
 
-Revision commit_revision(const std::string& commit) { return {commit, {RefType::commit, commit}}; }
+bool Refs::has_branch_at(const std::string& commit) const {
+  return std::ranges::any_of(commits, [&](const auto& entry) {
+    return entry.second == commit && entry.first.starts_with(ref_prefix(RefType::branch));
+  });
+}
+
+std::string full_name_of(const evidence::Ref& ref) {
+  if (ref.type == RefType::pull) return fmt::format("refs/pull/{}/head", ref.value);
+  return ref.type == RefType::commit ? ref.value : ref_prefix(ref.type) + ref.value;
+}
+
+std::optional<evidence::Ref> pull_request_named(std::string_view name) {
+  static const RE2 spelling(R"((?:refs/)?pull/([1-9]\d{0,9})/head)");
+  evidence::Ref ref{RefType::pull};
+  return RE2::FullMatch(name, spelling, &ref.value) ? std::optional(ref) : std::nullopt;
+}
+
+Revision commit_revision(const std::string& commit, const std::optional<evidence::Ref>& ref) {
+  return {commit, ref.value_or(evidence::Ref{RefType::commit, commit})};
+}
 
 bool ref_contains(const Git& git, const Revision& revision, const base::Deadline& deadline) {
   if (git.find_commit(revision.commit, deadline) != revision.commit) return false;
-  const std::string names = Git::output(
-      git.command({"for-each-ref", "--format=%(refname)", "--contains", revision.commit, "refs/heads", "refs/tags"}),
-      deadline);
+  const std::string names = Git::output(git.command({"for-each-ref", "--format=%(refname)", "--contains",
+                                                     revision.commit, "refs/heads", "refs/tags", "refs/pull"}),
+                                        deadline);
   return std::ranges::any_of(base::lines(names), [&](std::string_view name) { return may_vouch_for(revision, name); });
 }
 
 void throw_ref_not_found(std::string_view name, std::string_view url) {
+  if (const auto pull = pull_request_named(name)) {
+    throw evidence::Inconclusive(evidence::Reason::ref_not_found,
+                                 "{} has no pull request {}. Check the number, which may be an issue's.", url,
+                                 pull->value);
+  }
   throw evidence::Inconclusive(evidence::Reason::ref_not_found,
                                "{} has no branch, tag or commit \"{}\". Check the spelling, and that it has commits.",
                                url, name);
@@ -79,11 +107,10 @@ void throw_commit_not_found(std::string_view commit, std::string_view url) {
 }
 
 void throw_not_contained(const Revision& revision, std::string_view url) {
-  const auto& [type, value] = revision.ref;
   throw evidence::Inconclusive(
-      evidence::Reason::ref_not_found, "The commit {} is not in {} of {}. If it belongs to a fork, verify the fork.",
-      revision.commit,
-      type == RefType::commit ? "any branch or tag" : fmt::format("the {} {}", base::name_of(type), value), url);
+      evidence::Reason::ref_not_found,
+      "The commit {} is not in {} of {}. If it belongs to a fork, verify the fork or the pull request.",
+      revision.commit, revision.ref.type == RefType::commit ? "any branch or tag" : "the " + revision.ref.text(), url);
 }
 
 }  // namespace proofgate::source

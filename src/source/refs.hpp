@@ -6,7 +6,7 @@
 
 namespace proofgate::source {
 
-// A repository's branches and tags.
+// A repository's branches, tags and pull requests.
 struct Refs {
   // From full names to commits, with annotated tags peeled.
   std::map<std::string, std::string> commits;
@@ -16,13 +16,20 @@ struct Refs {
   // Reads lines of "ID NAME", as ls-remote and show-ref print them.
   static Refs parse(std::string_view listing);
 
-  // Nothing when the name is not HEAD, a branch or a tag. Throws base::UsageError when it is both a branch and a tag.
+  // Nothing when the name is none of those, nor HEAD. Throws base::UsageError when it is both a branch and a tag.
   std::optional<Revision> find(const std::string& name) const;
   // Whether the revision's commit is the very tip of its ref, or for a commit ref, of any.
   bool has_tip(const Revision& revision) const;
+  bool has_branch_at(const std::string& commit) const;
 };
 
-Revision commit_revision(const std::string& commit);
+// Such as refs/heads/main or refs/pull/7/head. Of a commit, its id.
+std::string full_name_of(const evidence::Ref& ref);
+// From pull/N/head, with or without refs/.
+std::optional<evidence::Ref> pull_request_named(std::string_view name);
+
+// Without a ref, any branch or tag may contain it.
+Revision commit_revision(const std::string& commit, const std::optional<evidence::Ref>& ref = std::nullopt);
 
 // Whether the ref, or for a commit ref any branch or tag, contains the commit in this copy of the history.
 bool ref_contains(const Git& git, const Revision& revision, const base::Deadline& deadline);

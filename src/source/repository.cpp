@@ -16,7 +16,7 @@ std::unique_ptr<Repository> open_alone(const Location& location, const SourceOpt
   while (address.ends_with('/')) address.pop_back();
   address += location.github_url.substr(k_github.size());
   const bool is_url = address.find(':') < address.find('/');
-  if (is_url) return open_remote_repository(location.github_url, address, options.limits, cache);
+  if (is_url) return open_remote_repository({location.github_url, address, options.may_log_in}, options.limits, cache);
   return open_mirrored_repository(location.github_url, fs::absolute(address), options.limits);
 }
 
@@ -29,6 +29,12 @@ class WithSubmodules final : public Repository {
   std::string url() const override { return alone_->url(); }
   Revision resolve(const std::string& name, const base::Deadline& deadline) override {
     return alone_->resolve(name, deadline);
+  }
+  bool is_branch_tip(const std::string& commit, const base::Deadline& deadline) override {
+    return alone_->is_branch_tip(commit, deadline);
+  }
+  bool has_ref(const std::string& name, const base::Deadline& deadline) override {
+    return alone_->has_ref(name, deadline);
   }
   StoredCommit find_pinned(const std::string& commit, History history, const base::Deadline& deadline) override {
     return alone_->find_pinned(commit, history, deadline);
@@ -52,9 +58,15 @@ class WithSubmodules final : public Repository {
 
 }  // namespace
 
+SourceOptions SourceOptions::serving(const Location& location) const {
+  SourceOptions options = *this;
+  options.may_log_in = may_log_in || location.may_log_in;
+  return options;
+}
+
 std::unique_ptr<Repository> open_repository(const Location& location, const SourceOptions& options,
                                             const base::Cache& cache, const base::Deadline& deadline) {
-  return std::make_unique<WithSubmodules>(location, options, cache, deadline);
+  return std::make_unique<WithSubmodules>(location, options.serving(location), cache, deadline);
 }
 
 }  // namespace proofgate::source

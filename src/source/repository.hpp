@@ -24,6 +24,9 @@ class Repository {
   virtual std::string url() const = 0;
   // Takes HEAD, a branch, a tag, or a commit id, which may be short. For k_working_tree it takes a snapshot.
   virtual Revision resolve(const std::string& name, const base::Deadline& deadline) = 0;
+  // Whether it is HEAD, a branch, a tag or a pull request.
+  virtual bool has_ref(const std::string& name, const base::Deadline& deadline) = 0;
+  virtual bool is_branch_tip(const std::string& commit, const base::Deadline& deadline) = 0;
   // Refuses a commit that the revision's ref does not contain: GitHub also serves the commits of forks by their id.
   virtual Tree open(const Revision& revision, const base::Deadline& deadline) = 0;
   // A commit that another one pins by its id. No branch need contain it, since the pin vouches for it.
@@ -40,6 +43,10 @@ struct SourceOptions {
   SizeLimits limits;
   // Without it, submodules come only from a local repository's own copies.
   bool fetches_submodules = true;
+  bool may_log_in = false;
+
+  // For all that is fetched on behalf of that repository.
+  SourceOptions serving(const Location& location) const;
 };
 
 std::unique_ptr<Repository> open_repository(const Location& location, const SourceOptions& options,

@@ -16,6 +16,7 @@ struct ProofRequest {
   // For each run.
   std::chrono::seconds timeout;
   Audience audience;
+  bool may_log_in = false;
 };
 
 struct StoredProof {

@@ -13,6 +13,8 @@ std::string request_text(const RunRequest& request) {
   if (request.project) json["project"] = *request.project;
   if (request.trial) json["trial"] = evidence::trial_json(*request.trial);
   if (request.tests_to_pass) json["testsToPass"] = *request.tests_to_pass;
+  if (request.tests_ref) json["testsRef"] = evidence::ref_json(*request.tests_ref);
+  if (request.may_log_in) json["mayLogIn"] = true;
   return base::dump_json(json);
 }
 
@@ -27,7 +29,9 @@ RunRequest read_request(std::string_view text, std::optional<evidence::Contract>
           .tests_from = base::string_member(stored, "testsFrom"),
           .project = base::string_member(stored, "project"),
           .trial = json.find("trial").transform(evidence::read_trial),
-          .tests_to_pass = json.find("testsToPass").transform([](const auto& count) { return count.integer(0); })};
+          .tests_to_pass = json.find("testsToPass").transform([](const auto& count) { return count.integer(0); }),
+          .tests_ref = json.find("testsRef").transform(evidence::read_ref),
+          .may_log_in = base::member(stored, "mayLogIn") == true};
 }
 
 Json system_error_json(const SystemError& error) {

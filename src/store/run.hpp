@@ -39,6 +39,10 @@ struct RunRequest {
   std::optional<evidence::Trial> trial;
   // With `tests_from`, where trusted evidence says it: a worker has no receipts to look in.
   std::optional<std::int64_t> tests_to_pass;
+  // With `tests_from`, if only a pull request contains that commit.
+  std::optional<evidence::Ref> tests_ref;
+  // Several kinds of process share a queue, so the right goes with the run.
+  bool may_log_in = false;
 
   bool is_of_a_folder() const { return source.starts_with('/'); }
 };

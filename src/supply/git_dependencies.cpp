@@ -139,6 +139,8 @@ std::unique_ptr<source::Repository> GitDependencies::open(const GitDependency& d
 Json GitDependencies::identity() const {
   Json json = Json::array();
   for (const auto& [name, address, url, ref, commit] : all_) json.push_back({address, url, ref, commit});
+  // What is made of a private repository must not be found by a caller who could not fetch it.
+  if (!all_.empty() && context_.source.may_log_in) json.push_back("login");
   return json;
 }
 

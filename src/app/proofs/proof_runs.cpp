@@ -84,9 +84,12 @@ store::RunRequest ProofRuns::request_for(const proof::RunWanted& wanted, const r
                             .audience = order.audience,
                             .project = project_,
                             .inputs = inputs_of(code.commit()),
-                            .trial = evidence::Trial{wanted.files, wanted.takes_build}};
+                            .trial = evidence::Trial{wanted.files, wanted.takes_build},
+                            .may_log_in = order.may_log_in};
   if (tests != nullptr) {
     request.tests_from = tests->commit();
+    if (const auto& ref = tests == &work_.base ? order.base_ref : order.change_ref; ref.type == evidence::RefType::pull)
+      request.tests_ref = ref;
     request.tests_to_pass = tests_to_pass_[inputs_of(tests->commit())];
   }
   return request;

@@ -1,6 +1,7 @@
 #include "app/proofs/proof_work.hpp"
 
 #include "app/proofs/test_diffs.hpp"
+#include "app/runs/links.hpp"
 #include "app/work/run_execution.hpp"
 #include "base/text.hpp"
 #include "evidence/redaction.hpp"
@@ -86,18 +87,24 @@ proof::Proof judge_projects(const ProofWork& work) {
 
 store::ProofRequest resolve_proof(const Application& application, const ProofOrder& order,
                                   const base::Deadline& deadline) {
-  const source::Location& location = order.location;
-  const auto repository = application.host().open(location, deadline);
+  const auto repository = application.host().open(order.location, deadline);
+  const source::Location location = follow_link(order.location, *repository, application.host().catalog, deadline);
   const source::Revision base = repository->resolve(order.base, deadline);
   const source::Revision change = repository->resolve(order.change.value_or(location.ref.value_or("HEAD")), deadline);
   if (const auto& folder = location.project; folder && repository->open(base, deadline).paths_in(*folder).empty() &&
                                              repository->open(change, deadline).paths_in(*folder).empty())
     throw base::UsageError(
         fmt::format("Neither commit has a folder {}. Give a project's folder, or the repository's top.", *folder));
-  return {location.text(),  repository->url(),
-          base.commit,      base.ref,
-          change.commit,    change.ref,
-          location.project, order.timeout.value_or(application.configuration().timeout)};
+  return {location.text(),
+          repository->url(),
+          base.commit,
+          base.ref,
+          change.commit,
+          change.ref,
+          location.project,
+          order.timeout.value_or(application.configuration().timeout),
+          {},
+          location.may_log_in};
 }
 
 proof::Proof work_out(Application& application, const store::StoredProof& order, RunMaker& maker,
@@ -108,7 +115,8 @@ proof::Proof work_out(Application& application, const store::StoredProof& order,
   std::vector<proof::RunUsed> used;
   proof::Proof proof;
   try {
-    const auto repository = application.host().open(stored_location(request.source, request.project), deadline);
+    const auto repository =
+        application.host().open(stored_location(request.source, request.project, request.may_log_in), deadline);
     const source::Tree base = repository->open({request.base, request.base_ref}, deadline);
     const source::Tree change = repository->open({request.change, request.change_ref}, deadline);
     proof = judge_projects({application, order, *repository, base, change, maker, deadline, used});

@@ -1,6 +1,7 @@
 #include "app/runs/inspection.hpp"
 
 #include "app/proofs/inputs.hpp"
+#include "app/runs/links.hpp"
 #include "base/text.hpp"
 #include "evidence/redaction.hpp"
 #include "source/refs.hpp"
@@ -12,8 +13,9 @@ namespace {
 using evidence::Reason;
 
 // Its skill is the usual one, until the commit was read.
-Target resolve_in(const runner::Host& host, source::Repository& repository, const source::Location& location,
+Target resolve_in(const runner::Host& host, source::Repository& repository, const source::Location& given,
                   const std::optional<std::string>& ref, const base::Deadline& deadline) {
+  const source::Location location = follow_link(given, repository, host.catalog, deadline);
   const source::Revision revision = repository.resolve(ref.value_or(location.ref.value_or("HEAD")), deadline);
   return {location,
           {repository.url(), revision.commit, revision.ref, host.catalog.all().front()->skill_file().skill},
@@ -67,11 +69,12 @@ Json refusal_json(const Refusal& refusal) {
 Json supported_json(const InspectionResult& result, bool only_first_version) {
   const evidence::Subject& subject = result.target->subject;
   const bool has_first_skill = subject.skill.name == evidence::k_first_skill_name;
-  if (only_first_version && !has_first_skill) {
-    Json json = refusal_json(
-        {result.inspections.front().first_contract_refusal,
-         fmt::format("The commit needs the skill {}, which contract 1.0 lacks. Ask again with contractVersion {}.",
-                     subject.skill.text(), evidence::k_later_contract_version)});
+  const bool is_pull = subject.ref.type == evidence::RefType::pull;
+  if (only_first_version && (!has_first_skill || is_pull)) {
+    const std::string lack = is_pull ? "is a pull request's, a kind of ref" : "needs the skill " + subject.skill.text();
+    Json json = refusal_json({result.inspections.front().first_contract_refusal,
+                              fmt::format("The commit {}, which contract 1.0 lacks. Ask again with contractVersion {}.",
+                                          lack, evidence::k_later_contract_version)});
     json["laterContractVersion"] = evidence::k_later_contract_version;
     return json;
   }
@@ -82,11 +85,13 @@ Json supported_json(const InspectionResult& result, bool only_first_version) {
                 {"resolvedCommitSha", subject.commit},
                 {"selectedSkill", subject.skill.text()},
                 {"selectedSkillHash", subject.skill.hash}});
-  const char* version = subject.skill.contract_version();
+  const char* version = subject.contract_version();
   if (const auto& commit = result.target->tests_from) {
     found["testsFrom"] = *commit;
     version = evidence::k_later_contract_version;
   }
+  if (const auto& project = result.target->location.project; project && !has_first_skill)
+    found["project"] = source::folder_text(*project);
   // Contract 1.0 has one name for each manager's lockfile.
   if (base::member(found, "lockfile") == "npm-shrinkwrap.json") {
     if (only_first_version) found["lockfile"] = "package-lock.json";
@@ -103,7 +108,9 @@ store::RunRequest Target::run_request(std::chrono::seconds timeout) const {
           .timeout = timeout,
           .tests_from = tests_from,
           .project = location.project,
-          .inputs = inputs};
+          .inputs = inputs,
+          .tests_ref = tests_ref,
+          .may_log_in = location.may_log_in};
 }
 
 Target resolve_target(const Application& application, const source::Location& location,
@@ -113,15 +120,18 @@ Target resolve_target(const Application& application, const source::Location& lo
   Target target = resolve_in(application.host(), *repository, location, ref, deadline);
   const runner::Catalog& catalog = application.host().catalog;
   if (tests_from) {
-    target.tests_from = repository->resolve(*tests_from, deadline).commit;
+    const source::Revision tests = repository->resolve(*tests_from, deadline);
+    target.tests_from = tests.commit;
+    if (tests.ref.type == evidence::RefType::pull) target.tests_ref = tests.ref;
     target.subject.skill = catalog.borrowing(target.subject.skill);
   }
   try {
     const source::Tree tree = repository->open({target.subject.commit, target.subject.ref}, deadline);
     target.inputs = Inputs().hash_in(tree);
     std::optional<source::Tree> other;
-    if (tests_from) other.emplace(repository->open(source::commit_revision(*target.tests_from), deadline));
-    target.subject.skill = runner::Plan(catalog, tree, location.project, other ? &*other : nullptr).skill();
+    if (tests_from)
+      other.emplace(repository->open(source::commit_revision(*target.tests_from, target.tests_ref), deadline));
+    target.subject.skill = runner::Plan(catalog, tree, target.location.project, other ? &*other : nullptr).skill();
   } catch (const runner::NoSuchProject& mistake) {
     throw base::UsageError(mistake.what());
   } catch (const evidence::Inconclusive&) {
@@ -143,7 +153,8 @@ InspectionResult inspect(const Application& application, const source::Location&
     if (tests_from)
       result.target->tests_from =
           other.emplace(repository->open(repository->resolve(*tests_from, deadline), deadline)).commit();
-    const runner::Plan plan(application.host().catalog, tree, location.project, other ? &*other : nullptr);
+    const runner::Plan plan(application.host().catalog, tree, result.target->location.project,
+                            other ? &*other : nullptr);
     result.target->subject.skill = plan.skill();
     if (!plan.is_lone_project()) result.projects = plan.projects();
     result.inspections = inspections_of(plan);

@@ -14,6 +14,7 @@ struct Target {
   // The commit whose tests stand in for the subject's own.
   std::optional<std::string> tests_from;
   std::optional<std::string> inputs;
+  std::optional<evidence::Ref> tests_ref;
 
   store::RunRequest run_request(std::chrono::seconds timeout) const;
 };

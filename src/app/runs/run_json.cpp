@@ -73,7 +73,7 @@ std::string run_view_text(const store::RunView& run) {
 
 Json run_json_with_observations(const store::Run& run) {
   Json json = run_state_json(run);
-  json["contractVersion"] = run.request.subject.skill.contract_version();
+  json["contractVersion"] = run.request.subject.contract_version();
   json["report"] = run.report ? evidence::report_json(*run.report) : Json();
   if (const auto& contract = run.request.contract) {
     json["verification"] = evidence::verification_json(*contract, run.report, run.verdict());

@@ -8,6 +8,7 @@
 #include "evidence/wire_time.hpp"
 #include "evidence/wire_types.hpp"
 #include "signing/canonical_json.hpp"
+#include "source/refs.hpp"
 
 namespace proofgate::app {
 namespace {
@@ -32,6 +33,7 @@ auto read_answer(const std::string& url, const std::optional<std::string>& answe
 
 std::vector<evidence::Ref> readings_of(const std::string& name) {
   if (evidence::is_commit(base::ascii_lower(name))) return {{RefType::commit, base::ascii_lower(name)}};
+  if (const auto pull = source::pull_request_named(name)) return {*pull};
   if (name.starts_with("refs/heads/")) return {{RefType::branch, name.substr(11)}};
   if (name.starts_with("refs/tags/")) return {{RefType::tag, name.substr(10)}};
   return {{RefType::branch, name}, {RefType::tag, name}};
@@ -96,15 +98,38 @@ Json RemoteServer::inspect_under(const char* version, const InspectRequest& requ
   });
 }
 
+Json RemoteServer::inspect_link(const source::Location& location, const base::Deadline& deadline) const {
+  std::string link;
+  for (const char letter : location.link)
+    link +=
+        std::string_view("%?#").contains(letter) ? fmt::format("%{:x}", static_cast<int>(letter)) : std::string{letter};
+  Json request{{"contractVersion", evidence::k_later_contract_version},
+               {"source", location.github_url + "/tree/" + link}};
+  if (location.project) request["project"] = source::folder_text(*location.project);
+  return read_answer(url_, call_server({url_ + "/api/inspect/pasted", request}, deadline), [](const JsonReader& json) {
+    if (json["supported"].boolean()) evidence::read_ref(json["inspection"]["requestedRef"]);
+    return json.json();
+  });
+}
+
 Json RemoteServer::inspect(const source::Location& location, const std::optional<std::string>& ref,
                            const base::Deadline& deadline, const std::optional<std::string>& tests_from) const {
   if (location.is_local()) {
     throw base::UsageError("A server cannot read a folder of this machine. Push the commit, and give its GitHub URL.");
   }
+  if (!location.link.empty()) {
+    Json linked = inspect_link(location, deadline);
+    if (linked["supported"] == false || (!ref && !tests_from)) return linked;
+    const JsonReader found(linked.at("inspection"));
+    return inspect({.github_url = location.github_url,
+                    .ref = source::full_name_of(evidence::read_ref(found["requestedRef"])),
+                    .project = base::string_member(found.json(), "project")},
+                   ref, deadline, tests_from);
+  }
   Json result;
   for (const evidence::Ref& reading : readings_of(ref.value_or(location.ref.value_or("HEAD")))) {
     const InspectRequest request{location.github_url, reading, location.project, tests_from};
-    const bool needs_later = location.project || tests_from;
+    const bool needs_later = location.project || tests_from || reading.type == RefType::pull;
     // Every server knows the first version, and one that has more to offer says so.
     if (!needs_later) result = inspect_under(evidence::k_contract_version, request, deadline);
     if (needs_later || result.contains("laterContractVersion"))
@@ -124,13 +149,13 @@ VerifyRequest RemoteServer::resolve(const source::Location& location, const std:
                                    base::printable(json["message"].text()));
     }
     const JsonReader found = json["inspection"];
-    const evidence::Subject subject{
-        location.github_url,
-        evidence::read_commit(found["resolvedCommitSha"]),
-        {found["requestedRef"]["type"].named<RefType>(), found["requestedRef"]["value"].text(1, 255)},
-        {evidence::read_sha256(found["selectedSkillHash"]),
-         std::string(base::cut(found["selectedSkill"].text(), "@").first)}};
+    const evidence::Subject subject{location.github_url,
+                                    evidence::read_commit(found["resolvedCommitSha"]),
+                                    evidence::read_ref(found["requestedRef"]),
+                                    {evidence::read_sha256(found["selectedSkillHash"]),
+                                     std::string(base::cut(found["selectedSkill"].text(), "@").first)}};
     VerifyRequest request{.subject = subject, .project = location.project};
+    if (!location.link.empty()) request.project = base::string_member(found.json(), "project");
     if (!tests_from) return request;
     if (!found.find("testsFrom"))
       throw base::UsageError(fmt::format("{} runs only a commit's own tests; upgrade it, or run them here.", url_));

@@ -52,6 +52,7 @@ class RemoteServer {
 
  private:
   Json inspect_under(const char* version, const InspectRequest& request, const base::Deadline& deadline) const;
+  Json inspect_link(const source::Location& location, const base::Deadline& deadline) const;
   void attach_receipt(store::Run& run, const std::optional<VerifyRequest>& expected,
                       const base::Deadline& deadline) const;
 

@@ -6,6 +6,7 @@
 #include "app/runs/run_json.hpp"
 #include "app/work/housekeeping.hpp"
 #include "signing/canonical_json.hpp"
+#include "source/refs.hpp"
 
 namespace proofgate::app {
 namespace {
@@ -15,11 +16,6 @@ constexpr std::chrono::minutes k_decision_time_limit{5};
 
 bool means_default_branch(const evidence::Ref& ref) {
   return ref.type == evidence::RefType::branch && ref.value == "HEAD";
-}
-
-std::string full_ref_name(const evidence::Ref& ref) {
-  if (ref.type == evidence::RefType::commit || means_default_branch(ref)) return ref.value;
-  return (ref.type == evidence::RefType::branch ? "refs/heads/" : "refs/tags/") + ref.value;
 }
 
 Submitted admitted(const store::Admission& admission, const store::Capacity& capacity) {
@@ -73,17 +69,32 @@ std::optional<std::string> Service::obstacle() {
   }
 }
 
-InspectionResult Service::inspect(const source::Location& location,
+bool Service::may_log_in(const Caller& caller, const std::string& repository_url, bool is_public) const {
+  if (!settings().private_repositories || !caller.has_token()) return false;
+  if (!is_public) return true;
+  const base::Deadline deadline(k_inspection_time_limit, stopped_);
+  try {
+    application_.host().open({.github_url = repository_url}, deadline)->has_ref("HEAD", deadline);
+  } catch (const evidence::Inconclusive& refusal) {
+    if (refusal.reason() != evidence::Reason::ref_not_found) throw;
+    throw NotAllowed("the repository is private or does not exist, so its run cannot be public; leave out `public`");
+  }
+  return false;
+}
+
+InspectionResult Service::inspect(const Caller& caller, source::Location location,
                                   const std::optional<std::string>& tests_from) const {
+  location.may_log_in = may_log_in(caller);
   return app::inspect(application_, location, std::nullopt, base::Deadline(k_inspection_time_limit, stopped_),
                       tests_from);
 }
 
-InspectionResult Service::inspect(const InspectRequest& request) const {
+InspectionResult Service::inspect(const Caller& caller, const InspectRequest& request) const {
   const evidence::Ref& ref = request.ref;
-  InspectionResult result = inspect(
-      source::Location{.github_url = request.repository_url, .ref = full_ref_name(ref), .project = request.project},
-      request.tests_from);
+  const std::string name = means_default_branch(ref) ? ref.value : source::full_name_of(ref);
+  InspectionResult result =
+      inspect(caller, source::Location{.github_url = request.repository_url, .ref = name, .project = request.project},
+              request.tests_from);
   // git also resolves expressions such as main~1, which are no branch or tag.
   if (result.target && !means_default_branch(ref) && ref_json(result.target->subject.ref) != ref_json(ref)) {
     return {.refusal = {{evidence::Reason::ref_not_found,
@@ -92,8 +103,8 @@ InspectionResult Service::inspect(const InspectRequest& request) const {
   return result;
 }
 
-evidence::Contract Service::contract_subject(const InspectRequest& request) const {
-  const InspectionResult result = inspect(request);
+evidence::Contract Service::contract_subject(const Caller& caller, const InspectRequest& request) const {
+  const InspectionResult result = inspect(caller, request);
   if (result.refusal) throw evidence::Inconclusive(result.refusal->reason, "{}", result.refusal->message);
   const evidence::Subject& subject = result.target->subject;
   const runner::Host& host = application_.host();
@@ -106,20 +117,22 @@ evidence::Contract Service::contract_subject(const InspectRequest& request) cons
 
 Submitted Service::submit(const Caller& caller, const VerifyRequest& request, store::Repeat repeat,
                           const std::string& key) {
-  const store::RunRequest run{request.subject,  request.subject.repository_url, run_timeout(),
-                              request.contract, {caller.id, request.is_public}, request.tests_from,
-                              request.project};
+  store::RunRequest run{request.subject,  request.subject.repository_url, run_timeout(),
+                        request.contract, {caller.id, request.is_public}, request.tests_from,
+                        request.project};
+  run.may_log_in = may_log_in(caller, run.source, request.is_public);
   return admitted(queue_.submit({run, repeat, key, signing::canonical_hash(verify_request_json(request))}), capacity());
 }
 
 Submitted Service::submit_proof(const Caller& caller, const ProveRequest& request, const std::string& key) {
-  const source::Location& location = request.location;
+  source::Location location = request.location;
+  location.may_log_in = may_log_in(caller, location.github_url, request.is_public);
   store::ProofRequest resolved =
       resolve_proof(application_, {location, request.base}, base::Deadline(k_inspection_time_limit, stopped_));
   resolved.audience = {caller.id, request.is_public};
   // Of the refs as they were written, so that a repeat finds its proof after a branch has moved.
   const std::string hash = signing::canonical_hash({location.github_url, base::or_null(location.ref), request.base,
-                                                    base::or_null(location.project), request.is_public});
+                                                    base::or_null(location.project), request.is_public, location.link});
   return admitted(proof_queue_.submit({resolved, key, hash}), capacity());
 }
 

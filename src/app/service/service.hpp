@@ -50,12 +50,12 @@ class Service {
   std::optional<std::string> obstacle();
 
   // A ref's type counts: a branch is never looked up among the tags. The branch HEAD is the default branch.
-  InspectionResult inspect(const InspectRequest& request) const;
+  InspectionResult inspect(const Caller& caller, const InspectRequest& request) const;
   // Its ref is looked up as git would.
-  InspectionResult inspect(const source::Location& location,
+  InspectionResult inspect(const Caller& caller, source::Location location,
                            const std::optional<std::string>& tests_from = std::nullopt) const;
   // A contract with no clauses. Throws evidence::Inconclusive when the commit cannot be verified.
-  evidence::Contract contract_subject(const InspectRequest& request) const;
+  evidence::Contract contract_subject(const Caller& caller, const InspectRequest& request) const;
   // Throws KeyConflict or QueueFull.
   Submitted submit(const Caller& caller, const VerifyRequest& request, store::Repeat repeat, const std::string& key);
   store::RunView cancel(const Caller& caller, const std::string& id);
@@ -86,6 +86,9 @@ class Service {
   EventLog& log() { return log_; }
 
  private:
+  // A public run never logs in, so nothing private can reach it. Throws NotAllowed if its repository is private.
+  bool may_log_in(const Caller& caller, const std::string& repository_url = "", bool is_public = false) const;
+
   Application& application_;
   store::Store& store_;
   Access access_;

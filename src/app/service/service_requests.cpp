@@ -26,6 +26,13 @@ std::optional<base::JsonReader> find_tests_from(const base::JsonReader& json) {
   return names_first_version(json) ? std::nullopt : json.find("testsFrom");
 }
 
+evidence::Ref read_ref_in(const base::JsonReader& request, const char* name) {
+  evidence::Ref ref = evidence::read_ref(request[name]);
+  if (ref.type == evidence::RefType::pull && names_first_version(request))
+    request[name]["type"].fail("must be branch, tag or commit; a pull request needs contractVersion 1.1");
+  return ref;
+}
+
 }  // namespace
 
 bool names_first_version(const base::JsonReader& json) {
@@ -33,11 +40,7 @@ bool names_first_version(const base::JsonReader& json) {
 }
 
 InspectRequest read_inspect_request(const base::JsonReader& json) {
-  const base::JsonReader value = json["ref"]["value"];
-  const auto type = json["ref"]["type"].named<evidence::RefType>();
-  return {read_github_url(json["repositoryUrl"]),
-          {type, type == evidence::RefType::commit ? evidence::read_commit(value) : value.text(1, 255)},
-          read_project(json),
+  return {read_github_url(json["repositoryUrl"]), read_ref_in(json, "ref"), read_project(json),
           find_tests_from(json).transform([](const auto& ref) { return ref.text(1, 255); })};
 }
 
@@ -48,7 +51,7 @@ VerifyRequest read_verify_request(const base::JsonReader& json) {
                         .tests_from = find_tests_from(json).transform(evidence::read_commit)};
   if (names_first_version(json)) json["skill"]["name"].expect(evidence::k_first_skill_name);
   const evidence::Subject& subject = request.subject;
-  if (subject.ref.type == evidence::RefType::commit && subject.ref.value != subject.commit) {
+  if (read_ref_in(json, "resolvedRef").type == evidence::RefType::commit && subject.ref.value != subject.commit) {
     json["resolvedRef"].fail("names another commit than resolvedCommitSha");
   }
   if (const auto is_public = json.find("public")) request.is_public = is_public->boolean();
@@ -86,8 +89,8 @@ Json inspect_request_json(const InspectRequest& request, const char* version) {
 
 Json verify_request_json(const VerifyRequest& request) {
   Json json = evidence::subject_json(request.subject);
-  json["contractVersion"] = request.project || request.tests_from ? evidence::k_later_contract_version
-                                                                  : request.subject.skill.contract_version();
+  json["contractVersion"] =
+      request.project || request.tests_from ? evidence::k_later_contract_version : request.subject.contract_version();
   if (request.project) json["project"] = source::folder_text(*request.project);
   if (request.tests_from) json["testsFrom"] = *request.tests_from;
   json["public"] = request.is_public;

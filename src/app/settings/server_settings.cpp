@@ -7,8 +7,8 @@
 namespace proofgate::app {
 
 ServerSettings ServerSettings::read(const config::SettingsTable& table) {
-  table.allow_only(
-      {"url", "trust_proxy", "connections", "idle_seconds", "requests_per_minute", "fetches_per_minute", "log_reads"});
+  table.allow_only({"url", "trust_proxy", "connections", "idle_seconds", "requests_per_minute", "fetches_per_minute",
+                    "log_reads", "private_repositories"});
   ServerSettings settings;
   if (const auto url = table.text("url");
       url && !RE2::FullMatch(base::ascii_lower(*url), R"((https?://[\w.:\[\]-]+)/?)", &settings.url)) {
@@ -20,6 +20,7 @@ ServerSettings ServerSettings::read(const config::SettingsTable& table) {
   if (const auto count = table.integer("requests_per_minute", 1, 100'000'000)) settings.requests_per_minute = *count;
   if (const auto count = table.integer("fetches_per_minute", 1, 100'000'000)) settings.fetches_per_minute = *count;
   if (const auto log = table.boolean("log_reads")) settings.log_reads = *log;
+  settings.private_repositories = table.boolean("private_repositories").value_or(false);
   return settings;
 }
 

@@ -19,6 +19,8 @@ struct ServerSettings {
   std::size_t requests_per_minute = 600;
   std::size_t fetches_per_minute = 20;
   bool log_reads = false;
+  // Whether token holders may read what this process's git credentials can.
+  bool private_repositories = false;
 
   bool has_proxy() const { return !url.empty() || trust_proxy; }
 

@@ -36,18 +36,21 @@ bool was_cancelled(const RunResult& result) {
 
 }  // namespace
 
-source::Location stored_location(const std::string& source, const std::optional<std::string>& project) {
-  return source.starts_with('/') ? source::Location{.folder = source, .project = project}
-                                 : source::Location{.github_url = source, .project = project};
+source::Location stored_location(const std::string& source, const std::optional<std::string>& project,
+                                 bool may_log_in) {
+  return source.starts_with('/') ? source::Location{.folder = source, .project = project, .may_log_in = may_log_in}
+                                 : source::Location{.github_url = source, .project = project, .may_log_in = may_log_in};
 }
 
 RunResult attempt_run(const runner::Host& host, store::Claim& claim, runner::Observer& observer,
                       const base::Cancellation& cancellation, std::optional<std::int64_t> tests_to_pass) {
   const store::RunRequest& request = claim.request();
-  runner::Assignment assignment{claim.run_id(), request.subject, stored_location(request.source, request.project)};
+  runner::Assignment assignment{claim.run_id(), request.subject,
+                                stored_location(request.source, request.project, request.may_log_in)};
   if (request.contract) assignment.required_runtime_digest = request.contract->runtime_digest;
   if (request.tests_from)
-    assignment.tests_from = {*request.tests_from, request.tests_to_pass ? request.tests_to_pass : tests_to_pass};
+    assignment.tests_from = {*request.tests_from, request.tests_to_pass ? request.tests_to_pass : tests_to_pass,
+                             request.tests_ref};
   assignment.trial = request.trial;
   const CancelWatch watch(claim, cancellation);
   StoringObserver storing(claim, observer);

@@ -7,7 +7,7 @@
 namespace proofgate::app {
 
 // Not parse_location: a folder that has since gone must not be read as OWNER/NAME, nor a URL as a folder.
-source::Location stored_location(const std::string& source, const std::optional<std::string>& project);
+source::Location stored_location(const std::string& source, const std::optional<std::string>& project, bool may_log_in);
 
 // How a run went, before anything is signed.
 using RunResult = std::variant<runner::Verification, store::SystemError>;

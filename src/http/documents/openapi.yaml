@@ -353,6 +353,7 @@ components:
       required: [type, value]
       oneOf:
         - properties: {type: {enum: [branch, tag]}, value: {type: string, minLength: 1, maxLength: 255}}
+        - properties: {type: {const: pull, description: "A pull request, whose commit may be a fork's. Only under 1.1"}, value: {type: string, pattern: "^[1-9][0-9]{0,9}$"}}
         - properties: {type: {const: commit}, value: &commit {$ref: "#/components/schemas/Commit"}}
     Skill:
       type: object
@@ -389,7 +390,7 @@ components:
       required: [contractVersion, source]
       properties:
         contractVersion: *version
-        source: {type: string, minLength: 1, maxLength: 2000, description: "OWNER/NAME or any address of it, with /tree/REF or /commit/SHA too"}
+        source: {type: string, minLength: 1, maxLength: 2000, description: "OWNER/NAME or any address of it, with /pull/N, /tree/REF/FOLDER, /blob/REF/FILE or /commit/SHA too"}
         ref: {type: string, minLength: 1, maxLength: 255, description: "A branch, tag or commit, in place of the address's"}
         project: *project
     Project:
@@ -433,6 +434,7 @@ components:
         scripts: {type: object, required: [build, test], properties: {build: *words-or-null, test: *words-or-null}}
         selectedSkill: *words
         selectedSkillHash: *sha256
+        project: *project
         testsFrom: *commit
     InspectOperation:
       type: object

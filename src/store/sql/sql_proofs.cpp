@@ -33,7 +33,8 @@ StoredProof read_proof_row(const Row& row) {
            ref("changeRef"),
            base::string_member(stored, "project"),
            std::chrono::seconds(json["timeoutSeconds"].integer()),
-           {std::string(row.text(3)), row.integer(4) != 0}},
+           {std::string(row.text(3)), row.integer(4) != 0},
+           base::member(stored, "mayLogIn") == true},
           row.time(5).value(),
           text_in(6),
           text_in(7)};
@@ -47,6 +48,7 @@ void insert_proof(Connection& connection, const StoredProof& proof, const std::s
                                             {"baseRef", evidence::ref_json(request.base_ref)},
                                             {"changeRef", evidence::ref_json(request.change_ref)},
                                             {"project", base::or_null(request.project)},
+                                            {"mayLogIn", request.may_log_in},
                                             {"timeoutSeconds", request.timeout.count()}});
   connection.execute(
       "INSERT INTO proofs (id, change_sha, request, caller, is_public, place, created_at, attestation) "

@@ -7,7 +7,7 @@ export type Stage = "REPOSITORY" | "SANDBOX" | "INSTALL" | "BUILD" | "TEST" | "R
 export type Outcome = "PENDING" | "RUNNING" | "PASSED" | "FAILED" | "SKIPPED" | "INCONCLUSIVE";
 
 export interface Ref {
-  type: "branch" | "tag" | "commit";
+  type: "branch" | "tag" | "commit" | "pull";
   value: string;
 }
 
@@ -33,6 +33,7 @@ export interface Inspection extends ProjectPlan {
   resolvedCommitSha: string;
   selectedSkill: string;
   selectedSkillHash: string;
+  project?: string;
 }
 
 export interface InspectedProject extends ProjectPlan {

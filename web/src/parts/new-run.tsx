@@ -39,7 +39,7 @@ function Inspected({ inspection, projects }: { inspection: Inspection; projects?
   const submit = <Answer,>(url: string) => {
     const [name, version] = selectedSkill.split("@");
     const skill = { name, version, hash: selectedSkillHash };
-    return post<Answer>(url, { ...subject, skill, public: isPublic }, { "Idempotency-Key": key + url });
+    return post<Answer>(url, { ...subject, skill, project: inspection.project, public: isPublic }, { "Idempotency-Key": key + url });
   };
   const runOnce = async () => route(path`/runs/${(await submit<{ run: { id: string } }>("/api/verify")).run.id}`);
   const runTwice = async () =>

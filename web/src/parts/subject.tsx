@@ -12,8 +12,8 @@ export function RevisionLine({ subject, isLinked, children }: { subject: Revisio
     <p class="meta">
       {ref.type !== "commit" && (
         <span>
-          <Icon name={ref.type} />
-          <span class="unseen">{ref.type} </span>
+          <Icon name={ref.type === "pull" ? "branch" : ref.type} />
+          {ref.type === "pull" ? "Pull request " : <span class="unseen">{ref.type} </span>}
           <bdi>{ref.value}</bdi>
         </span>
       )}
