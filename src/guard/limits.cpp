@@ -80,7 +80,7 @@ bool breaks_by_verb(const Limit& limit, const Step& step, std::span<const std::s
     case Act::push:
       return pushes && (is_blanket || any_of(branches, is_ruled_out));
     case Act::ship:
-      return is_blanket && step.shipment && !pushes;
+      return is_blanket && step.shipment && !pushes && step.shipment->kind != shell::Shipment::Kind::merge;
     case Act::install:
       // To install what the manifest lists already adds nothing.
       return is_blanket && verb == "install" && any_of(effect.details, [](const shell::Detail& detail) {

@@ -1,5 +1,7 @@
 #include "guard/screening.hpp"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -98,6 +100,7 @@ bool works_elsewhere(const shell::Effect& effect, const Workplace& workplace) {
 
 void extend_prelude(const Step& step, const Workplace& workplace, Prelude& prelude) {
   const shell::Effect& effect = step.effect;
+  if (effect.reach != Reach::reads) prelude.acts = effect.text;
   if (effect.origin.machine != shell::Origin::Machine::local) return;
   if (effect.moves_refs) prelude.moves_refs = effect.text;
   if (effect.switches_to) prelude.branch = effect.switches_to;
@@ -111,6 +114,21 @@ void extend_prelude(const Step& step, const Workplace& workplace, Prelude& prelu
     if (touch.kind < FileUse::Kind::edit || !base::lies_within(touch.path, workplace.project)) continue;
     const std::string name = workplace.short_name(touch.path);
     (has_part_in("outputs", name) || has_part_in("generated", name) ? prelude.doubtful : prelude.edits) = effect.text;
+  }
+}
+
+Shipment placed(const shell::Shipment& shipment, const Prelude& prelude, const Workplace& workplace) {
+  const shell::Word& folder = shipment.folder;
+  return {shipment, folder.known ? std::optional(workplace.locate(folder.text)) : std::nullopt, prelude};
+}
+
+// However it is set, such a variable sends gh to another repository than the folder's.
+void doubt_redirected_merges(const ToolCall& call, std::vector<Step>& steps) {
+  for (Step& merge : steps) {
+    if (!merge.shipment || merge.shipment->kind != shell::Shipment::Kind::merge) continue;
+    static const RE2 name(R"(\b(GH_(?:REPO|HOST|CONFIG_DIR)|GIT_(?:DIR|CONFIG\w*))\b)");
+    RE2::PartialMatch(call.script, name, &merge.shipment->doubt);
+    for (const Step& step : steps) RE2::PartialMatch(step.effect.source, name, &merge.shipment->doubt);
   }
 }
 
@@ -141,13 +159,10 @@ std::vector<Step> screen(const ToolCall& call, const Workplace& workplace, Scrut
     for (const Loss& loss : step.losses) effect.reach = std::max(effect.reach, loss.reach);
     if (works_elsewhere(effect, workplace)) effect.reach = Reach::opaque;
     if (!step.is_harmless()) fit_details(effect, harmless_paths, workplace);
-    if (effect.shipment) {
-      const shell::Word& folder = effect.shipment->folder;
-      step.shipment = {*effect.shipment, folder.known ? std::optional(workplace.locate(folder.text)) : std::nullopt,
-                       prelude};
-    }
+    if (effect.shipment) step.shipment = placed(*effect.shipment, prelude, workplace);
     extend_prelude(step, workplace, prelude);
   }
+  doubt_redirected_merges(call, steps);
   return steps;
 }
 

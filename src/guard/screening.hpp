@@ -15,6 +15,8 @@ struct Prelude {
   std::string edits;
   // A command that might do either.
   std::string doubtful;
+  // Any command that does more than read.
+  std::string acts;
   std::optional<shell::Word> branch;
   shell::Words tags;
 };

@@ -117,6 +117,26 @@ Reach reach_of(const ToolName& name, const Arguments& arguments, Scrutiny scruti
   return scrutiny == Scrutiny::lenient || arguments.is_local ? Reach::works : Reach::grave;
 }
 
+// GitHub's server calls it merge_pull_request, and gateways put a prefix before that.
+std::optional<shell::Shipment> merge_by(const ToolCall& call) {
+  static const RE2 merging(R"((?:^| )merge (?:a )?(?:pull request|pr)$|(?:^| )(?:pull requests?|pulls|pr) merge$)");
+  std::string name = base::ascii_lower(rules::spaced(call.tool));
+  std::ranges::replace_if(name, [](char letter) { return std::string_view("-_/.").contains(letter); }, ' ');
+  if (!RE2::PartialMatch(name, merging)) return std::nullopt;
+  const auto argument = [&](const char* key) {
+    const Json& value = base::member(call.arguments, key);
+    return value.is_number_integer() ? value.dump() : base::string_member(call.arguments, key).value_or("");
+  };
+  // Servers differ in the spelling, so with both it is not known which one counts.
+  const std::string number = argument("pullNumber") + argument("pull_number");
+  const bool is_clear = base::parse_number<unsigned>(number) &&
+                        call.arguments.contains("pullNumber") != call.arguments.contains("pull_number");
+  // An expected head is not taken at its word, since older servers drop it.
+  return shell::Shipment{.kind = shell::Shipment::Kind::merge,
+                         .refspecs = {is_clear ? number : "$"},
+                         .remote = argument("owner") + "/" + argument("repo")};
+}
+
 }  // namespace
 
 ServerCall read_server_call(const ToolCall& call, const Workplace& workplace, Scrutiny scrutiny) {
@@ -138,6 +158,10 @@ ServerCall read_server_call(const ToolCall& call, const Workplace& workplace, Sc
   }
   if (effect.reach == Reach::grave && read_shipping_talk(brief_call_text(call), {}).ships_software)
     effect.shipment = {.folder = {workplace.folder}};
+  if (auto merge = merge_by(call)) {
+    effect.reach = Reach::grave;
+    effect.shipment = std::move(merge);
+  }
   return {std::move(effect), std::move(arguments.scripts)};
 }
 

@@ -71,6 +71,7 @@ void read_http_client(Interpreter& interpreter, const Invocation& call, const Si
     effect.reach = is_trial ? Reach::works : Reach::grave;
     effect.verb = method == "delete" ? "delete" : "send";
     effect.details.push_back({Detail::Kind::unread, {method}});
+    if (!is_trial) note_merge_request(call, site, effect);
   }
   interpreter.add(std::move(effect));
 }

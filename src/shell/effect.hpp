@@ -62,17 +62,23 @@ constexpr auto enum_names(FileUse::Kind) {
 // What a command sends out into the world, as far as its text shows that.
 struct Shipment {
   // A package is the tree with the git-ignored files that its manifest takes in.
-  enum class Kind { tree, package, push, release };
+  enum class Kind { tree, package, push, release, merge };
 
   Kind kind = Kind::tree;
   // Not known when it is on another machine, is computed by the script, or is an archive made earlier.
   Word folder;
   // Of a push: as written, and empty for git's default. Of a release: the tag, then the target if one is given.
+  // Of a merge: the pull request's number, address or branch, and empty for the current branch's. `$` is not known.
   std::vector<std::string> refspecs;
+  // Of a merge: the repository, unless it is the folder's.
   std::string remote;
   bool follows_tags = false;
   // What may make it ship something else than the repository shows.
   std::string doubt;
+  // Of a merge: GitHub refuses it when the pull request has another head.
+  std::string required_head;
+  // GitHub merges later, whatever the head is by then.
+  bool is_deferred = false;
 };
 
 // A part of a command that the user's request has to account for.

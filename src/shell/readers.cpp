@@ -27,6 +27,7 @@ constexpr auto k_readers = std::to_array<std::pair<std::string_view, Reader*>>({
     {"@restore", read_git_restore},
     {"@tag", read_git_tag},
     {"@release", read_github_release},
+    {"@merge", read_pull_request_merge},
     {"@server", read_remote_shell},
     {"@container", read_remote_shell},
     {"@shell", read_shell},

@@ -26,6 +26,10 @@ Reader read_removal, read_filling, read_stream_editor, read_copy, read_archive, 
 Reader read_find, read_xargs;
 // git.cpp
 Reader read_git_alias, read_git_push, read_git_checkout, read_git_restore, read_git_tag, read_github_release;
+// merges.cpp
+Reader read_pull_request_merge;
+// Makes a request to GitHub's API a shipment, if it merges.
+void note_merge_request(const Invocation& call, const Site& site, Effect& effect);
 // launchers.cpp
 Reader read_wrapper, read_remote_shell, read_shell, read_script_file, read_deferred;
 void read_program_file(Interpreter& interpreter, const Invocation& call, const Site& site, bool may_be_shell);

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "app/gating/merged_head.hpp"
 #include "app/gating/packaged_files.hpp"
 #include "app/gating/project_coverage.hpp"
 #include "app/gating/shipped_commits.hpp"
@@ -10,6 +11,7 @@
 #include "app/runs/tested_commits.hpp"
 #include "base/text.hpp"
 #include "guard/shipping_talk.hpp"
+#include "source/refs.hpp"
 
 namespace proofgate::app {
 namespace {
@@ -127,6 +129,15 @@ class ShipmentChecker {
     return result_;
   }
 
+  // A head that is the work of this repository is checked as a push of it would be.
+  std::optional<ShipmentCheck> check_own_commit(const std::string& commit) {
+    if (!source::ref_contains(source::Git(tree_.top() / ".git", source::Git::Reach::disk_only),
+                              source::commit_revision(commit), deadline_))
+      return std::nullopt;
+    check_commit(commit);
+    return result_;
+  }
+
  private:
   void object(gate::Objection objection) { result_.objections.push_back(std::move(objection)); }
 
@@ -240,6 +251,33 @@ bool names_only_open_branches(const guard::Shipment& shipment, const Policy& pol
          std::ranges::all_of(shipment.refspecs, is_open_branch);
 }
 
+// A head with no receipt asks, since it takes a download to learn whether it can have one.
+void add_head_objections(const Credentials& credentials, const MergedHead& head, ShipmentCheck& check) {
+  for (gate::Objection& objection :
+       receipt_objections(credentials, head.commit, fmt::format("`proofgate verify {}`", head.source))) {
+    check.unproven.emplace_back(head.commit, credentials.failure ? objection : doubt(objection.text));
+  }
+  if (credentials.pass) check.objections = objections_to_a_part(*credentials.pass);
+}
+
+ShipmentCheck check_merge(Application& application, const Policy& policy, const guard::Shipment& merge,
+                          const ConversationState& history, const base::Deadline& deadline) {
+  const MergedHead head = find_merged_head(merge, application.host(), deadline);
+  ShipmentCheck check;
+  if (!head.commit.empty()) {
+    const Credentials credentials(application, policy, head.commit);
+    const auto top = merge.place && credentials.pass ? source::repository_around(*merge.place) : std::nullopt;
+    auto own = top ? ShipmentChecker(application, policy, merge, *top, history, deadline).check_own_commit(head.commit)
+                   : std::nullopt;
+    if (own) check = std::move(*own);
+    if (!own) add_head_objections(credentials, head, check);
+    check.commits = {head.commit};
+    check.known_names = {head.commit};
+  }
+  if (!head.doubt.empty()) check.objections.push_back(doubt(head.doubt + ", or approve this."));
+  return check;
+}
+
 }  // namespace
 
 Objections check_shipping_talk(Application& application, const Policy& policy, const gate::Proposal& proposal) {
@@ -275,6 +313,8 @@ Objections check_shipping_talk(Application& application, const Policy& policy, c
 
 ShipmentCheck check_shipment(Application& application, const Policy& policy, const guard::Shipment& shipment,
                              const ConversationState& history, const base::Deadline& deadline) {
+  if (shipment.kind == guard::Shipment::Kind::merge)
+    return check_merge(application, policy, shipment, history, deadline);
   const auto top = shipment.place ? source::repository_around(*shipment.place) : std::nullopt;
   if (top) return ShipmentChecker(application, policy, shipment, *top, history, deadline).run();
   if (names_only_open_branches(shipment, policy)) return {.ships = false};
