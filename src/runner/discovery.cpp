@@ -19,8 +19,10 @@ KnownProjects discover(const Catalog& catalog, const source::Tree& tree) {
   KnownProjects projects;
   KnownProjects yielding;
   for (const Ecosystem* ecosystem : catalog.all()) {
-    for (ecosystems::Found& found : ecosystem->discover(tree))
-      (found.yields ? yielding : projects).push_back({std::move(found), ecosystem});
+    for (ecosystems::Found& found : ecosystem->discover(tree)) {
+      const bool is_in_submodule = tree.part_of(found.folder) != tree.part_of("");
+      if (!is_in_submodule) (found.yields ? yielding : projects).push_back({std::move(found), ecosystem});
+    }
   }
   for (KnownProject& project : yielding) {
     if (!any_has_folder(projects, project.folder)) projects.push_back(std::move(project));
