@@ -38,8 +38,8 @@ std::string Finding::message() const {
       return fmt::format("A script calls a program that the sandbox does not have{}.", list);
     case FindingCode::module_missing:
       return fmt::format(
-          "The tests need something that was not installed{}. Declare it, or have the recipe's test command name the "
-          "extra or group that has it.",
+          "The tests need something that was not installed or built{}. Declare it, or have the recipe build it or name "
+          "the extra or group that has it.",
           list);
     case FindingCode::dependency_script_failed:
       return fmt::format("A dependency's install script failed{}; the run went on without it.", list);

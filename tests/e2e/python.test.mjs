@@ -94,9 +94,9 @@ class Checks(unittest.TestCase):
   assert.deepEqual(run.failedTests, ["Checks > test_parts", "Checks > test_that_exits"]);
 });
 
-test("a module that was not installed has a finding", async () => {
-  const run = await verify(change({ "tests/test_more.py": "import never_declared\n" }), "FAIL");
-  assert.ok(run.findings.includes("MODULE_MISSING"), run.findings.join());
+test("a module that was not installed has a finding, as has a git-ignored file", async () => {
+  const run = await verify(change({ "tests/test_more.py": "import never_declared\n", "tests/test_built.py": "open('/work/dist/page.html')\n" }), "FAIL");
+  assert.match((await proofgate.run(["show", run.id])).stdout, /MODULE_MISSING.*dist\/page\.html.*never_declared/s);
 });
 
 test("it is served over HTTP under contract 1.1 alone, and over MCP", async (context) => {

@@ -1,6 +1,8 @@
 #include "ecosystems/python/output_reader.hpp"
 
-#include <re2/re2.h>
+#include "base/glob.hpp"
+#include "base/text.hpp"
+#include "ecosystems/python/publishing.hpp"
 
 #include "ecosystems/output_reader.hpp"
 
@@ -19,6 +21,7 @@ class PythonOutputReader final : public OutputReader {
     static const RE2 no_plugin(R"(pytest.*: error: unrecognized arguments: (-[\w-]+))");
     static const RE2 no_program(R"(command '(\S+)' failed: No such file|fatal error: (\S+\.h): No such file)");
     general_->read_line(line);
+    static const RE2 no_path(R"(Error: .*['"]/work/([^'"]+)['"])");
     line = line.substr(0, 1000);
     std::string name;
     if (line.contains("No module") && RE2::PartialMatch(line, no_module, &name) && !is_own_module(name))
@@ -27,9 +30,25 @@ class PythonOutputReader final : public OutputReader {
       observations_.note(FindingCode::module_missing, "the pytest plugin for " + name);
     if (std::string header; line.contains("No such file") && RE2::PartialMatch(line, no_program, &name, &header))
       observations_.note(FindingCode::program_missing, name + header);
+    if ((line.contains("not exist") || line.contains("No such file")) && RE2::PartialMatch(line, no_path, &name) &&
+        is_ignored(name))
+      observations_.note(FindingCode::module_missing, name + ", which git ignores");
   }
 
  private:
+  // By the plain patterns of the .gitignore files above it. Such a file is a build's to make, or the developer's own.
+  bool is_ignored(const std::string& path) {
+    if (!looked_up_.insert(path).second || looked_up_.size() > 10) return false;
+    for (std::string folder = path; !folder.empty();) {
+      folder = folder_of(folder);
+      const std::string patterns = tree_.top().read(path_below(folder, ".gitignore")).value_or("");
+      for (const std::string_view pattern : base::lines(patterns)) {
+        if (base::Glob(entry_glob(pattern)).matches(source::relative_to(path, folder))) return true;
+      }
+    }
+    return false;
+  }
+
   bool is_own_module(const std::string& name) const {
     return std::ranges::any_of(std::array{name, "src/" + name}, [&](const std::string& path) {
       return tree_.contains(path + ".py") || tree_.contains(path + "/__init__.py");
@@ -39,6 +58,7 @@ class PythonOutputReader final : public OutputReader {
   const source::Tree& tree_;
   evidence::Observations& observations_;
   std::unique_ptr<OutputReader> general_ = ecosystems::make_output_reader(observations_);
+  std::set<std::string> looked_up_;
 };
 
 }  // namespace

@@ -55,7 +55,10 @@ class PythonProject final : public PatternProject {
   }
 
   Runtime provide_runtime(const supply::Context& context) override {
-    const bool declares_nothing = needs_.declared.empty() && needs_.files.empty() && installed_.empty();
+    const bool declares_nothing = needs_.declared.empty() && needs_.files.empty() && installed_.empty() &&
+                                  std::ranges::none_of(needs_.locals, [&](const std::string& folder) {
+                                    return manifests_.package(folder).has_dynamic_dependencies;
+                                  });
     toolchain_.emplace(ToolchainRequest{pin_, !declares_nothing || !needs_.added.empty(),
                                         declares_nothing && commands().test.has_value()},
                        context);

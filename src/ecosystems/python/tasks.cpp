@@ -115,6 +115,7 @@ std::vector<shell::TaskScript> task_scripts(const std::string& folder, std::stri
     for (const std::string_view name : base::split(std::string_view(task).substr(colon + 1), ','))
       writer.add_named(std::string(name));
     std::vector<shell::TaskScript> scripts;
+    scripts.reserve(writer.lines.size());
     for (std::string& line : writer.lines) scripts.push_back({place, std::move(line), true});
     return scripts;
   }

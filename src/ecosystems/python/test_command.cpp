@@ -66,7 +66,8 @@ TestCode read_test_code(Manifests& manifests) {
   std::uint64_t bytes = 0;
   for (const std::string& inner : named) {
     std::string path = path_below(manifests.folder(), inner);
-    if ((bytes += tree.entries().at(path).size) <= k_max_read_test_bytes) to_read.push_back(std::move(path));
+    bytes += tree.entries().at(path).size;
+    if (bytes <= k_max_read_test_bytes) to_read.push_back(std::move(path));
   }
   manifests.files().load(to_read);
   TestCode code;

@@ -38,7 +38,7 @@ BackendResult call_backend(const BackendCall& call, BuildSystem& build, Installe
   for (bool asks_for_needs = true;; asks_for_needs = false) {
     const VirtualEnvironment environment = installer.install_for_build(build.requirements);
     const Json inputs{{call.action, call.source},
-                      {"backend", environment.layer.entry.path.filename()},
+                      {"backend", {environment.layer.entry.path.filename(), build.backend, build.backend_path}},
                       {"asksForNeeds", asks_for_needs}};
     supply::Layer layer = installer.provide_layer(inputs, [&](supply::LayerDraft& draft) {
       installer.context().note(fmt::format("Running the build backend of {}, offline", call.subject));

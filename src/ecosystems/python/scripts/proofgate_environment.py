@@ -5,12 +5,15 @@ Usage: proofgate_environment.py create shared|alone    with or without the syste
 """
 
 import compileall
+import multiprocessing
+import os
 import re
 import shutil
 import sys
 import venv
 from pathlib import Path
 
+CHUNK = 25
 FOLDER = Path("/layer/venv")
 PACKAGES = FOLDER / f"lib/python3.{sys.version_info.minor}/site-packages"
 START_UP = """/proofgate/python-scripts
@@ -24,13 +27,24 @@ def create(sharing: str) -> None:
         settings.write("relocatable = true\n")
 
 
+def compile_files(files: "list[str]") -> None:
+    for file in files:
+        compileall.compile_file(file, quiet=2)
+
+
 def finish(not_compiled: str) -> None:
     shutil.rmtree("/layer/cache", ignore_errors=True)
     for file in Path("/work").iterdir():
         file.unlink()
     Path("/layer/installed.txt").write_text("\n".join(folder.name for folder in PACKAGES.glob("*.dist-info")))
     (PACKAGES / "proofgate.pth").write_text(START_UP)
-    compileall.compile_dir(PACKAGES, maxlevels=30, quiet=2, workers=0, rx=re.compile(not_compiled))
+    files = [str(file) for file in PACKAGES.rglob("*.py") if not re.search(not_compiled, str(file))]
+    # Workers cost more than a few files do, and so does handing them one file at a time.
+    if len(files) < CHUNK * 2:
+        compile_files(files)
+        return
+    with multiprocessing.get_context("fork").Pool(len(os.sched_getaffinity(0))) as pool:
+        pool.map(compile_files, [files[at : at + CHUNK] for at in range(0, len(files), CHUNK)], 1)
 
 
 if __name__ == "__main__":
