@@ -38,8 +38,8 @@ test("a Node root does not vouch for a Python folder", async () => {
   assert.deepEqual([run.findings, checkOf(run, "project:python:py").outcome], [["PROJECTS_NOT_RUN"], "SKIPPED"]);
   assert.match((await proofgate.run(["show", run.id])).stdout, /python in py: Not run/);
 
-  await agent.expect("cd py && uv publish", "ask", /python in py, which no receipt covers.*proofgate init/);
-  await agent.expect("git push origin main", "ask", /python in py/);
+  await agent.expect("cd py && uv publish", "deny", /python in py, which no receipt covers.*--project py/);
+  await agent.expect("git push origin main", "deny", /python in py/);
   await agent.expect("npm publish", "pass");
   const decided = await proofgate.json(["decide", "--mandate", "Deploy it.", "--action", `Deploy commit ${run.report.resolvedCommitSha} to production`], { env: { PROOFGATE_ENGINE: "local" } });
   assert.match(decided.stdout, /does not cover python in py/);
