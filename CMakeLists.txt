@@ -16,7 +16,7 @@ add_subdirectory(web)
 
 # A module may link only modules that come before it.
 set(proofgate_modules
-  base config signing evidence store sandbox supply source shell results proof
+  base config signing evidence store sandbox source supply shell results proof
   ecosystems
   ecosystems/javascript
   ecosystems/python

@@ -64,6 +64,7 @@ class SnapshotMaker {
       if (record.starts_with("? ") && !record.ends_with('/')) found.add(top_, record.substr(2), false);
     }
     for (const std::string& path : listing.get()) found.add(top_, path, false);
+    if (exists(top_ / ".gitmodules")) require_committed_submodules();
     return found;
   }
 
@@ -90,6 +91,23 @@ class SnapshotMaker {
   }
 
  private:
+  // A snapshot can name only a submodule's commit. Each is asked on its own, so that its filters stay off too.
+  void require_committed_submodules() const {
+    const std::string index = output(git_, {"ls-files", "--stage", "-z"});
+    for (const std::string_view record : base::split(index, '\0')) {
+      if (!record.starts_with("160000 ")) continue;
+      const std::string_view path = base::cut(record, "\t").second;
+      const fs::path folder = top_ / path;
+      if (is_symlink(folder) || !exists(folder / ".git")) continue;
+      const Differences inner = SnapshotMaker(folder, deadline_).differences();
+      if (inner.written.empty() && inner.removed.empty()) continue;
+      throw evidence::Inconclusive(evidence::Reason::submodules_unsupported,
+                                   "The submodule {} has uncommitted changes, which a snapshot cannot hold. Commit "
+                                   "them there, or discard them.",
+                                   base::printable(path));
+    }
+  }
+
   // git was told not to look at these. Only a sparse checkout lacks its files without having removed them.
   std::vector<std::string> unwatched_files() const {
     std::vector<std::string> paths;

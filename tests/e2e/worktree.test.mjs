@@ -66,3 +66,16 @@ test("a repository with no commit has a working tree, and a GitHub address has n
     assert.match(stderr, message);
   }
 });
+
+test("a submodule's uncommitted change is refused, and not passed over", async () => {
+  const folder = repository({ ".proofgate.toml": '[[projects]]\npath = "."\ntest = "grep -x good lib/value"\n' });
+  git(folder, "-c", "protocol.file.allow=always", "submodule", "--quiet", "add", repository({ value: "good\n" }), "lib");
+  commit(folder);
+  await proofgate.verify(folder, "PASS", ["--worktree"]);
+  writeFiles(folder, { "lib/value": "bad\n" });
+  const { code, stdout, stderr } = await proofgate.run(["verify", folder, "--worktree"]);
+  assert.equal(code, 3);
+  assert.match(stdout + stderr, /submodule lib has uncommitted changes/);
+  commit(join(folder, "lib"));
+  await proofgate.verify(folder, "FAIL", ["--worktree"]);
+});
