@@ -6,6 +6,7 @@
 #include "runner/going_on.hpp"
 #include "runner/meddling.hpp"
 #include "runner/plan.hpp"
+#include "runner/sample_variables.hpp"
 #include "runner/verification.hpp"
 #include "signing/canonical_json.hpp"
 
@@ -108,6 +109,11 @@ bool ProjectRun::test() {
   const std::int64_t failed_before = counts ? counts->failed : 0;
   const PhaseResult test = run_phase(Phase::test);
   record_.tally.describe(record_.observations);
+  if (test.failed()) {
+    sandbox::Job job = project_.scripts(Phase::test).front().job;
+    job.environment.merge(services_.variables());
+    note_unset_variables(tree_, job, test.summary, record_.observations);
+  }
   if (!test.exit_code && !has_built_) throw_no_scripts();
   if (test.exit_code) note_control(Control::test_network_disabled, "test");
   const std::int64_t ignored = counts && !test.failed() ? counts->failed - failed_before : 0;
