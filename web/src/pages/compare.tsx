@@ -20,10 +20,11 @@ function summaryOf(before: Report, after: Report, changes: ComparisonFindings, i
   const verdicts = before.verdict === after.verdict ? `Both verdicts are ${after.verdict}.` : `The verdict went from ${before.verdict} to ${after.verdict}.`;
   const summary = (word: string, tone: Tone, more = "") => ({ word, tone, headline: `${verdicts} ${more}`.trim() });
   const newFailures = changes.failures.new.length;
+  const isDecided = before.verdict !== "INCONCLUSIVE" && after.verdict !== "INCONCLUSIVE";
+  if (isCompatible && isDecided && newFailures > 0) return summary("REGRESSED", "bad", `The candidate has ${plural(newFailures, "new failure")}.`);
   if (changes.details.some(({ code }) => isWeakening(code))) return summary("TESTS CHANGED", "doubt", "The candidate's tests may ask less than the baseline's.");
   if (!isCompatible) return summary("NOT COMPARABLE", "doubt", "The runs differ in more than their commit.");
-  if (before.verdict === "INCONCLUSIVE" || after.verdict === "INCONCLUSIVE") return summary("INCONCLUSIVE", "doubt");
-  if (newFailures > 0) return summary("REGRESSED", "bad", `The candidate has ${plural(newFailures, "new failure")}.`);
+  if (!isDecided) return summary("INCONCLUSIVE", "doubt");
   if (after.verdict === "FAIL") return summary("STILL FAILING", "bad");
   if (!countedTests(after)) return summary("UNTESTED", "doubt", "No passing test of the candidate was counted.");
   return before.verdict === "FAIL" ? summary("FIXED", "good") : summary("STILL PASSING", "good");

@@ -15,15 +15,20 @@ import { explain } from "../text/explanations";
 import { dateAndTime, isOnGitHub, repositoryName } from "../text/format";
 import { testsFrom } from "../text/report";
 
-const artifactTitles: Record<string, string> = { "build-output": "Build output", "test-results": "Test results" };
+const artifactTitles: Record<string, string> = {
+  "build-output": "Build output",
+  "test-results": "Test results",
+  downloads: "Downloads",
+  "unpinned-dependencies": "Dependencies that no lockfile pins",
+};
 
 const meanings: Record<Verdict, { does: string[]; doesNot: string[] }> = {
   PASS: {
-    does: ["The named checks passed on this exact commit.", "Dependencies came from its lockfile, and its scripts had no network."],
+    does: ["The named checks passed on this exact commit.", "Its dependencies were fetched first, and its scripts had no network."],
     doesNot: ["That the tests are thorough or honest: test code can lie.", "That the code is secure, or that a later commit passes."],
   },
   FAIL: {
-    does: ["One of this commit's own scripts exited with an error.", "Dependencies came from its lockfile, and its scripts had no network."],
+    does: ["One of this commit's own scripts exited with an error.", "Its dependencies were fetched first, and its scripts had no network."],
     doesNot: ["That it fails everywhere: a test may need a network or a program that the sandbox lacks."],
   },
   INCONCLUSIVE: {
