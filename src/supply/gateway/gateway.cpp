@@ -57,7 +57,7 @@ void Gateway::check() const {
   if (failure_) std::rethrow_exception(failure_);
   const DownloadProgress progress{artifacts_.size(), artifacts_asked_, bytes_};
   lock.unlock();
-  if (progress.total > 0 && progress.bytes > 0) context_.progress(progress);
+  if (progress.done < progress.total && progress.bytes > 0) context_.progress(progress);
 }
 
 std::map<std::string, ServedArtifact> Gateway::artifacts() const {
