@@ -37,7 +37,7 @@ async function trustingClient(env) {
 test("compare prints what the service answers, and says why runs are incompatible", async () => {
   const { code, json } = await host.json(["compare", passed.id.slice(0, 8), failed.id]);
   assert.equal(code, 0);
-  assert.deepEqual(json, { comparison: (await service.get(`/api/comparisons/${passed.id}/${failed.id}`)).body, findings: ["TESTS_MODIFIED"] });
+  assert.deepEqual(json, { comparison: (await service.get(`/api/comparisons/${passed.id}/${failed.id}`)).body, findings: ["TESTS_MODIFIED"], regressed: true });
   assert.match((await host.run(["compare", json.comparison.candidate.receiptHash, passed.id])).stdout, /RESOLVED +test +FAILED -> PASSED/);
 
   const other = await host.verify("acme/dice", "PASS");

@@ -37,13 +37,11 @@ Reason reason_for_clients(Reason reason) {
   }
 }
 
-std::vector<ecosystems::Inspection> inspections_of(const runner::Plan& plan) {
-  std::vector<ecosystems::Inspection> inspections;
+void add_inspections(const runner::Plan& plan, std::vector<ecosystems::Inspection>& inspections) {
   for (const auto& project : plan.open()) {
     inspections.push_back(project->inspection());
     if (!inspections.back().build && !inspections.back().test) runner::throw_no_scripts();
   }
-  return inspections;
 }
 
 Json project_inspection_json(const ecosystems::Inspection& found) {
@@ -157,7 +155,7 @@ InspectionResult inspect(const Application& application, const source::Location&
                             other ? &*other : nullptr);
     result.target->subject.skill = plan.skill();
     if (!plan.is_lone_project()) result.projects = plan.projects();
-    result.inspections = inspections_of(plan);
+    add_inspections(plan, result.inspections);
   } catch (const evidence::Inconclusive& refusal) {
     if (refusal.reason() == Reason::source_unavailable) throw;
     result.refusal = {refusal.reason(), evidence::redact(base::printable(refusal.what()))};
@@ -167,6 +165,9 @@ InspectionResult inspect(const Application& application, const source::Location&
 
 Json inspection_json(const InspectionResult& result, bool only_first_version) {
   Json json = result.refusal ? refusal_json(*result.refusal) : supported_json(result, only_first_version);
+  // Contract 1.0 asks for a manager and a lockfile that it knows before it asks for scripts.
+  if (only_first_version && result.refusal && !result.inspections.empty())
+    json["reason"] = base::name_of(result.inspections.front().first_contract_refusal);
   if (!result.projects.empty()) json["projects"] = inspected_projects_json(result);
   return json;
 }
