@@ -30,7 +30,7 @@ ecosystems::Runtime provide_runtimes(const Plan& plan, const Projects& projects,
     const std::string services = supply::Services(plan.to_run()[at].commands.services, context).description();
     auto [digest, description] = projects[at]->provide_runtime(context);
     if (!services.empty()) {
-      digest = supply::runtime_digest(digest + services, context.cache);
+      digest = supply::runtime_digest(digest.append(services), context.cache);
       description += ", with " + services;
     }
     digests.push_back(std::move(digest));

@@ -54,8 +54,8 @@ class SubmoduleWalk {
 
   void add_all() {
     // The list grows while we go.
-    for (std::size_t at = 0; at < tree_.parts().size(); ++at) {
-      const TreePart parent = tree_.parts()[at];
+    for (std::size_t next = 0; next < tree_.parts().size();) {
+      const TreePart parent = tree_.parts()[next++];
       if (parent.pins.empty()) continue;
       const auto declared = read_gitmodules(tree_, parent.folder, deadline_);
       for (const auto& [path, commit] : parent.pins) {

@@ -20,6 +20,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   reader->finish();
   const evidence::TestCounts unnamed = reader->unnamed();
   if (unnamed.passed < 0 || unnamed.failed < 0 || unnamed.skipped < 0) std::abort();
-  if (!reader->source() && (counts += unnamed) != evidence::TestCounts{}) std::abort();
+  counts += unnamed;
+  if (!reader->source() && counts != evidence::TestCounts{}) std::abort();
   return 0;
 }

@@ -9,7 +9,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace proofgate;
   const std::string text = base::printable({data, size});
   evidence::Observations observations;
-  const auto findings = ecosystems::javascript::make_output_reader(observations);
+  const auto findings = ecosystems::make_output_reader(observations);
   results::TextReader reader;
   for (const std::string_view line : base::split(text, '\n')) {
     findings->read_line(line);

@@ -46,6 +46,7 @@ class ToolTest : public test::SupplyFixture {
                 "/proofgate/tool",
                 {"bin/tool"},
                 {"bin"},
+                false,
                 [this](const Context&) { return std::vector{folder / "absent", folder / "installed"}; },
                 [this](const Context& given) {
                   std::vector<std::unique_ptr<ToolSource>> sources(1);

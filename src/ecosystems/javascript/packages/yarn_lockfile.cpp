@@ -6,6 +6,21 @@
 // Yarn reads its lockfile itself. We take out the packages, and the addresses that would lead past the gateway.
 
 namespace proofgate::ecosystems::javascript {
+namespace {
+
+// The last pattern of a line brings its colon along.
+bool is_git_range(std::string range) {
+  if (range.ends_with(':')) range.pop_back();
+  return GitSpec::parse(range).has_value();
+}
+
+std::string redirected_resolution(const Package& package, std::string_view address) {
+  const std::string_view sha1 = base::cut(address, "#").second;
+  return fmt::format("  resolved \"{}{}{}{}\"\n", k_sandbox_registry, package.tarball_path(), sha1.empty() ? "" : "#",
+                     sha1);
+}
+
+}  // namespace
 
 // An entry's first line has its patterns, as in `"a@^1", "b@npm:a@^1.2":`, and indented lines follow.
 Lockfile Lockfile::read_yarn(std::string_view text) {
@@ -22,7 +37,7 @@ Lockfile Lockfile::read_yarn(std::string_view text) {
     std::string value;
     if (RE2::PartialMatch(line, first_pattern, &package.name, &range)) {
       if (range.starts_with("npm:")) package.name = split_package_id(range.substr(4)).first;
-      if (GitSpec::parse(range.ends_with(':') ? range.substr(0, range.size() - 1) : range)) {
+      if (is_git_range(range)) {
         range = git_tarball_address(package.name);
         lockfile.redirected_ += fmt::format("\"{}@{}\":\n", package.name, range);
         continue;
@@ -42,9 +57,7 @@ Lockfile Lockfile::read_yarn(std::string_view text) {
       }
       if (is_remote(range) || !value.starts_with("http")) throw_outside_registry(package.name, value);
       lockfile.add_locked(package);
-      const std::string_view sha1 = base::cut(value, "#").second;
-      lockfile.redirected_ += fmt::format("  resolved \"{}{}{}{}\"\n", k_sandbox_registry, package.tarball_path(),
-                                          sha1.empty() ? "" : "#", sha1);
+      lockfile.redirected_ += redirected_resolution(package, value);
       continue;
     }
     lockfile.redirected_.append(line).append("\n");
