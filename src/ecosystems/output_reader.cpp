@@ -39,6 +39,7 @@ class LackReader final : public OutputReader {
     if (mentions(line, {"hrom", "CHROME", "rowser", "xecutable", "irefox", "Cypress"})) read_missing_browser(line);
     if (mentions(line, {"efused", "REFUSED", "onnect", "t reach"})) read_refused_connection(line);
     if (mentions(line, {"ocker", "container", "server API"})) read_missing_docker(line);
+    if (line.contains("/run/")) read_missing_socket(line);
     if (line.contains("overage")) read_missed_coverage(line);
     if (line.contains("cross-device link")) observations_.note(FindingCode::rename_refused);
     lines_since_spawn_ = line.contains("raise child_exception_type") ? 0 : lines_since_spawn_ + 1;
@@ -103,6 +104,14 @@ class LackReader final : public OutputReader {
         "working container runtime)|Error while fetching server API version|Docker not found|"
         "(?:ENOENT|Socket ?not ?found)\\W+/\\S*docker\\.sock|docker\\.sock\\W+(?:connect: )?no such file");
     if (RE2::PartialMatch(line, complaint)) observations_.note(FindingCode::docker_needed);
+  }
+
+  // Of one of the system's own services. Those of Docker and PostgreSQL have findings of their own.
+  void read_missing_socket(std::string_view line) {
+    static const RE2 socket(R"(((?:/var)?/run/[\w./-]*(?:sock|socket))\b)");
+    std::string path;
+    if (mentions(line, {"o such file", "ENOENT"}) && RE2::PartialMatch(line, socket, &path) && !path.contains("docker"))
+      observations_.note(FindingCode::service_unsupported, path);
   }
 
   void read_missed_coverage(std::string_view line) {

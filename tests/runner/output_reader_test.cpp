@@ -26,6 +26,8 @@ TEST(OutputReader, NamesTheServiceOfARefusedPort) {
     EXPECT_EQ(findings_in(line), "SERVICE_MISSING postgresql") << line;
   EXPECT_EQ(findings_in("Error 111 connecting to localhost:6379. Connection refused."), "SERVICE_MISSING redis");
   EXPECT_EQ(findings_in("dial tcp 127.0.0.1:3306: connect: connection refused"), "SERVICE_UNSUPPORTED MySQL");
+  EXPECT_EQ(findings_in("connect ENOENT /var/run/mysqld/mysqld.sock"),
+            "SERVICE_UNSUPPORTED /var/run/mysqld/mysqld.sock");
 }
 
 TEST(OutputReader, KnowsDockerByAnyOfItsClients) {

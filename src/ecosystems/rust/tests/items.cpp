@@ -36,7 +36,9 @@ class ItemReader {
     std::map<std::string, int> uses;
     while (at < end) {
       if (tokens_[at].kind == Token::Kind::inner_doc) {
-        extend(parent.inner_docs, tokens_[at++].text);
+        // After an item it is an error, which the compiler will report.
+        if (parent.items.empty()) extend(parent.inner_docs, tokens_[at].text);
+        ++at;
       } else if (text_at(at) == "#" && text_at(at + 1) == "!" && at + 2 < end) {
         const std::size_t after = std::min(tokens_[at + 2].next, end);
         const std::string attribute = joined(at, after);

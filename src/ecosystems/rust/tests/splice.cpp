@@ -39,8 +39,7 @@ class Splicer {
       const bool gives_macros = item.name.starts_with("macro_rules") || base::contains(item.tokens, "macro_use");
       (gives_macros && !own.items.empty() ? first : last).append("\n").append(item.text).append("\n");
     }
-    const bool docs_come_first = own.items.empty() || own.inner_docs.begin() <= own.items.front().text.begin();
-    if (docs_come_first) splice_docs(own.inner_docs, other.inner_docs, "//!");
+    splice_docs(own.inner_docs, other.inner_docs, "//!");
     if (!first.empty()) replace(own.items.front().text.substr(0, 0), first);
     for (const Item& item : own.items) {
       const auto named = other_items.find(item.name);
