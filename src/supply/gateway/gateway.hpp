@@ -25,7 +25,7 @@ class Gateway {
   Gateway& operator=(const Gateway&) = delete;
   ~Gateway() { stop_.cancel(); }
 
-  // Reports progress while downloads are under way. Throws evidence::Inconclusive past the limit, or what failed on our side.
+  // Reports progress during downloads. Throws evidence::Inconclusive past the limit, or what failed on our side.
   void check() const;
   // By "REGISTRY/FILE".
   std::map<std::string, ServedArtifact> artifacts() const;
