@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { utimesSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { Agent, installation } from "./support/agent.mjs";
 import { Session } from "./support/gate.mjs";
 import { Proofgate, checkOf } from "./support/proofgate.mjs";
@@ -130,11 +131,11 @@ test("the hook lets a verified package be published, but not an ignored module o
   const unverified = repository({ ...pythonProject(), "pyproject.toml": pythonProject()["pyproject.toml"] + tasks });
   await (await new Agent(guarded, unverified).hears("Publish the package.")).expect("uv run poe finish", "deny", /proofgate verify/);
 
-  // The reflog counts whole seconds.
+  // The reflog counts whole seconds, and a build in the commit's own second is taken for an older one.
   const builtAt = new Date();
-  await new Promise((wake) => setTimeout(wake, 1100));
+  await setTimeout(1100);
   commit(folder, { "README.md": "Greets.\n" });
-  await proofgate.verify(folder, "PASS");
+  await Promise.all([proofgate.verify(folder, "PASS"), setTimeout(1100)]);
   writeFiles(folder, { "dist/greeter-1.0.0.tar.gz": "" });
   await agent.expect("uv publish", "pass");
   utimesSync(join(folder, "dist/greeter-1.0.0.tar.gz"), builtAt, builtAt);
