@@ -3,9 +3,8 @@ import { hashes, verify } from "@noble/ed25519";
 import { sha256, sha512 } from "@noble/hashes/sha2";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils";
 import canonicalize from "canonicalize";
-import { useMemo } from "preact/hooks";
-import { path } from "./api/client";
-import { useAnswer } from "./api/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { asApiError, path, persist, requestJson } from "./api/client";
 import type { Sealed } from "./api/types";
 
 hashes.sha512 = sha512 as typeof hashes.sha512;
@@ -26,13 +25,39 @@ function isSignedBy(pem: string, signature: string, message: Uint8Array): boolea
   }
 }
 
-type SealFault = "ID_MISMATCH" | "PAYLOAD_HASH_MISMATCH" | "UNKNOWN_KEY" | "INVALID_SIGNATURE";
+/** KEY_UNAVAILABLE says nothing against the receipt, and nothing for it. */
+type SealFault = "ID_MISMATCH" | "PAYLOAD_HASH_MISMATCH" | "UNKNOWN_KEY" | "INVALID_SIGNATURE" | "KEY_UNAVAILABLE";
 
-function faultOf(id: string, { payload, payloadHash, signature }: Sealed<{ id: string }>, pem?: string): SealFault | null {
-  if (canonicalHash(payload) !== payloadHash) return "PAYLOAD_HASH_MISMATCH";
-  if (pem === undefined) return "UNKNOWN_KEY";
-  if (!isSignedBy(pem, signature, canonicalBytes(payload))) return "INVALID_SIGNATURE";
-  return payload.id === id.toLowerCase() ? null : "ID_MISMATCH";
+export const wordForFault = (fault: SealFault) => (fault === "KEY_UNAVAILABLE" ? "NOT CHECKED" : "NOT VALID");
+
+type KeyLookup = { publicKey: string } | { fault: "UNKNOWN_KEY" | "KEY_UNAVAILABLE" };
+
+const longestWaitForKey = 10_000;
+
+/** Tells each attempt's failure at once, and goes on trying while that may pass. */
+function useKey(keyId: string): KeyLookup | undefined {
+  const [found, setFound] = useState<{ keyId: string; lookup: KeyLookup }>();
+  useEffect(() => {
+    const stop = new AbortController();
+    const tell = (lookup: KeyLookup) => stop.signal.aborted || setFound({ keyId, lookup });
+    const attempt = async () => {
+      const silence = new AbortController();
+      const timer = setTimeout(() => silence.abort(), longestWaitForKey);
+      try {
+        const signal = AbortSignal.any([stop.signal, silence.signal]);
+        const { publicKey } = await requestJson<{ publicKey?: string }>(path`/api/receipt-keys/${keyId}`, { signal });
+        tell(publicKey ? { publicKey } : { fault: "KEY_UNAVAILABLE" });
+      } catch (error) {
+        tell({ fault: [400, 404].includes(asApiError(error).status) ? "UNKNOWN_KEY" : "KEY_UNAVAILABLE" });
+        throw error;
+      } finally {
+        clearTimeout(timer);
+      }
+    };
+    persist(attempt, stop.signal).catch(() => undefined);
+    return () => stop.abort();
+  }, [keyId]);
+  return found?.keyId === keyId ? found.lookup : undefined;
 }
 
 export interface SealCheck {
@@ -40,11 +65,15 @@ export interface SealCheck {
   publicKey?: string;
 }
 
+function checkSeal(id: string, { payload, payloadHash, signature }: Sealed<{ id: string }>, key: KeyLookup): SealCheck {
+  if (canonicalHash(payload) !== payloadHash) return { fault: "PAYLOAD_HASH_MISMATCH" };
+  if ("fault" in key) return key;
+  if (!isSignedBy(key.publicKey, signature, canonicalBytes(payload))) return { fault: "INVALID_SIGNATURE" };
+  return { ...key, fault: payload.id === id.toLowerCase() ? null : "ID_MISMATCH" };
+}
+
 /** Checks that this is the genuine receipt for `id`, under the key that the server publishes. Nothing until that is known. */
 export function useSealCheck(id: string, sealed: Sealed<{ id: string }>): SealCheck | undefined {
-  const { answer, error } = useAnswer<{ publicKey: string }>(path`/api/receipt-keys/${sealed.keyId}`);
-  return useMemo(
-    () => ((answer ?? error) ? { fault: faultOf(id, sealed, answer?.publicKey), publicKey: answer?.publicKey } : undefined),
-    [id, sealed, answer, error],
-  );
+  const key = useKey(sealed.keyId);
+  return useMemo(() => key && checkSeal(id, sealed, key), [id, sealed, key]);
 }

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { type ApiError, asApiError, pause, persist, requestJson, server, type ServerEvent } from "./client";
 
 /** Has neither member while it loads. */
@@ -44,6 +44,26 @@ export function useAction() {
       .finally(() => setBusy(false));
   };
   return { run, isBusy, error };
+}
+
+/** For a question that the user may take back or replace. Only the last one's answer is ever shown. */
+export function useQuestion<Answer>() {
+  const [state, setState] = useState<Loaded<Answer> & { isBusy?: boolean }>({});
+  const pending = useRef<AbortController>();
+  const withdraw = () => {
+    pending.current?.abort();
+    setState({});
+  };
+  const ask = (question: (signal: AbortSignal) => Promise<Answer>) => {
+    withdraw();
+    pending.current = new AbortController();
+    const { signal } = pending.current;
+    const settle = (loaded: Loaded<Answer>) => signal.aborted || setState(loaded);
+    setState({ isBusy: true });
+    question(signal).then((answer) => settle({ answer }), (error: unknown) => settle({ error: asApiError(error) }));
+  };
+  useEffect(() => () => pending.current?.abort(), []);
+  return { ...state, ask, withdraw };
 }
 
 export function useServerEvent(event: ServerEvent, listener: () => void) {

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { ApiError, requestJson } from "../api/client";
-import { useAction } from "../api/hooks";
+import { useQuestion } from "../api/hooks";
 import type { EvidenceCheck } from "../api/types";
 import { Icon } from "../parts/icon";
 import { Facts, PageHead } from "../parts/layout";
@@ -11,13 +11,13 @@ import { sentence } from "../text/format";
 
 const mostBytes = 4 * 2 ** 20;
 
-async function check(files: File[]): Promise<Checked> {
+async function check(files: File[], signal: AbortSignal): Promise<Checked> {
   const [file] = files;
   const refusal = (message: string) => new ApiError(message, 400, false);
   if (!file || files.length > 1) throw refusal("Drop one file at a time.");
   if (file.size > mostBytes) throw refusal(`“${file.name}” is larger than any evidence, which has 4 MiB at most. Choose the file as it was downloaded.`);
   const body = await file.arrayBuffer().catch(() => Promise.reject(refusal(`“${file.name}” cannot be read. If it is a folder, choose the ZIP that it came from.`)));
-  return { ...(await requestJson<EvidenceCheck>("/api/evidence/check", { method: "POST", body })), fileName: file.name };
+  return { ...(await requestJson<EvidenceCheck>("/api/evidence/check", { method: "POST", body, signal })), fileName: file.name };
 }
 
 type Checked = EvidenceCheck & { fileName: string };
@@ -41,16 +41,12 @@ function Result({ kind, reason, verdict, execute, testsFrom, explanation, fileNa
 }
 
 export function EvidencePage() {
-  const { run, isBusy, error } = useAction();
-  const [result, setResult] = useState<Checked>();
+  const { ask, isBusy, answer: result, error } = useQuestion<Checked>();
   const [isOver, setOver] = useState(false);
 
   const take = (files?: FileList | null) => {
     const chosen = [...(files ?? [])];
-    run(async () => {
-      setResult(undefined);
-      setResult(await check(chosen));
-    });
+    ask((signal) => check(chosen, signal));
   };
   const choose = ({ currentTarget: input }: { currentTarget: HTMLInputElement }) => {
     take(input.files);

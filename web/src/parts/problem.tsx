@@ -13,6 +13,12 @@ export function ErrorNotice({ error }: { error?: ApiError }) {
   );
 }
 
+/** Asks the server anew for all that the page shows. */
+export function TryAgain() {
+  const { renew } = useSession();
+  return <button type="button" class="button primary" onClick={renew}>Try again</button>;
+}
+
 export function DeadEnd({ title, advice, offersSignIn }: { title: string; advice: string; offersSignIn?: boolean }) {
   return (
     <div class="narrow stack">

@@ -1,7 +1,8 @@
-import type { SealCheck } from "../signature";
+import { type SealCheck, wordForFault } from "../signature";
 import { explain } from "../text/explanations";
 import { Icon } from "./icon";
 import { PageHead } from "./layout";
+import { TryAgain } from "./problem";
 import { Banner } from "./verdict";
 
 export function SealHolds({ keyId }: { keyId: string }) {
@@ -17,13 +18,18 @@ export function SealHolds({ keyId }: { keyId: string }) {
 
 /** Takes the whole page, since what is not signed says nothing. */
 export function SealBroken({ kind, id, fault }: { kind: string; id: string; fault: NonNullable<SealCheck["fault"]> }) {
+  const isUnchecked = fault === "KEY_UNAVAILABLE";
   return (
     <div class="stack">
-      <PageHead kind={kind} title="This receipt cannot be trusted">
+      <PageHead kind={kind} title={isUnchecked ? "The signature is not checked yet" : "This receipt cannot be trusted"}>
         <p class="meta"><code>{id}</code></p>
       </PageHead>
-      <Banner word="NOT VALID" headline={explain(fault)} code={fault}>
-        <p>This browser checked the signature and cannot confirm it, so the receipt's content is not shown. Tell the server's operator.</p>
+      <Banner word={wordForFault(fault)} headline={explain(fault)} code={fault} actions={isUnchecked && <TryAgain />}>
+        <p>
+          {isUnchecked
+            ? "This says nothing against the receipt. Its content is shown once this browser has checked the signature."
+            : "This browser checked the signature and cannot confirm it, so the receipt's content is not shown. Tell the server's operator."}
+        </p>
       </Banner>
     </div>
   );

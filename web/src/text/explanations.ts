@@ -52,6 +52,7 @@ const explanations: Record<string, string> = {
   INVALID_RECEIPT: "This is not a well-formed receipt, bundle or attestation.",
   PAYLOAD_HASH_MISMATCH: "The content was changed after it was signed.",
   UNKNOWN_KEY: "It names a key that this server does not know or trust.",
+  KEY_UNAVAILABLE: "The server did not send the key that the signature is checked with.",
   INVALID_SIGNATURE: "The key that it names did not sign this content.",
   ID_MISMATCH: "The server sent a genuine receipt, but not the one that this address names.",
   INVALID_ATTESTATION: "This is not a well-formed attestation.",
