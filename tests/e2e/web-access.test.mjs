@@ -27,7 +27,7 @@ test("a private receipt takes a token, is checked without WebCrypto, and goes wi
   assert.doesNotMatch((await service.get(`/receipts/${id}`)).text, /acme/, "the link preview gives nothing away");
   const page = await openPage(browser, context, `${url}/receipts/${id}`);
   assert.equal(await page.evaluate(() => crypto.subtle), undefined);
-  await heading(page, "No such receipt");
+  await assertSays(page.getByRole("main"), "The receipt is private, or does not exist");
   await signIn(page, "pgt_wrong");
   await assertSays(page.getByRole("main").getByRole("alert"), "not known here");
   await assertAccessible(page, "sign-in");

@@ -1,7 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Route, Router, useLocation } from "preact-iso/router";
-import { useAnswer, useServerEvent } from "./api/hooks";
-import type { Role } from "./api/types";
+import { useServerEvent } from "./api/hooks";
 import { ComparePage } from "./pages/compare";
 import { DecisionPage } from "./pages/decision";
 import { DecisionsPage } from "./pages/decisions";
@@ -13,7 +12,7 @@ import { RunPage } from "./pages/run";
 import { SignInPage } from "./pages/sign-in";
 import { Footer, OutageBar, TopBar } from "./parts/frame";
 import { DeadEnd, Unavailable } from "./parts/problem";
-import { SessionContext } from "./session";
+import { SessionContext, useRole } from "./session";
 
 const UnknownPage = () => <DeadEnd title="No such page" advice="Nothing is at this address. Check that the link is whole." />;
 
@@ -36,8 +35,8 @@ function Pages() {
   );
 }
 
-function Session({ renew }: { renew: () => void }) {
-  const { answer, error } = useAnswer<{ role: Role }>("/api/session");
+function Session({ renew, wasTokenRefused }: { renew: () => void; wasTokenRefused: boolean }) {
+  const { role, error } = useRole(renew);
   const { path, wasPush } = useLocation() as ReturnType<typeof useLocation> & { wasPush: boolean };
   const main = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -46,11 +45,11 @@ function Session({ renew }: { renew: () => void }) {
     main.current?.focus({ preventScroll: true });
   }, [path]);
   return (
-    <SessionContext.Provider value={{ role: answer?.role, renew }}>
+    <SessionContext.Provider value={{ role, wasTokenRefused, renew }}>
       <TopBar />
       <OutageBar />
       <main id="main" ref={main} tabIndex={-1}>
-        {answer ? <Pages /> : <Unavailable thing="page" error={error} />}
+        {role ? <Pages /> : <Unavailable thing="page" error={error} />}
       </main>
       <Footer />
     </SessionContext.Provider>
@@ -58,8 +57,8 @@ function Session({ renew }: { renew: () => void }) {
 }
 
 export function App() {
-  const [generation, setGeneration] = useState(0);
-  const renew = () => setGeneration((before) => before + 1);
-  useServerEvent("token-refused", renew);
-  return <Session key={generation} renew={renew} />;
+  const [{ generation, wasTokenRefused }, setStart] = useState({ generation: 0, wasTokenRefused: false });
+  const start = (isRefusal: boolean) => setStart((before) => ({ generation: before.generation + 1, wasTokenRefused: isRefusal }));
+  useServerEvent("token-refused", () => start(true));
+  return <Session key={generation} renew={() => start(false)} wasTokenRefused={wasTokenRefused} />;
 }

@@ -20,7 +20,7 @@ export class ApiError extends Error {
 export const asApiError = (error: unknown) =>
   error instanceof ApiError ? error : new ApiError("The server cannot be reached. Try again when it is back.");
 
-export type ServerEvent = "answered" | "lost" | "token-refused";
+export type ServerEvent = "answered" | "lost" | "token-refused" | "refused-without-token";
 export const server = new EventTarget();
 const announce = (event: ServerEvent) => server.dispatchEvent(new Event(event));
 
@@ -31,6 +31,13 @@ export function withQuery(base: string, query: Record<string, string | null | un
   const given = Object.entries(query).flatMap(([name, value]) => (value ? [`${name}=${encodeURIComponent(value)}`] : []));
   return given.length > 0 ? `${base}?${given.join("&")}` : base;
 }
+
+/** By an error's finer reason or its code. The server's own words for these tell a program what to send. */
+const wordsForPeople: Record<string, string> = {
+  TOKEN_REQUIRED: "This takes an access token.",
+  RUN_QUEUE_FULL: "The server's queue is full. Try again when a run has ended.",
+  REQUEST_BODY_TOO_LARGE: "That is more than the server takes in one request. Shorten it.",
+};
 
 interface Options {
   method?: "POST";
@@ -56,21 +63,23 @@ export async function request(url: string, { token, headers, ...options }: Optio
   announce("answered");
   if (!envelope.error) return response;
 
-  const { message, retryable, details } = envelope.error;
+  const { code, message, retryable, details } = envelope.error;
   if (details?.reason === "TOKEN_INVALID" && bearer === storedToken()) {
     forgetToken();
     announce("token-refused");
   }
-  throw new ApiError(message, response.status, retryable, details?.reasonCodes);
+  if (!bearer && [401, 404].includes(response.status)) announce("refused-without-token");
+  throw new ApiError(wordsForPeople[details?.reason ?? code] ?? message, response.status, retryable, details?.reasonCodes);
 }
 
 export const requestJson = async <Answer>(url: string, options?: Options) => (await (await request(url, options)).json()) as Answer;
 
-export const post = <Answer>(url: string, body: object, headers?: Record<string, string>) =>
+export const post = <Answer>(url: string, body: object, headers?: Record<string, string>, signal?: AbortSignal) =>
   requestJson<Answer>(url, {
     method: "POST",
     body: JSON.stringify({ contractVersion: "1.1", ...body }),
     headers: { "Content-Type": "application/json", ...headers },
+    signal,
   });
 
 export const pause = (milliseconds: number) => new Promise((wake) => setTimeout(wake, milliseconds));

@@ -44,7 +44,7 @@ export interface InspectedProject extends ProjectPlan {
 
 export type InspectionResult =
   | { supported: true; inspection: Inspection; projects?: InspectedProject[] }
-  | { supported: false; reason: string; message: string };
+  | { supported: false; reason: string; reasonCode?: string; message: string };
 
 export interface Check {
   id: string;

@@ -3,7 +3,7 @@ import { useLocation } from "preact-iso/router";
 import { persist, request } from "../api/client";
 import { useServerEvent } from "../api/hooks";
 import { forgetToken, storedToken } from "../api/token";
-import { useSession } from "../session";
+import { useSession, useSignInLink } from "../session";
 import { Icon } from "./icon";
 
 const sections = [
@@ -14,12 +14,13 @@ const sections = [
 
 function Account() {
   const { role, isMember, renew } = useSession();
+  const signInLink = useSignInLink();
   const signOut = () => {
     forgetToken();
     renew();
   };
   if (!role) return null;
-  if (!isMember) return <a class="button small" href="/sign-in">Sign in</a>;
+  if (!isMember) return <a class="button small" href={signInLink}>Sign in</a>;
   return storedToken() ? <button type="button" class="button small" onClick={signOut}>Sign out</button> : null;
 }
 

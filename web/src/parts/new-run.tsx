@@ -2,14 +2,14 @@ import { bytesToHex, randomBytes } from "@noble/hashes/utils";
 import { useMemo, useState } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
 import { path, post } from "../api/client";
-import { useAction } from "../api/hooks";
+import { useAction, useQuestion } from "../api/hooks";
 import type { InspectedProject, Inspection, InspectionResult, ProjectPlan } from "../api/types";
 import { useSession } from "../session";
-import { explain } from "../text/explanations";
-import { repositoryName, sentence } from "../text/format";
+import { repositoryName } from "../text/format";
 import { Icon } from "./icon";
-import { Facts, Notice } from "./layout";
+import { Facts } from "./layout";
 import { ErrorNotice } from "./problem";
+import { Refusal } from "./reason";
 import { RevisionLine } from "./subject";
 
 const script = (command: string | null) => (command === null ? <span class="muted">None</span> : <code>{command}</code>);
@@ -68,24 +68,22 @@ function Inspected({ inspection, projects }: { inspection: Inspection; projects?
 }
 
 export function NewRun() {
-  const { run, isBusy, error } = useAction();
+  const { ask, withdraw, isBusy, answer: result, error } = useQuestion<InspectionResult>();
   const [typed, setTyped] = useState({ source: "", ref: "" });
-  const [last, setLast] = useState<{ typed: object; result: InspectionResult }>();
-  // What is shown, and would be run, is never for other text than the fields hold.
-  const result = last?.typed === typed ? last.result : undefined;
 
   const inspect = (event: Event) => {
     event.preventDefault();
-    run(async () => {
-      setLast(undefined);
-      setLast({ typed, result: await post("/api/inspect/pasted", { source: typed.source, ref: typed.ref.trim() || undefined }) });
-    });
+    ask((signal) => post("/api/inspect/pasted", { source: typed.source, ref: typed.ref.trim() || undefined }, undefined, signal));
   };
   const field = (name: keyof typeof typed) => ({
     value: typed[name],
     spellcheck: false,
     autocapitalize: "off" as const,
-    onInput: (event: { currentTarget: HTMLInputElement }) => setTyped({ ...typed, [name]: event.currentTarget.value }),
+    onInput: (event: { currentTarget: HTMLInputElement }) => {
+      // What is shown, and would be run, is never for other text than the fields hold.
+      withdraw();
+      setTyped({ ...typed, [name]: event.currentTarget.value });
+    },
   });
 
   return (
@@ -104,13 +102,13 @@ export function NewRun() {
         </button>
       </form>
       <ErrorNotice error={error} />
-      {result?.supported === false && (
-        <div role="alert">
-          <Notice tone="doubt" title={explain(result.reason)} code={result.reason}>
-            <p>{sentence(result.message)}</p>
-          </Notice>
+      {isBusy && (
+        <div class="spread">
+          <p class="hint">Asking the repository's host.</p>
+          <button type="button" class="button small" onClick={withdraw}>Cancel</button>
         </div>
       )}
+      {result?.supported === false && <Refusal code={result.reasonCode ?? result.reason} message={result.message} />}
       <p class="unseen" role="status">{result?.supported && "This commit can be verified."}</p>
       {result?.supported && <Inspected inspection={result.inspection} projects={result.projects} />}
     </div>

@@ -4,9 +4,10 @@ import { useAction } from "../api/hooks";
 import { storeToken } from "../api/token";
 import { useSession } from "../session";
 import { Icon } from "./icon";
+import { Notice } from "./layout";
 
 export function SignInForm() {
-  const { renew } = useSession();
+  const { renew, wasTokenRefused } = useSession();
   const { run, error } = useAction();
   const [typed, setTyped] = useState("");
   const [stays, setStays] = useState(false);
@@ -26,6 +27,11 @@ export function SignInForm() {
 
   return (
     <form class="card stack" aria-label="Sign in" onSubmit={submit}>
+      {wasTokenRefused && (
+        <Notice tone="doubt" title="You were signed out">
+          <p>The server no longer accepts your token. Ask its operator for a new one.</p>
+        </Notice>
+      )}
       <label class="field">
         Access token
         <input type="password" required autocomplete="current-password" placeholder="pgt_…" value={typed} onInput={(event) => setTyped(event.currentTarget.value)} />

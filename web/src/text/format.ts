@@ -31,8 +31,11 @@ export const shortCommit = (commit: string) => commit.slice(0, 7);
 
 export const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
+// Any other first word may be the name of a file, a package or a program, whose letter case counts.
+const startsWithPlainWord = /^(?:the|this|that|there|an|it|its|no|not|only) /;
+
 /** The server's messages are often clauses. */
-export const sentence = (text: string) => capitalized(text) + (/[.!?]$/.test(text) ? "" : ".");
+export const sentence = (text: string) => text.replace(startsWithPlainWord, capitalized) + (/[.!?]$/.test(text) ? "" : ".");
 
 /** NO_TESTS_RAN becomes "No tests ran". */
 export const codeInWords = (code: string) => capitalized(code.toLowerCase().replace(/[_-]/g, " "));
