@@ -17,6 +17,8 @@ function Account() {
   const signInLink = useSignInLink();
   const signOut = () => {
     forgetToken();
+    // With it goes what was typed in this tab.
+    sessionStorage.clear();
     renew();
   };
   if (!role) return null;
