@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
+import { commandsOf } from "./support/help.mjs";
 import { binary, top } from "./support/proofgate.mjs";
 import { scratchFolder, writeFiles } from "./support/scratch.mjs";
 
@@ -17,14 +18,7 @@ run("cpack", "--config", join(dirname(binary), "CPackConfig.cmake"), "-B", outpu
 const deb = join(output, readdirSync(output).find((name) => name.endsWith(".deb")));
 run("dpkg-deb", "--extract", deb, root);
 
-/** What --help lists for each command that runs: its words, its flags. */
-function commandsBelow(words) {
-  const [options, list = ""] = run("proofgate", ...words, "--help").split("Subcommands:");
-  const names = list.match(/(?<=^ {2})[a-z][\w-]*/gm);
-  if (names) return names.flatMap((name) => commandsBelow([...words, name]));
-  return [{ words, flags: options.match(/(?<=^ {2}(?:-\w,)?)--[\w-]+/gm) }];
-}
-const commands = commandsBelow([]);
+const commands = commandsOf((args) => run("proofgate", ...args));
 
 test("the package depends on every library that the binary names, linked or loaded later", () => {
   const depends = run("dpkg-deb", "--field", deb, "Depends").split(/[\s,]+/);
