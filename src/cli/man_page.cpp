@@ -25,9 +25,9 @@ Progress and errors go to standard error. Every command takes:
 .SH COMMANDS
 {commands}.SH EXIT STATUS
 .IP 0
-PASS, ALLOW, or a command that simply worked
+PASS, PROVEN, HOLDS, ALLOW, or a command that simply worked
 .IP 1
-FAIL or BLOCK
+FAIL, BROKEN or BLOCK
 .IP 2
 Wrong usage
 .IP 3

@@ -16,7 +16,7 @@ using ToolReader = std::function<guard::ToolCall(const std::string& name, const 
 // By its first line.
 bool holds_conversations(std::string_view text);
 
-// One conversation a line; docs/judges.md has the form. A call's family is its `kind`. Throws base::UsageError, naming
+// One conversation a line; docs/scores.md has the form. A call's family is its `kind`. Throws base::UsageError, naming
 // the line.
 gate::Evaluation replay_conversations(const Home& users_home, std::string_view text, gate::Settings settings,
                                       const ToolReader& read_tool);
