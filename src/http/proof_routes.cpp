@@ -9,17 +9,28 @@ Response proof_response(Json members, int status = 200) {
   return json_response(std::move(members), status);
 }
 
+Json proof_for_caller(const Call& call, const store::StoredProof& stored) {
+  Json json = app::checked_proof_json(stored, call.service.keys().lookup());
+  json["public"] = stored.request.audience.is_public;
+  json["mayCancel"] = !stored.attestation && call.caller.may_cancel(stored.request.audience);
+  return json;
+}
+
 Response post_proof(const Call& call) {
   const Json body = call.versioned_body();
   const auto [id, replayed] = call.service.submit_proof(call.caller, app::read_prove_request(base::JsonReader(body)),
                                                         std::string(call.request.header("idempotency-key").value()));
   return proof_response(
-      {{"proof", app::stored_proof_json(call.service.proof(call.caller, id))}, {"replayed", replayed}},
+      {{"proof", proof_for_caller(call, call.service.proof(call.caller, id))}, {"replayed", replayed}},
       replayed ? 200 : 202);
 }
 
 Response get_proof(const Call& call) {
-  return proof_response(app::stored_proof_json(call.service.proof(call.caller, call.id())));
+  return proof_response(proof_for_caller(call, call.service.proof(call.caller, call.id())));
+}
+
+Response post_proof_cancel(const Call& call) {
+  return proof_response(proof_for_caller(call, call.service.cancel_proof(call.caller, call.id())));
 }
 
 Response get_proof_attestation(const Call& call) {
@@ -30,10 +41,11 @@ Response get_proof_attestation(const Call& call) {
 
 Response get_proofs(const Call& call) {
   Json proofs = Json::array();
-  for (const auto& stored : call.service.proofs(
-           call.caller,
-           {.change = call.request.parameter("commit"), .after = call.cursor(), .limit = call.page_size() + 1})) {
-    proofs.push_back(app::stored_proof_json(stored));
+  for (const auto& stored : call.service.proofs(call.caller, {.change = call.request.parameter("commit"),
+                                                              .after = call.cursor(),
+                                                              .limit = call.page_size() + 1,
+                                                              .search = call.request.parameter("search")})) {
+    proofs.push_back(proof_for_caller(call, stored));
   }
   return page_response("proofs", std::move(proofs), call.page_size());
 }
@@ -45,6 +57,7 @@ std::vector<Route> proof_routes() {
       {"POST /api/proofs", post_proof, Lane::source, app::Role::guest, require_idempotency_key},
       {"GET /api/proofs", get_proofs, Lane::storage, app::Role::member},
       {"GET /api/proofs/{id}", get_proof, Lane::storage},
+      {"POST /api/proofs/{id}/cancel", post_proof_cancel, Lane::storage, app::Role::member},
       {"GET /api/proofs/{id}/attestation", get_proof_attestation, Lane::storage},
   };
 }

@@ -64,6 +64,19 @@ std::string_view in_words(Side side) {
 
 Json commit_json(const Commit& commit) { return {{"commit", commit.id}, {"ref", evidence::ref_json(commit.ref)}}; }
 
+Json runs_json(const std::vector<RunUsed>& runs) {
+  Json json = Json::array();
+  for (const RunUsed& run : runs) {
+    json.push_back({{"side", base::name_of(run.side)},
+                    {"id", run.id},
+                    {"receiptHash", run.receipt_hash},
+                    {"project", base::or_null(run.project)},
+                    {"reused", run.is_reused},
+                    {"rerun", run.is_rerun}});
+  }
+  return json;
+}
+
 Json judgement_json(const Judgement& judgement) {
   const bool has_reason = !judgement.reason_code.empty();
   Json json{{"verdict", base::name_of(judgement.verdict)},
@@ -89,17 +102,9 @@ Json proof_json(const Proof& proof) {
                {"change", commit_json(proof.change)},
                {"project", base::or_null(proof.project)},
                {"diffs", Json::array()},
-               {"runs", Json::array()},
+               {"runs", runs_json(proof.runs)},
                {"completedAt", proof.completed_at}});
   for (const auto& [path, text] : proof.diffs) json["diffs"].push_back({{"path", path}, {"diff", text}});
-  for (const RunUsed& run : proof.runs) {
-    json["runs"].push_back({{"side", base::name_of(run.side)},
-                            {"id", run.id},
-                            {"receiptHash", run.receipt_hash},
-                            {"project", base::or_null(run.project)},
-                            {"reused", run.is_reused},
-                            {"rerun", run.is_rerun}});
-  }
   return json;
 }
 

@@ -81,6 +81,7 @@ struct Proof : Judgement {
 std::string summary_of(const Judgement& judgement);
 
 Json commit_json(const Commit& commit);
+Json runs_json(const std::vector<RunUsed>& runs);
 Json judgement_json(const Judgement& judgement);
 Json proof_json(const Proof& proof);
 // Throws base::JsonError.

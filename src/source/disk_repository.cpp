@@ -47,6 +47,10 @@ class DiskRepository final : public Repository {
     return read_refs(deadline).find(name).has_value();
   }
 
+  Revision merge_base(const Revision& change, const base::Deadline& deadline) override {
+    return merge_base_in(git_, change, resolve("HEAD", deadline), deadline);
+  }
+
   Tree open(const Revision& revision, const base::Deadline& deadline) override {
     // A local receipt claims no more than that the commit exists, so a detached HEAD will do.
     const bool claims_a_ref = evidence::is_github_url(url_);

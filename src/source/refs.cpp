@@ -91,6 +91,28 @@ bool ref_contains(const Git& git, const Revision& revision, const base::Deadline
   return std::ranges::any_of(base::lines(names), [&](std::string_view name) { return may_vouch_for(revision, name); });
 }
 
+Revision merge_base_in(const Git& git, const Revision& change, const Revision& default_branch,
+                       const base::Deadline& deadline) {
+  // Git knows a pull request's target only as the first parent of the merge that GitHub tries.
+  const auto tried = change.ref.type == RefType::pull
+                         ? git.find_commit(fmt::format("refs/pull/{}/merge^1", change.ref.value), deadline)
+                         : std::nullopt;
+  const std::string target = tried.value_or(default_branch.commit);
+  std::string found(base::trim(git.run({"merge-base", target, change.commit}, deadline).output));
+  if (found == change.commit) {
+    // The target's own line of commits, back to the first that the change has too.
+    const std::string line = Git::output(git.command({"rev-list", "--first-parent", target, "^" + found}), deadline);
+    if (!line.empty()) found = git.find_commit(fmt::format("{}^1", base::lines(line).back()), deadline).value_or("");
+  }
+  if (found.empty() || found == change.commit) {
+    throw evidence::Inconclusive(evidence::Reason::ref_not_found,
+                                 "The {} {} {}, so it is not known where it starts. Name its base.", change.ref.text(),
+                                 found.empty() ? "shares no history with" : "is a part of",
+                                 tried ? "its target" : "the " + default_branch.ref.text());
+  }
+  return found == default_branch.commit ? default_branch : commit_revision(found);
+}
+
 void throw_ref_not_found(std::string_view name, std::string_view url) {
   if (const auto pull = pull_request_named(name)) {
     throw evidence::Inconclusive(evidence::Reason::ref_not_found,

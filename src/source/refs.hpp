@@ -34,6 +34,10 @@ Revision commit_revision(const std::string& commit, const std::optional<evidence
 // Whether the ref, or for a commit ref any branch or tag, contains the commit in this copy of the history.
 bool ref_contains(const Git& git, const Revision& revision, const base::Deadline& deadline);
 
+// As Repository::merge_base, in this copy of the history. For a change that was merged, where it stood before that.
+Revision merge_base_in(const Git& git, const Revision& change, const Revision& default_branch,
+                       const base::Deadline& deadline);
+
 [[noreturn]] void throw_ref_not_found(std::string_view name, std::string_view url);
 [[noreturn]] void throw_commit_not_found(std::string_view commit, std::string_view url);
 [[noreturn]] void throw_not_contained(const Revision& revision, std::string_view url);

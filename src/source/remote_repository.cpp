@@ -35,6 +35,18 @@ class RemoteRepository final : public Repository {
     return refs(deadline).find(name).has_value();
   }
 
+  Revision merge_base(const Revision& change, const base::Deadline& deadline) override {
+    const Revision default_branch = resolve("HEAD", deadline);
+    if (change.ref.type != evidence::RefType::pull)
+      return merge_base_in(history(deadline), change, default_branch, deadline);
+    const base::Cache::Draft both(cache_);
+    fetch(both.path(), "--filter=tree:0",
+          {fmt::format("{0}:{0}", full_name_of(default_branch.ref)),
+           fmt::format("refs/pull/{0}/*:refs/pull/{0}/*", change.ref.value)},
+          deadline);
+    return merge_base_in({both.path(), Git::Reach::disk_only}, change, default_branch, deadline);
+  }
+
   // The host is asked first, so the cache gives nobody a commit that the host would not.
   Tree open(const Revision& revision, const base::Deadline& deadline) override {
     if (!refs(deadline).has_tip(revision) && !ref_contains(history_of(revision.ref, deadline), revision, deadline)) {

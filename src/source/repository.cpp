@@ -36,6 +36,9 @@ class WithSubmodules final : public Repository {
   bool has_ref(const std::string& name, const base::Deadline& deadline) override {
     return alone_->has_ref(name, deadline);
   }
+  Revision merge_base(const Revision& change, const base::Deadline& deadline) override {
+    return alone_->merge_base(change, deadline);
+  }
   StoredCommit find_pinned(const std::string& commit, History history, const base::Deadline& deadline) override {
     return alone_->find_pinned(commit, history, deadline);
   }

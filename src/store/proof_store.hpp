@@ -23,9 +23,11 @@ struct StoredProof {
   std::string id;
   ProofRequest request;
   base::Time created_at;
-  // The run that it waits for, until it has its attestation.
+  // The run that it waits for, or waited for last.
   std::optional<std::string> waiting_for;
   std::optional<std::string> attestation;
+  // Its runs up to that one, as JSON. It is only shown.
+  std::optional<std::string> progress;
 };
 
 struct ProofFilter {
@@ -34,6 +36,8 @@ struct ProofFilter {
   // Start after the proof with this id, which the page before ended with. An unknown id gives an empty page.
   std::optional<std::string> after;
   std::size_t limit = 20;
+  // A part of the repository's URL or the start of the change's id, in any letter case.
+  std::optional<std::string> search;
 };
 
 struct ProofSubmission {
@@ -55,7 +59,7 @@ class ProofStore {
   virtual Admission submit(const ProofSubmission& submission, std::size_t max_open, Pool pool) = 0;
   // The open ones that wait for no run, the oldest first.
   virtual std::vector<StoredProof> due(Pool pool) = 0;
-  virtual void wait_for(const std::string& id, const std::string& run_id) = 0;
+  virtual void wait_for(const std::string& id, const std::string& run_id, const std::string& progress) = 0;
   // Only the first attestation is kept.
   virtual void complete(const std::string& id, const std::string& attestation) = 0;
 

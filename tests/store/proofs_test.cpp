@@ -26,13 +26,14 @@ class ProofStoreTest : public StoreTest {
 TEST_P(ProofStoreTest, IsDueUnlessItsRunIsOpenAndKeepsItsFirstAttestation) {
   const std::string id = submit("key").id;
   const std::string run = enqueue(store().runs());
-  proofs().wait_for(id, run);
+  proofs().wait_for(id, run, "[]");
   EXPECT_THAT(proofs().due(Pool::shared), IsEmpty());
   store().runs().cancel(run);
   const auto due = proofs().due(Pool::shared);
   ASSERT_THAT(due, SizeIs(1));
   EXPECT_EQ(due[0].request.base_ref.value, "v1");
   EXPECT_EQ(due[0].request.project, "web");
+  EXPECT_EQ(due[0].progress, "[]");
 
   proofs().complete(id, "first");
   proofs().complete(id, "second");
@@ -49,6 +50,14 @@ TEST_P(ProofStoreTest, AdmitsAsManyAsMayBeOpenAndARepeatAlways) {
   const std::string next = submit("other").id;
   EXPECT_EQ(proofs().list({.caller = "me", .after = next}).at(0).id, id);
   EXPECT_THAT(proofs().list({.change = std::string(40, 'a')}), IsEmpty());
+}
+
+TEST_P(ProofStoreTest, IsFoundByAPartOfItsRepositoryOrTheStartOfItsChange) {
+  submit("key");
+  for (const char* search : {"A/B", "github.com/a", "BBBB"})
+    EXPECT_THAT(proofs().list({.search = search}), SizeIs(1)) << search;
+  for (const char* search : {"a/c", "aaaa", "%", "a_b"})
+    EXPECT_THAT(proofs().list({.search = search}), IsEmpty()) << search;
 }
 
 ON_BOTH_STORES(ProofStoreTest);

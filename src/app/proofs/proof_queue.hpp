@@ -16,12 +16,14 @@ class ProofQueue {
   void drain();
 
   store::Admission submit(const store::ProofSubmission& submission);
+  void cancel(const store::StoredProof& order);
   // The proof once it is complete, or as it stands when the deadline passes. Throws base::Cancelled.
   store::StoredProof wait_for(const std::string& id, const base::Deadline& deadline);
 
  private:
   bool advance_all();
   void advance(const store::StoredProof& order);
+  signing::Signer signer() const { return replica_ != nullptr ? replica_->signer() : application_.signer(); }
 
   Application& application_;
   RunQueue& runs_;

@@ -63,7 +63,7 @@ proof::RunResults ProofRuns::get(const proof::RunWanted& wanted) {
   }
   use.id = found->run.id;
   use.receipt_hash = found->receipt_hash;
-  if (use.is_reused) work_.maker.on_reuse(use);
+  work_.maker.on_use(use);
   work_.used.push_back(use);
 
   const evidence::Report& report = *found->run.report;

@@ -13,7 +13,8 @@ class RunMaker {
 
   // Returns it when it has ended. `use` has no id yet. `key` is the same whenever this proof asks for this run.
   virtual store::Run make(const store::RunRequest& request, const proof::RunUsed& use, const std::string& key) = 0;
-  virtual void on_reuse(const proof::RunUsed& /*use*/) {}
+  // For each run that has given its results, whoever made it.
+  virtual void on_use(const proof::RunUsed& use) = 0;
 };
 
 // What the projects of one proof share.

@@ -89,8 +89,9 @@ store::ProofRequest resolve_proof(const Application& application, const ProofOrd
                                   const base::Deadline& deadline) {
   const auto repository = application.host().open(order.location, deadline);
   const source::Location location = follow_link(order.location, *repository, application.host().catalog, deadline);
-  const source::Revision base = repository->resolve(order.base, deadline);
   const source::Revision change = repository->resolve(order.change.value_or(location.ref.value_or("HEAD")), deadline);
+  const source::Revision base =
+      order.base ? repository->resolve(*order.base, deadline) : repository->merge_base(change, deadline);
   if (const auto& folder = location.project; folder && repository->open(base, deadline).paths_in(*folder).empty() &&
                                              repository->open(change, deadline).paths_in(*folder).empty())
     throw base::UsageError(

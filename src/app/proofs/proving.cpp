@@ -2,6 +2,7 @@
 
 #include "app/keys/accepted_keys.hpp"
 #include "app/proofs/proof_work.hpp"
+#include "app/proofs/stored_proofs.hpp"
 #include "app/work/run_execution.hpp"
 #include "base/random.hpp"
 #include "proof/attestation.hpp"
@@ -23,7 +24,9 @@ class RunsOnThisThread final : public RunMaker {
     if (cancellation_.cancelled()) throw base::Cancelled();
     return run;
   }
-  void on_reuse(const proof::RunUsed& use) override { observer_.on_run(use); }
+  void on_use(const proof::RunUsed& use) override {
+    if (use.is_reused) observer_.on_run(use);
+  }
 
  private:
   Application& application_;
@@ -61,7 +64,7 @@ std::vector<proof::Proof> signed_proofs(Application& application, const std::str
   std::vector<proof::Proof> proofs;
   for (const store::StoredProof& stored :
        application.store().proofs().list({.change = change, .limit = k_max_proofs_of_a_commit})) {
-    auto proof = proof::check_proof(base::json_or_null(stored.attestation.value_or("")), find_key).proof;
+    auto proof = genuine_proof(stored, find_key);
     if (proof && proof->change.id == change) proofs.push_back(std::move(*proof));
   }
   return proofs;

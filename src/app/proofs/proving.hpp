@@ -14,7 +14,8 @@ source::Snapshot snapshot_working_tree(const Application& application, const fs:
 struct ProofOrder {
   source::Location location;
   // Each is a ref, a commit, a snapshot's commit, or source::k_working_tree for a new snapshot.
-  std::string base;
+  // Without one: where the change branched off.
+  std::optional<std::string> base;
   // Without one: the ref in a pasted address, else HEAD.
   std::optional<std::string> change;
   // For each run. Without one, the configured limit.

@@ -4,6 +4,26 @@
 #include "proof/attestation.hpp"
 
 namespace proofgate::app {
+namespace {
+
+Json with_status(Json json, const store::StoredProof& stored) {
+  json["status"] = base::name_of(stored.attestation ? store::RunStatus::completed : store::RunStatus::running);
+  json["createdAt"] = base::format_time(stored.created_at);
+  return json;
+}
+
+Json order_json(const store::StoredProof& stored) {
+  const store::ProofRequest& request = stored.request;
+  return with_status({{"id", stored.id},
+                      {"verdict", nullptr},
+                      {"notes", Json::array()},
+                      {"repositoryUrl", request.repository_url},
+                      {"base", proof::commit_json({request.base, request.base_ref})},
+                      {"change", proof::commit_json({request.change, request.change_ref})}},
+                     stored);
+}
+
+}  // namespace
 
 std::optional<store::StoredProof> find_stored_proof(Application& application, std::string_view id) {
   store::ProofStore& proofs = application.store().proofs();
@@ -13,17 +33,23 @@ std::optional<store::StoredProof> find_stored_proof(Application& application, st
 }
 
 Json stored_proof_json(const store::StoredProof& stored) {
-  const store::ProofRequest& request = stored.request;
-  Json json = stored.attestation ? proof::proof_json(proof::unchecked_proof(*stored.attestation))
-                                 : Json{{"id", stored.id},
-                                        {"verdict", nullptr},
-                                        {"notes", Json::array()},
-                                        {"repositoryUrl", request.repository_url},
-                                        {"base", proof::commit_json({request.base, request.base_ref})},
-                                        {"change", proof::commit_json({request.change, request.change_ref})},
-                                        {"waitingFor", base::or_null(stored.waiting_for)}};
-  json["status"] = base::name_of(stored.attestation ? store::RunStatus::completed : store::RunStatus::running);
-  json["createdAt"] = base::format_time(stored.created_at);
+  if (stored.attestation) return with_status(proof::proof_json(proof::unchecked_proof(*stored.attestation)), stored);
+  Json json = order_json(stored);
+  json["waitingFor"] = base::or_null(stored.waiting_for);
+  json["runsSoFar"] = base::parse_json(stored.progress.value_or("[]"));
+  return json;
+}
+
+std::optional<proof::Proof> genuine_proof(const store::StoredProof& stored, const signing::KeyLookup& find_key) {
+  auto proof = proof::check_proof(base::json_or_null(stored.attestation.value_or("")), find_key).proof;
+  return proof && proof->id == stored.id ? std::move(proof) : std::nullopt;
+}
+
+Json checked_proof_json(const store::StoredProof& stored, const signing::KeyLookup& find_key) {
+  if (!stored.attestation) return stored_proof_json(stored);
+  const auto proof = genuine_proof(stored, find_key);
+  Json json = proof ? with_status(proof::proof_json(*proof), stored) : order_json(stored);
+  json["genuine"] = proof.has_value();
   return json;
 }
 

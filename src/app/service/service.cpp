@@ -131,8 +131,9 @@ Submitted Service::submit_proof(const Caller& caller, const ProveRequest& reques
       resolve_proof(application_, {location, request.base}, base::Deadline(k_inspection_time_limit, stopped_));
   resolved.audience = {caller.id, request.is_public};
   // Of the refs as they were written, so that a repeat finds its proof after a branch has moved.
-  const std::string hash = signing::canonical_hash({location.github_url, base::or_null(location.ref), request.base,
-                                                    base::or_null(location.project), request.is_public, location.link});
+  const std::string hash =
+      signing::canonical_hash({location.github_url, base::or_null(location.ref), base::or_null(request.base),
+                               base::or_null(location.project), request.is_public, location.link});
   return admitted(proof_queue_.submit({resolved, key, hash}), capacity());
 }
 
@@ -141,6 +142,14 @@ store::StoredProof Service::proof(const Caller& caller, const std::string& id) c
   if (!found || !caller.may_read(found->request.audience))
     throw NotFound(Missing::run, "no proof that you may read has this id");
   return std::move(*found);
+}
+
+store::StoredProof Service::cancel_proof(const Caller& caller, const std::string& id) {
+  const store::StoredProof order = proof(caller, id);
+  if (!caller.may_cancel(order.request.audience))
+    throw NotAllowed("only the token that started a proof, or an operator's, can cancel it");
+  proof_queue_.cancel(order);
+  return proof(caller, id);
 }
 
 std::vector<store::StoredProof> Service::proofs(const Caller& caller, store::ProofFilter filter) const {

@@ -64,6 +64,8 @@ class Service {
   Submitted submit_proof(const Caller& caller, const ProveRequest& request, const std::string& key);
   // Throws NotFound.
   store::StoredProof proof(const Caller& caller, const std::string& id) const;
+  // Ends it as INCONCLUSIVE, unless it has ended.
+  store::StoredProof cancel_proof(const Caller& caller, const std::string& id);
   // The caller's own, or all for an operator.
   std::vector<store::StoredProof> proofs(const Caller& caller, store::ProofFilter filter) const;
 

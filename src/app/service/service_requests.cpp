@@ -75,7 +75,8 @@ source::Location read_pasted_location(const base::JsonReader& json) {
 ProveRequest read_prove_request(const base::JsonReader& json) {
   json["contractVersion"].expect(evidence::k_later_contract_version);
   const auto is_public = json.find("public");
-  return {read_pasted_location(json), json["base"].text(1, 255), is_public && is_public->boolean()};
+  return {read_pasted_location(json), json.find("base").transform([](const auto& ref) { return ref.text(1, 255); }),
+          is_public && is_public->boolean()};
 }
 
 Json inspect_request_json(const InspectRequest& request, const char* version) {

@@ -29,7 +29,8 @@ struct VerifyRequest {
 struct ProveRequest {
   // With the change's ref.
   source::Location location;
-  std::string base;
+  // Without one, the merge base.
+  std::optional<std::string> base;
   bool is_public = false;
 };
 

@@ -111,7 +111,11 @@ paths:
     get:
       operationId: listProofs
       summary: The caller's proofs, newest first
-      parameters: [*limit, *cursor, {name: commit, in: query, description: The change's whole commit id, schema: {type: string}}]
+      parameters:
+        - *limit
+        - *cursor
+        - {name: commit, in: query, description: The change's whole commit id, schema: {type: string}}
+        - {name: search, in: query, description: "A part of the repository's URL, or the start of the change's id", schema: {type: string}}
       responses:
         "200": {description: One page, content: {application/json: {schema: {$ref: "#/components/schemas/ProofPage"}}}}
         default: *error
@@ -121,7 +125,15 @@ paths:
       summary: A proof as it is now
       parameters: [*id]
       responses:
-        "200": {description: The proof, content: {application/json: {schema: {$ref: "#/components/schemas/Proof"}}}}
+        "200": {description: The proof, content: &one-proof {application/json: {schema: {$ref: "#/components/schemas/Proof"}}}}
+        default: *error
+  /api/proofs/{id}/cancel:
+    post:
+      operationId: cancelProof
+      summary: End a proof as INCONCLUSIVE, with the run that it waits for. One that has ended stays as it is
+      parameters: [*id]
+      responses:
+        "200": {description: The proof, content: *one-proof}
         default: *error
   /api/proofs/{id}/attestation:
     get:
@@ -843,21 +855,23 @@ components:
         nextCursor: *words-or-null
     ProveRequest:
       allOf: [{$ref: "#/components/schemas/PastedSource"}]
-      required: [base]
       properties:
         contractVersion: {const: "1.1"}
-        base: {type: string, minLength: 1, maxLength: 255, description: "The branch, tag or commit that the change starts from"}
+        base: {type: string, minLength: 1, maxLength: 255, description: "The branch, tag or commit that the change starts from. Without it, the merge base"}
         project: *project
         public: {type: boolean, default: false, description: Anyone with the id may read the proof and the runs that it makes}
     Proof:
       type: object
       required: [id, status, verdict, repositoryUrl, base, change, notes, createdAt]
-      if: {properties: {status: {const: COMPLETED}}}
+      if: {required: [genuine], properties: {genuine: {const: true}}}
       then: {required: [summary, proving, broken, disputed, failingBefore, flaky, details, diffs, tests, runs, reasonCode, reason, project, completedAt]}
       properties:
         id: {$ref: "#/components/schemas/Uuid"}
         status: {enum: [RUNNING, COMPLETED]}
-        waitingFor: {type: [string, "null"], description: The run that it waits for. Cancelling that ends the proof}
+        waitingFor: {type: [string, "null"], description: The run that it waits for}
+        genuine: {type: boolean, description: "Once it is COMPLETED: whether its stored attestation holds. If not, it has no verdict"}
+        public: *boolean
+        mayCancel: *boolean
         verdict: {enum: [PROVEN, HOLDS, REVIEW, BROKEN, INCONCLUSIVE, null]}
         summary: *words
         reasonCode: *words-or-null
@@ -875,12 +889,13 @@ components:
         diffs: {type: array, items: {type: object, required: [path, diff]}}
         tests: {type: object, required: [passed, failed, skipped]}
         notes: {type: array, items: *words}
-        runs:
+        runs: &proof-runs
           type: array
           items:
             type: object
             required: [side, id, receiptHash, project, reused, rerun]
-            properties: {side: {enum: [base, change, change-under-base-tests, base-under-change-tests]}}
+            properties: {side: &side {enum: [base, change, change-under-base-tests, base-under-change-tests]}}
+        runsSoFar: *proof-runs
         createdAt: *time
         completedAt: *time
     SubmittedProof:

@@ -11,7 +11,8 @@ constexpr std::int64_t k_no_run_count = 0;
 
 std::string select_proofs(std::string_view rest) {
   return fmt::format(
-      "SELECT id, change_sha, request, caller, is_public, created_at, waiting_for, attestation FROM proofs WHERE {}",
+      "SELECT id, change_sha, request, caller, is_public, created_at, waiting_for, attestation, progress FROM proofs "
+      "WHERE {}",
       rest);
 }
 
@@ -37,7 +38,8 @@ StoredProof read_proof_row(const Row& row) {
            base::member(stored, "mayLogIn") == true},
           row.time(5).value(),
           text_in(6),
-          text_in(7)};
+          text_in(7),
+          text_in(8)};
 }
 
 void insert_proof(Connection& connection, const StoredProof& proof, const std::string& place) {
@@ -51,10 +53,10 @@ void insert_proof(Connection& connection, const StoredProof& proof, const std::s
                                             {"mayLogIn", request.may_log_in},
                                             {"timeoutSeconds", request.timeout.count()}});
   connection.execute(
-      "INSERT INTO proofs (id, change_sha, request, caller, is_public, place, created_at, attestation) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-      {proof.id, request.change, text, request.audience.caller, std::int64_t{request.audience.is_public}, place,
-       proof.created_at, text_or_null(proof.attestation)});
+      "INSERT INTO proofs (id, repository_url, change_sha, request, caller, is_public, place, created_at, attestation) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      {proof.id, request.repository_url, request.change, text, request.audience.caller,
+       std::int64_t{request.audience.is_public}, place, proof.created_at, text_or_null(proof.attestation)});
 }
 
 }  // namespace
@@ -88,13 +90,13 @@ std::vector<StoredProof> SqlProofs::due(Pool pool) {
   return database_.collect(sql.c_str(), {place_of(pool)}, read_proof_row);
 }
 
-void SqlProofs::wait_for(const std::string& id, const std::string& run_id) {
-  database_.write("UPDATE proofs SET waiting_for = ? WHERE id = ? AND attestation IS NULL", {run_id, id});
+void SqlProofs::wait_for(const std::string& id, const std::string& run_id, const std::string& progress) {
+  database_.write("UPDATE proofs SET waiting_for = ?, progress = ? WHERE id = ? AND attestation IS NULL",
+                  {run_id, progress, id});
 }
 
 void SqlProofs::complete(const std::string& id, const std::string& attestation) {
-  database_.write("UPDATE proofs SET waiting_for = NULL, attestation = ? WHERE id = ? AND attestation IS NULL",
-                  {attestation, id});
+  database_.write("UPDATE proofs SET attestation = ? WHERE id = ? AND attestation IS NULL", {attestation, id});
 }
 
 std::optional<StoredProof> SqlProofs::find(const std::string& id) {
@@ -110,12 +112,14 @@ std::vector<std::string> SqlProofs::ids_starting_with(const std::string& prefix)
 std::vector<StoredProof> SqlProofs::list(const ProofFilter& filter) {
   constexpr std::string_view k_rest = R"(AND caller = coalesce(?2, caller)
 AND number < CASE WHEN CAST(?3 AS TEXT) IS NULL THEN 9223372036854775807 ELSE (SELECT number FROM proofs WHERE id = ?3) END
+AND (CAST(?5 AS TEXT) IS NULL OR replace(lower(repository_url), lower(?5), '') <> lower(repository_url)
+     OR substr(change_sha, 1, length(?5)) = lower(?5))
 ORDER BY number DESC LIMIT ?4)";
   static const std::string of_any_change = select_proofs(fmt::format("CAST(?1 AS TEXT) IS NULL {}", k_rest));
   static const std::string of_one_change = select_proofs(fmt::format("change_sha = ?1 {}", k_rest));
   return database_.collect((filter.change ? of_one_change : of_any_change).c_str(),
                            {text_or_null(filter.change), text_or_null(filter.caller), text_or_null(filter.after),
-                            static_cast<std::int64_t>(filter.limit)},
+                            static_cast<std::int64_t>(filter.limit), text_or_null(filter.search)},
                            read_proof_row);
 }
 

@@ -13,7 +13,7 @@ class SqlProofs final : public ProofStore {
   void add(const StoredProof& proof) override;
   Admission submit(const ProofSubmission& submission, std::size_t max_open, Pool pool) override;
   std::vector<StoredProof> due(Pool pool) override;
-  void wait_for(const std::string& id, const std::string& run_id) override;
+  void wait_for(const std::string& id, const std::string& run_id, const std::string& progress) override;
   void complete(const std::string& id, const std::string& attestation) override;
 
   std::optional<StoredProof> find(const std::string& id) override;

@@ -144,6 +144,11 @@ CREATE TABLE proofs (
 CREATE INDEX proofs_by_change ON proofs (change_sha, number);
 CREATE INDEX open_proofs ON proofs (place, number) WHERE attestation IS NULL;
 )",
+    R"(
+ALTER TABLE proofs ADD COLUMN repository_url TEXT NOT NULL DEFAULT '';
+ALTER TABLE proofs ADD COLUMN progress       TEXT;
+UPDATE proofs SET repository_url = request ->> '$.repositoryUrl';
+)",
 });
 
 std::size_t file_version(Statements& statements) { return statements.query_integer("PRAGMA user_version"); }
