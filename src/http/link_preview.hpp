@@ -15,5 +15,7 @@ struct LinkPreview {
 
 // For the run in the path. One that the caller may not read gets the same preview as one that does not exist.
 LinkPreview run_preview(const Call& call);
+// The same for a proof.
+LinkPreview proof_preview(const Call& call);
 
 }  // namespace proofgate::http

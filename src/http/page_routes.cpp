@@ -33,6 +33,8 @@ Response get_page(const Call& /*call*/) { return plain_page(); }
 
 Response get_run_page(const Call& call) { return page_with(run_preview(call)); }
 
+Response get_proof_page(const Call& call) { return page_with(proof_preview(call)); }
+
 Response get_file(const Call& call) {
   const WebFile& file = web_file(call.request.path);
   const bool packs = !file.gzipped.empty() && call.request.header("accept-encoding").value_or("").contains("gzip");
@@ -49,7 +51,9 @@ Response get_file(const Call& call) {
 Response plain_page() { return page_with({}); }
 
 std::vector<Route> page_routes() {
-  std::vector<Route> routes{{"GET /runs/{id}", get_run_page}, {"GET /receipts/{id}", get_run_page}};
+  std::vector<Route> routes{{"GET /runs/{id}", get_run_page},
+                            {"GET /receipts/{id}", get_run_page},
+                            {"GET /proofs/{id}", get_proof_page, Lane::storage}};
   for (const char* pattern : {"GET /compare/{baseline}/{candidate}", "GET /reproducibility/{id}",
                               "GET /verify-evidence", "GET /decisions", "GET /decisions/{id}", "GET /sign-in"}) {
     routes.push_back({pattern, get_page, Lane::immediate, std::nullopt});

@@ -1,4 +1,5 @@
 #include "app/proofs/stored_proofs.hpp"
+#include "base/text.hpp"
 #include "http/route.hpp"
 
 namespace proofgate::http {
@@ -39,6 +40,13 @@ Response get_proof_attestation(const Call& call) {
   return {.body = *stored.attestation};
 }
 
+Response get_proof_tests(const Call& call) {
+  const auto offset = base::parse_number<std::size_t>(call.request.parameter("offset").value_or("0"));
+  if (!offset) throw base::UsageError("offset must be a whole number from 0");
+  return proof_response(call.service.proof_tests(
+      call.caller, call.id(), {call.request.parameter("search").value_or(""), *offset, call.page_size()}));
+}
+
 Response get_proofs(const Call& call) {
   Json proofs = Json::array();
   for (const auto& stored : call.service.proofs(call.caller, {.change = call.request.parameter("commit"),
@@ -58,6 +66,7 @@ std::vector<Route> proof_routes() {
       {"GET /api/proofs", get_proofs, Lane::storage, app::Role::member},
       {"GET /api/proofs/{id}", get_proof, Lane::storage},
       {"POST /api/proofs/{id}/cancel", post_proof_cancel, Lane::storage, app::Role::member},
+      {"GET /api/proofs/{id}/tests", get_proof_tests, Lane::storage},
       {"GET /api/proofs/{id}/attestation", get_proof_attestation, Lane::storage},
   };
 }

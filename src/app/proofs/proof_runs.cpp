@@ -21,6 +21,12 @@ proof::RunResults without_a_run(proof::Ending ending, std::string code = "", std
 
 }  // namespace
 
+std::string test_listing_of(store::RunStore& runs, const std::string& id) {
+  std::string listing;
+  for (std::int64_t page = 0; const auto lines = runs.read_test_results(id, page); ++page) listing += *lines;
+  return listing;
+}
+
 proof::RunResults ProofRuns::get(const proof::RunWanted& wanted) {
   const bool runs_base = wanted.side == Side::base || wanted.side == Side::base_under_new_tests;
   const bool is_crossed = wanted.side != Side::base && wanted.side != Side::change;
@@ -174,8 +180,7 @@ std::optional<ProofRuns::Checked> ProofRuns::checked(store::Run run) const {
   store::RunStore& runs = work_.application.store().runs();
   const evidence::Receipt receipt = runs.find_receipt(run.id).value();
   const auto report = evidence::check_receipt(receipt.text, accepted_keys(work_.application)).report;
-  std::string listing;
-  for (std::int64_t page = 0; const auto lines = runs.read_test_results(run.id, page); ++page) listing += *lines;
+  const std::string listing = test_listing_of(runs, run.id);
   const auto artifact = results::outcome_artifact(listing);
   if (!report || results::signed_outcome_hash(*report) != (artifact ? std::optional(artifact->sha256) : std::nullopt))
     return std::nullopt;

@@ -6,6 +6,9 @@
 
 namespace proofgate::app {
 
+// All of a run's stored results, one line for each test.
+std::string test_listing_of(store::RunStore& runs, const std::string& id);
+
 // How a proof comes by a run that nobody has made yet.
 class RunMaker {
  public:

@@ -3,6 +3,7 @@
 #include "app/gating/decisions.hpp"
 #include "app/keys/fleet_keys.hpp"
 #include "app/proofs/proof_work.hpp"
+#include "app/proofs/stored_proofs.hpp"
 #include "app/runs/run_json.hpp"
 #include "app/work/housekeeping.hpp"
 #include "signing/canonical_json.hpp"
@@ -142,6 +143,12 @@ store::StoredProof Service::proof(const Caller& caller, const std::string& id) c
   if (!found || !caller.may_read(found->request.audience))
     throw NotFound(Missing::run, "no proof that you may read has this id");
   return std::move(*found);
+}
+
+Json Service::proof_tests(const Caller& caller, const std::string& id, const ComparedTestsQuery& query) {
+  const auto genuine = genuine_proof(proof(caller, id), keys_.lookup());
+  if (!genuine) throw NotFound(Missing::receipt, "the proof has no verdict yet, or its attestation is not valid");
+  return compared_tests_json(*genuine, store_.runs(), caller, query);
 }
 
 store::StoredProof Service::cancel_proof(const Caller& caller, const std::string& id) {

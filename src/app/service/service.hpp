@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/proofs/compared_tests.hpp"
 #include "app/proofs/proof_queue.hpp"
 #include "app/runs/inspection.hpp"
 #include "app/runs/run_archive.hpp"
@@ -64,6 +65,8 @@ class Service {
   Submitted submit_proof(const Caller& caller, const ProveRequest& request, const std::string& key);
   // Throws NotFound.
   store::StoredProof proof(const Caller& caller, const std::string& id) const;
+  // Also throws NotFound for one that has no genuine attestation.
+  Json proof_tests(const Caller& caller, const std::string& id, const ComparedTestsQuery& query);
   // Ends it as INCONCLUSIVE, unless it has ended.
   store::StoredProof cancel_proof(const Caller& caller, const std::string& id);
   // The caller's own, or all for an operator.

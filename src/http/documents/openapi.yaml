@@ -135,6 +135,18 @@ paths:
       responses:
         "200": {description: The proof, content: *one-proof}
         default: *error
+  /api/proofs/{id}/tests:
+    get:
+      operationId: getProofTests
+      summary: Every test with its result on each side, those that differ first. Not signed
+      parameters:
+        - *id
+        - *limit
+        - {name: offset, in: query, schema: {type: integer, minimum: 0}}
+        - {name: search, in: query, description: A part of a name or a file, schema: {type: string}}
+      responses:
+        "200": {description: One page, content: {application/json: {schema: {$ref: "#/components/schemas/ComparedTests"}}}}
+        default: *error
   /api/proofs/{id}/attestation:
     get:
       operationId: getProofAttestation
@@ -898,6 +910,22 @@ components:
         runsSoFar: *proof-runs
         createdAt: *time
         completedAt: *time
+    ComparedTests:
+      type: object
+      required: [contractVersion, tests, total, hiddenRuns]
+      properties:
+        total: {type: integer, description: How many match}
+        hiddenRuns: {type: integer, description: Reused runs that the caller may not read. Their results are left out}
+        tests:
+          type: array
+          items:
+            type: object
+            required: [name, file, project, results]
+            properties:
+              results:
+                type: object
+                propertyNames: *side
+                additionalProperties: {type: object, required: [runId, outcome, message], properties: {outcome: {enum: [passed, failed, skipped]}}}
     SubmittedProof:
       type: object
       required: [contractVersion, proof, replayed]
