@@ -7,6 +7,7 @@ import { DecisionsPage } from "./pages/decisions";
 import { EvidencePage } from "./pages/evidence";
 import { HomePage } from "./pages/home";
 import { JobPage } from "./pages/job";
+import { ProofPage } from "./pages/proof";
 import { ReceiptPage } from "./pages/receipt";
 import { RunPage } from "./pages/run";
 import { SignInPage } from "./pages/sign-in";
@@ -24,6 +25,7 @@ function Pages() {
       <Route path="/" component={HomePage} />
       <Route path="/runs/:id" component={RunPage} />
       <Route path="/receipts/:id" component={ReceiptPage} />
+      <Route path="/proofs/:id" component={ProofPage} />
       <Route path="/compare/:baseline/:candidate" component={ComparePage} />
       <Route path="/reproducibility/:id" component={JobPage} />
       <Route path="/verify-evidence" component={EvidencePage} />

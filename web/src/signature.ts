@@ -9,13 +9,13 @@ import type { Sealed } from "./api/types";
 
 hashes.sha512 = sha512 as typeof hashes.sha512;
 
-const fromBase64 = (text: string) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+export const fromBase64 = (text: string) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
 
 const canonicalBytes = (value: unknown) => utf8ToBytes(canonicalize(value) ?? "");
 
 export const canonicalHash = (value: unknown) => bytesToHex(sha256(canonicalBytes(value)));
 
-function isSignedBy(pem: string, signature: string, message: Uint8Array): boolean {
+export function isSignedBy(pem: string, signature: string, message: Uint8Array): boolean {
   try {
     // An Ed25519 key is the last 32 bytes of its PEM. The server's library is as strict as RFC 8032, and not ZIP 215.
     const key = fromBase64(pem.replace(/-----.+-----/g, "")).slice(-32);
@@ -26,7 +26,7 @@ function isSignedBy(pem: string, signature: string, message: Uint8Array): boolea
 }
 
 /** KEY_UNAVAILABLE says nothing against the receipt, and nothing for it. */
-type SealFault = "ID_MISMATCH" | "PAYLOAD_HASH_MISMATCH" | "UNKNOWN_KEY" | "INVALID_SIGNATURE" | "KEY_UNAVAILABLE";
+export type SealFault = "INVALID_ATTESTATION" | "ID_MISMATCH" | "PAYLOAD_HASH_MISMATCH" | "UNKNOWN_KEY" | "INVALID_SIGNATURE" | "KEY_UNAVAILABLE";
 
 export const wordForFault = (fault: SealFault) => (fault === "KEY_UNAVAILABLE" ? "NOT CHECKED" : "NOT VALID");
 
@@ -35,7 +35,7 @@ type KeyLookup = { publicKey: string } | { fault: "UNKNOWN_KEY" | "KEY_UNAVAILAB
 const longestWaitForKey = 10_000;
 
 /** Tells each attempt's failure at once, and goes on trying while that may pass. */
-function useKey(keyId: string): KeyLookup | undefined {
+export function useKey(keyId: string): KeyLookup | undefined {
   const [found, setFound] = useState<{ keyId: string; lookup: KeyLookup }>();
   useEffect(() => {
     const stop = new AbortController();

@@ -1,4 +1,4 @@
-import { type ApiError, path } from "../api/client";
+import { type ApiError, path, withQuery } from "../api/client";
 import { useAnswer } from "../api/hooks";
 import type { Comparison, ComparisonFindings, Failure, Receipt, Report } from "../api/types";
 import { Failures, Findings } from "../parts/findings";
@@ -9,26 +9,9 @@ import { RunCard } from "../parts/run-card";
 import { SealBroken } from "../parts/seal";
 import { Banner, Pill } from "../parts/verdict";
 import { useSealCheck } from "../signature";
+import { isWeakening, summaryOf } from "../text/comparison";
 import { explain } from "../text/explanations";
-import { plural, repositoryName } from "../text/format";
-import { countedTests } from "../text/report";
-import type { Tone } from "../text/tone";
-
-const isWeakening = (code: string) => /^TESTS?_/.test(code);
-
-function summaryOf(before: Report, after: Report, changes: ComparisonFindings, isCompatible: boolean): { word: string; tone: Tone; headline: string } {
-  const verdicts = before.verdict === after.verdict ? `Both verdicts are ${after.verdict}.` : `The verdict went from ${before.verdict} to ${after.verdict}.`;
-  const summary = (word: string, tone: Tone, more = "") => ({ word, tone, headline: `${verdicts} ${more}`.trim() });
-  const newFailures = changes.failures.new.length;
-  const isDecided = before.verdict !== "INCONCLUSIVE" && after.verdict !== "INCONCLUSIVE";
-  if (isCompatible && isDecided && newFailures > 0) return summary("REGRESSED", "bad", `The candidate has ${plural(newFailures, "new failure")}.`);
-  if (changes.details.some(({ code }) => isWeakening(code))) return summary("TESTS CHANGED", "doubt", "The candidate's tests may ask less than the baseline's.");
-  if (!isCompatible) return summary("NOT COMPARABLE", "doubt", "The runs differ in more than their commit.");
-  if (!isDecided) return summary("INCONCLUSIVE", "doubt");
-  if (after.verdict === "FAIL") return summary("STILL FAILING", "bad");
-  if (!countedTests(after)) return summary("UNTESTED", "doubt", "No passing test of the candidate was counted.");
-  return before.verdict === "FAIL" ? summary("FIXED", "good") : summary("STILL PASSING", "good");
-}
+import { isOnGitHub, repositoryName } from "../text/format";
 
 const namesOf = (failures: Failure[]) => failures.map(({ check, test }) => test ?? `The ${check} script`);
 
@@ -91,14 +74,22 @@ function Compared({ changes, receipts: [first, second] }: { changes: ComparisonF
   // What two unrelated projects' tests have in common says nothing.
   const isOneProject = names.size === 1;
   const findings = isOneProject ? changes.details.toSorted((left, right) => Number(isWeakening(right.code)) - Number(isWeakening(left.code))) : [];
-  const summary = summaryOf(before, after, { ...changes, details: findings }, comparison !== undefined);
+  const summary = summaryOf(before, after, isOneProject ? changes : null, comparison !== undefined);
+  const mayBeProved = isOneProject && isOnGitHub(after.repositoryUrl) && before.resolvedCommitSha !== after.resolvedCommitSha;
+  const change = after.resolvedRef.type === "pull" ? `pull/${after.resolvedRef.value}/head` : after.resolvedCommitSha;
+  const actions = (
+    <>
+      {mayBeProved && <a class="button" href={withQuery("/", { prove: repositoryName(after.repositoryUrl), base: before.resolvedCommitSha, change })}>Prove this change</a>}
+      <a class="button" href={path`/compare/${candidateId}/${baselineId}`}>Swap sides</a>
+    </>
+  );
   const goneLook = findings.some(({ code }) => isWeakening(code))
     ? ({ title: "No longer failing, perhaps because the tests changed", tone: "doubt" } as const)
     : ({ title: "No longer failing", tone: "good" } as const);
   return (
     <div class="stack">
       <PageHead kind="Comparison" title={[...names].join(" and ")} status={summary.word} />
-      <Banner {...summary} actions={<a class="button" href={path`/compare/${candidateId}/${baselineId}`}>Swap sides</a>} />
+      <Banner {...summary} actions={actions} />
       <Findings findings={findings} />
       {isOneProject && !changes.testsCompared && (
         <Notice tone="info" title="The tests themselves were not compared">

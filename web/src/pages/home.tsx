@@ -1,6 +1,10 @@
+import { useState } from "preact/hooks";
+import { useLocation } from "preact-iso/router";
 import { Icon, type IconName } from "../parts/icon";
 import { useTitle } from "../parts/layout";
+import { NewProof } from "../parts/new-proof";
 import { NewRun } from "../parts/new-run";
+import { RecentProofs } from "../parts/recent-proofs";
 import { RecentRuns } from "../parts/recent-runs";
 import { SignInForm } from "../parts/sign-in-form";
 import { useSession } from "../session";
@@ -25,18 +29,41 @@ function FirstSteps() {
   );
 }
 
+const modes = {
+  run: {
+    label: "Verify a commit",
+    question: "Does this commit really pass?",
+    lead: "Run an exact commit in an offline sandbox, and get a signed receipt of what happened.",
+    Form: NewRun,
+  },
+  proof: {
+    label: "Prove a change",
+    question: "What did this change really do?",
+    lead: "Compare it with its base test by test, and get a signed verdict that shows weakened tests.",
+    Form: NewProof,
+  },
+};
+
 export function HomePage() {
   const { role, isMember } = useSession();
+  const { query } = useLocation();
+  const [mode, setMode] = useState(query.prove === undefined ? modes.run : modes.proof);
   useTitle("Runs");
   return (
     <div class="stack loose">
       <div class="hero stack">
         <header>
-          <h1>Does this commit really pass?</h1>
-          <p class="lead">Run an exact commit in an offline sandbox, and get a signed receipt of what happened.</p>
+          <h1>{mode.question}</h1>
+          <p class="lead">{mode.lead}</p>
         </header>
-        {role === "stranger" ? <SignInForm /> : <NewRun />}
+        {role !== "stranger" && (
+          <div class="modes" role="group" aria-label="What to start">
+            {Object.values(modes).map((each) => <button key={each.label} type="button" aria-pressed={each === mode} onClick={() => setMode(each)}>{each.label}</button>)}
+          </div>
+        )}
+        {role === "stranger" ? <SignInForm /> : <mode.Form />}
       </div>
+      {isMember && <RecentProofs />}
       {isMember ? <RecentRuns whenNone={<FirstSteps />} /> : role === "guest" && <FirstSteps />}
     </div>
   );

@@ -7,7 +7,7 @@ import { useSession, useSignInLink } from "../session";
 import { Icon } from "./icon";
 
 const sections = [
-  { href: "/", name: "Runs", paths: /^\/($|runs|receipts|compare|reproducibility)/ },
+  { href: "/", name: "Runs", paths: /^\/($|runs|receipts|proofs|compare|reproducibility)/ },
   { href: "/decisions", name: "Decisions", paths: /^\/decisions/ },
   { href: "/verify-evidence", name: "Verify evidence", paths: /^\/verify-evidence/ },
 ];

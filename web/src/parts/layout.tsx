@@ -82,10 +82,10 @@ export function Loading() {
   );
 }
 
-export function Pager({ newest, older }: { newest: string | null; older: string | null }) {
+export function Pager({ label = "Pages", newest, older }: { label?: string; newest: string | null; older: string | null }) {
   if (!newest && !older) return null;
   return (
-    <nav class="pager" aria-label="Pages">
+    <nav class="pager" aria-label={label}>
       {newest && <a class="button" href={newest}>Newest</a>}
       {older && <a class="button" href={older}>Older <Icon name="arrow" /></a>}
     </nav>

@@ -1,11 +1,11 @@
-import { bytesToHex, randomBytes } from "@noble/hashes/utils";
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
 import { path, post } from "../api/client";
 import { useAction, useQuestion } from "../api/hooks";
 import type { InspectedProject, Inspection, InspectionResult, ProjectPlan } from "../api/types";
 import { useSession } from "../session";
 import { repositoryName } from "../text/format";
+import { useFields, useIdempotencyKey } from "./form-state";
 import { Icon } from "./icon";
 import { Facts } from "./layout";
 import { ErrorNotice } from "./problem";
@@ -32,8 +32,7 @@ function Inspected({ inspection, projects }: { inspection: Inspection; projects?
   const { isMember } = useSession();
   const { run, error } = useAction();
   const [isPublic, setPublic] = useState(false);
-  // A second try after a lost answer finds the run that the first one made.
-  const key = useMemo(() => bytesToHex(randomBytes(16)), [inspection, isPublic]);
+  const key = useIdempotencyKey([inspection, isPublic]);
 
   const subject = { repositoryUrl, resolvedCommitSha, resolvedRef: requestedRef };
   const submit = <Answer,>(url: string) => {
@@ -69,22 +68,13 @@ function Inspected({ inspection, projects }: { inspection: Inspection; projects?
 
 export function NewRun() {
   const { ask, withdraw, isBusy, answer: result, error } = useQuestion<InspectionResult>();
-  const [typed, setTyped] = useState({ source: "", ref: "" });
+  // What is shown, and would be run, is never for other text than the fields hold.
+  const { typed, field } = useFields({ source: "", ref: "" }, withdraw);
 
   const inspect = (event: Event) => {
     event.preventDefault();
     ask((signal) => post("/api/inspect/pasted", { source: typed.source, ref: typed.ref.trim() || undefined }, undefined, signal));
   };
-  const field = (name: keyof typeof typed) => ({
-    value: typed[name],
-    spellcheck: false,
-    autocapitalize: "off" as const,
-    onInput: (event: { currentTarget: HTMLInputElement }) => {
-      // What is shown, and would be run, is never for other text than the fields hold.
-      withdraw();
-      setTyped({ ...typed, [name]: event.currentTarget.value });
-    },
-  });
 
   return (
     <div class="card stack">

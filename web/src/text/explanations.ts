@@ -66,7 +66,7 @@ const explanations: Record<string, string> = {
   UNKNOWN_KEY: "It names a key that this server does not know or trust.",
   KEY_UNAVAILABLE: "The server did not send the key that the signature is checked with.",
   INVALID_SIGNATURE: "The key that it names did not sign this content.",
-  ID_MISMATCH: "The server sent a genuine receipt, but not the one that this address names.",
+  ID_MISMATCH: "The server sent genuine evidence, but not what this address names.",
   INVALID_ATTESTATION: "This is not a well-formed attestation.",
   UNKNOWN_TYPE: "It is an attestation, but neither of a test result nor of a proof.",
   SUBJECT_MISMATCH: "The attestation names another commit than the one that was run.",
