@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/run_text.hpp"
+#include "store/log_reader.hpp"
 
 namespace proofgate::cli {
 namespace {
@@ -34,7 +35,7 @@ ExitCode print_log(const Arguments& arguments) {
   // Record by record, since a log can be far larger than we may grow.
   bool is_first = true;
   if (arguments.wants_json()) Text().line("[").print();
-  application.store().runs().read_log(run.id, [&](const evidence::LogRecord& record) {
+  const auto print_record = [&](const evidence::LogRecord& record) {
     if (arguments.wants_json()) {
       Text().add(is_first ? "" : ",").print();
       print_json({{"stream", base::name_of(record.stream)},
@@ -44,7 +45,11 @@ ExitCode print_log(const Arguments& arguments) {
       Text().add(record.content, record.stream == evidence::Stream::system ? Tone::faint : Tone::plain).print();
     }
     is_first = false;
-  });
+  };
+  store::LogReader log(application.store().runs(), run.id);
+  for (auto page = log.next_page(); !page.empty(); page = log.next_page()) {
+    for (const store::LogEntry& entry : page) print_record(entry.record);
+  }
   if (arguments.wants_json()) Text().line("]").print();
   if (is_first) print_note("This run printed nothing, or its log has expired.");
   return ExitCode::success;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "evidence/bundle_fault.hpp"
 #include "evidence/bundle_manifest.hpp"
 #include "evidence/contract.hpp"
@@ -9,8 +11,12 @@
 namespace proofgate::evidence {
 
 struct BundleLog {
-  // The whole log. When it is too long for a bundle its end is kept, and the sequence numbers show the cut.
-  std::vector<LogRecord> records;
+  // Returns whether it wants the record before this one.
+  using Visitor = std::function<bool(std::int64_t sequence, const LogRecord&)>;
+
+  // Goes from the last record to the first. A bundle keeps the end of a long log, and the sequence numbers show the
+  // cut.
+  std::function<void(const Visitor&)> read_backwards = [](const Visitor&) {};
   std::chrono::seconds retention{};
   // What the manifest says when there are no records.
   LogOmission omission = LogOmission::unavailable;

@@ -16,8 +16,8 @@ constexpr std::size_t k_max_bundled_log_bytes = 512 << 10;
 std::optional<std::string> bundled_log_text(const BundleLog& log) {
   std::deque<std::string> lines;
   std::size_t bytes = 0;
-  for (std::size_t sequence = log.records.size(); sequence-- > 0;) {
-    const LogRecord& record = log.records[sequence];
+  bool is_safe = true;
+  log.read_backwards([&](std::int64_t sequence, const LogRecord& record) {
     const auto content = redact_for_bundle(record.content);
     std::string line = signing::canonical_json({{"sequence", sequence},
                                                 {"stream", base::name_of(record.stream)},
@@ -25,10 +25,12 @@ std::optional<std::string> bundled_log_text(const BundleLog& log) {
                                                 {"createdAt", base::format_time(record.created_at)},
                                                 {"expiresAt", base::format_time(record.created_at + log.retention)}});
     bytes += line.size() + 1;
-    if (bytes > k_max_bundled_log_bytes) break;
-    if (!content) return std::nullopt;
+    if (bytes > k_max_bundled_log_bytes) return false;
     lines.push_front(std::move(line));
-  }
+    is_safe = content.has_value();
+    return is_safe;
+  });
+  if (!is_safe) return std::nullopt;
   std::string text;
   for (const std::string& line : lines) text.append(line) += '\n';
   return text;

@@ -23,6 +23,10 @@ Problem unauthorized(std::string_view reason, std::string message) {
   return refusal(401, reason, std::move(message), {{"WWW-Authenticate", "Bearer"}});
 }
 
+Problem token_refused() {
+  return unauthorized("TOKEN_INVALID", "The token is not known here, or was revoked; ask for a new one.");
+}
+
 Response get_unknown_page(const Call& /*call*/) {
   Response page = plain_page();
   page.status = 404;
@@ -62,7 +66,10 @@ std::variant<Plan, Response> Api::admit(Request& head) {
     return Plan{route->max_body_bytes, route->lane,
                 [this, &handle = route->handle, caller, path_values = std::move(values)](const Request& request) {
                   try {
-                    return handle({request, service_, caller, path_values});
+                    Response response = handle({request, service_, caller, path_values});
+                    if (response.stream)
+                      response.stream = while_authorized(std::move(response.stream), request, caller);
+                    return response;
                   } catch (...) {
                     return failure_response(request, caller.role);
                   }
@@ -86,7 +93,7 @@ app::Caller Api::authorize(const Route& route, const Request& head) {
   const auto caller = service_.access().identify(bearer_token(head));
   const bool has_token = caller && caller->role >= app::Role::member;
   if (!has_token) count_against(requests_, client_address(head));
-  if (!caller) throw unauthorized("TOKEN_INVALID", "The token is not known here, or was revoked; ask for a new one.");
+  if (!caller) throw token_refused();
   if (caller->role < route.least_role) {
     throw unauthorized("TOKEN_REQUIRED",
                        "Send the header `Authorization: Bearer TOKEN`. The server's operator makes a token with "
@@ -97,6 +104,20 @@ app::Caller Api::authorize(const Route& route, const Request& head) {
   return *caller;
 }
 
+BodyStream Api::while_authorized(BodyStream stream, const Request& request, const app::Caller& caller) {
+  return [this, stream = std::move(stream), token = std::optional<std::string>(bearer_token(request)),
+          route = request.route, caller] {
+    try {
+      const auto present = service_.access().identify(token);
+      if (!present || present->id != caller.id) throw token_refused();
+      return stream();
+    } catch (...) {
+      log_failure(route, current_problem());
+      throw;
+    }
+  };
+}
+
 std::string Api::client_address(const Request& request) const {
   const auto forwarded = request.header("x-forwarded-for");
   if (!settings_.trust_proxy || !forwarded) return request.peer;
@@ -104,11 +125,14 @@ std::string Api::client_address(const Request& request) const {
   return std::string(base::head(base::trim(base::split(*forwarded, ',').back()), 64));
 }
 
+void Api::log_failure(std::string_view route, const Problem& problem) {
+  if (problem.status < 500) return;
+  service_.log().write(app::Level::error, "request_failed", {{"route", route}, {"cause", problem.message}});
+}
+
 Response Api::failure_response(const Request& request, app::Role role) {
   Problem problem = current_problem();
-  if (problem.status >= 500) {
-    service_.log().write(app::Level::error, "request_failed", {{"route", request.route}, {"cause", problem.message}});
-  }
+  log_failure(request.route, problem);
   // The cause may name the server's files.
   if (problem.status == 500 && role < app::Role::member) {
     problem.message = "The server failed, and its log says why. Try again later.";

@@ -18,7 +18,10 @@ class Api final : public Site {
  private:
   std::pair<const Route*, std::vector<std::string>> find_route(const Request& head) const;
   app::Caller authorize(const Route& route, const Request& head);
+  // Breaks off once the request's token no longer stands for the caller.
+  BodyStream while_authorized(BodyStream stream, const Request& request, const app::Caller& caller);
   std::string client_address(const Request& request) const;
+  void log_failure(std::string_view route, const Problem& problem);
   // For the exception that is being handled.
   Response failure_response(const Request& request, app::Role role);
 

@@ -4,6 +4,7 @@
 #include "evidence/bundle.hpp"
 #include "evidence/wire_types.hpp"
 #include "http/badge.hpp"
+#include "http/download.hpp"
 #include "http/route.hpp"
 
 namespace proofgate::http {
@@ -17,7 +18,7 @@ Json validity_json(std::optional<Fault> fault) {
 Response get_receipt(const Call& call) { return {.body = call.archive().receipt(call.id()).text}; }
 
 Response get_bundle(const Call& call) {
-  Response response{200, "application/zip", call.service.bundle(call.caller, call.id())};
+  Response response = download_of("application/zip", call.service.bundle(call.caller, call.id()));
   // The id was found, so it is one of our UUIDs.
   response.headers = {
       {"Content-Disposition", fmt::format("attachment; filename=\"proofrunner-evidence-{}.zip\"", call.id())}};

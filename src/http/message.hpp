@@ -29,7 +29,8 @@ struct Request {
   std::optional<std::string> parameter(std::string_view name) const;
 };
 
-// Asked again and again, and never blocks: the next bytes, an empty text while there are none, nothing at the end.
+// Asked again and again: the next bytes, an empty text while there are none, nothing at the end. It may wait for
+// storage, and breaks the answer off by throwing.
 using BodyStream = std::function<std::optional<std::string>()>;
 
 struct Response {
@@ -37,8 +38,12 @@ struct Response {
   std::string_view content_type = "application/json; charset=utf-8";
   std::string body;
   Headers headers;
-  // Takes the body's place, and the connection ends with it.
+  // Follows the body, and the connection ends with it.
   BodyStream stream;
+  // Of both, where it is known.
+  std::optional<std::size_t> length;
+  // The stream waits for what has yet to happen, and its content tells where it ends.
+  bool is_live = false;
   std::string_view cache_control = "no-store";
 };
 

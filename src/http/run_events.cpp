@@ -21,7 +21,7 @@ RunEvents::RunEvents(app::Service& service, app::Caller caller, std::string run_
   const auto [attempt, sequence] = base::cut(last_event_id, ":");
   if (const auto last = base::parse_number<std::uint32_t>(sequence)) {
     attempt_ = attempt;
-    next_sequence_ = std::int64_t{*last} + 1;
+    first_sequence_ = std::int64_t{*last} + 1;
   }
 }
 
@@ -29,16 +29,16 @@ std::string RunEvents::log_events(const store::RunView& run) {
   if (!run.started_at) return "";
   if (std::string attempt = std::to_string(run.started_at->time_since_epoch().count()); attempt != attempt_) {
     attempt_ = std::move(attempt);
-    next_sequence_ = 0;
+    log_ = service_.archive(caller_).log(run);
   }
+  if (!log_) log_ = service_.archive(caller_).log(run, first_sequence_);
   std::string text;
-  for (const auto& [sequence, record] : service_.archive(caller_).log_page(run, next_sequence_)) {
+  for (const auto& [sequence, record] : log_->next_page()) {
     const Json json{{"sequence", sequence},
                     {"stream", base::name_of(record.stream)},
                     {"content", record.content},
                     {"createdAt", base::format_time(record.created_at)}};
     text += fmt::format("id: {}:{}\n{}", attempt_, sequence, event_text("log", base::dump_json(json)));
-    next_sequence_ = sequence + 1;
   }
   return text;
 }

@@ -22,7 +22,8 @@ class RunEvents {
   std::string run_id_;
   // An event's id is ATTEMPT:SEQUENCE, because a run that is retried starts its log again.
   std::string attempt_;
-  std::int64_t next_sequence_ = 0;
+  std::int64_t first_sequence_ = 0;
+  std::optional<store::LogReader> log_;
   std::string state_sent_;
   std::chrono::steady_clock::time_point last_sent_;
   bool has_ended_ = false;

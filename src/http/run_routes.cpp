@@ -1,5 +1,6 @@
 #include "app/runs/run_json.hpp"
 #include "base/text.hpp"
+#include "http/download.hpp"
 #include "http/route.hpp"
 #include "http/run_events.hpp"
 
@@ -90,10 +91,18 @@ Response get_events(const Call& call) {
   const auto last_id = call.request.header("last-event-id").value_or("");
   return {.content_type = "text/event-stream",
           .headers = {{"X-Accel-Buffering", "no"}},
-          .stream = RunEvents(call.service, call.caller, call.archive().view(call.id()).id, last_id)};
+          .stream = RunEvents(call.service, call.caller, call.archive().view(call.id()).id, last_id),
+          .is_live = true};
 }
 
-Response get_log(const Call& call) { return text_response(call.archive().log_text(call.id())); }
+Response get_log(const Call& call) {
+  auto read_piece = [log = call.archive().log(call.archive().view(call.id()))]() mutable {
+    std::string text;
+    for (const store::LogEntry& entry : log.next_page()) text += entry.record.content;
+    return text.empty() ? std::nullopt : std::optional(std::move(text));
+  };
+  return download_of_pieces("text/plain; charset=utf-8", std::move(read_piece));
+}
 
 Response get_findings(const Call& call) {
   return json_response(app::findings_json(call.archive().run(call.id()), call.caller));

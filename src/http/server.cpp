@@ -3,6 +3,9 @@
 // Beast 1.81 asserts, wrongly, that the last chunk of an empty body arrives in one piece.
 #define BOOST_DISABLE_ASSERTS
 
+#include <malloc.h>
+#include <netinet/tcp.h>
+
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/detached.hpp>
 #include <boost/asio/ip/tcp.hpp>
@@ -11,7 +14,6 @@
 #include <boost/asio/use_awaitable.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
-#include <boost/beast/http/basic_parser.hpp>
 #include <boost/beast/http/status.hpp>
 #include <deque>
 #include <thread>
@@ -19,6 +21,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "http/quota.hpp"
+#include "http/request_parser.hpp"
 
 namespace proofgate::http {
 namespace {
@@ -33,58 +36,9 @@ using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
 constexpr std::size_t k_read_bytes = 16 << 10;
+constexpr int k_max_unsent_bytes = 64 << 10;
 // Even work that never waits takes milliseconds on a body past this size.
 constexpr std::size_t k_max_immediate_body_bytes = 32 << 10;
-
-struct Refused {
-  Refusal refusal;
-  std::size_t limit = 0;
-};
-
-// Beast's parser, writing straight into a Request.
-class RequestParser final : public beast::http::basic_parser<true> {
- public:
-  explicit RequestParser(Request& request) : request_(request) { body_limit(boost::none); }
-
-  void limit_body(std::size_t max_bytes) {
-    max_body_bytes_ = max_bytes;
-    if (content_length().value_or(0) > max_bytes) throw Refused{Refusal::body_too_large, max_bytes};
-  }
-
- private:
-  using Text = beast::string_view;
-
-  void on_request_impl(beast::http::verb, Text method, Text target, int, error_code&) override {
-    request_.method = method;
-    std::tie(request_.path, request_.query) = base::cut(target, "?");
-  }
-  void on_field_impl(beast::http::field, Text name, Text value, error_code&) override {
-    // A trailer would arrive after the head was checked.
-    if (is_header_done()) return;
-    const auto [field, is_new] = request_.headers.try_emplace(base::ascii_lower(name));
-    field->second.append(is_new ? "" : ", ").append(value);
-  }
-  void on_header_impl(error_code&) override {
-    // Beast would take such a body for the next request.
-    if (request_.header("transfer-encoding") && !chunked()) throw Refused{Refusal::malformed};
-  }
-  void on_chunk_header_impl(std::uint64_t size, Text, error_code&) override {
-    if (size > max_body_bytes_ - request_.body.size()) throw Refused{Refusal::body_too_large, max_body_bytes_};
-  }
-  std::size_t on_body_impl(Text bytes, error_code&) override {
-    request_.body.append(bytes);
-    return bytes.size();
-  }
-  std::size_t on_chunk_body_impl(std::uint64_t, Text bytes, error_code& error) override {
-    return on_body_impl(bytes, error);
-  }
-  void on_response_impl(int, Text, int, error_code&) override {}
-  void on_body_init_impl(const boost::optional<std::uint64_t>&, error_code&) override {}
-  void on_finish_impl(error_code&) override {}
-
-  Request& request_;
-  std::size_t max_body_bytes_ = 0;
-};
 
 std::string http_date() {
   const std::time_t now = std::time(nullptr);
@@ -93,13 +47,15 @@ std::string http_date() {
   return {text.data(), std::strftime(text.data(), text.size(), "%a, %d %b %Y %T GMT", gmtime_r(&now, &parts))};
 }
 
-std::string response_head(const Response& response, bool keep_alive) {
+std::string response_head(const Response& response, bool keep_alive, bool is_chunked = false) {
   std::string head = fmt::format(
       "HTTP/1.1 {} {}\r\nDate: {}\r\nContent-Type: {}\r\nCache-Control: {}\r\nX-Content-Type-Options: nosniff\r\n"
       "Connection: {}\r\n",
       response.status, std::string_view(obsolete_reason(beast::http::int_to_status(response.status))), http_date(),
       response.content_type, response.cache_control, keep_alive ? "keep-alive" : "close");
-  if (!response.stream) head += fmt::format("Content-Length: {}\r\n", response.body.size());
+  if (is_chunked) head += "Transfer-Encoding: chunked\r\n";
+  if (const auto length = response.stream ? response.length : response.body.size())
+    head += fmt::format("Content-Length: {}\r\n", *length);
   for (const auto& [name, value] : response.headers) head += fmt::format("{}: {}\r\n", name, value);
   return head + "\r\n";
 }
@@ -118,6 +74,8 @@ struct Shared {
   Quota streams{limits.streams, std::min(limits.streams, limits.connections_per_peer / 2)};
   Quota in_progress{limits.connections};
   std::array<LaneThreads, 3>* lanes = nullptr;
+
+  LaneThreads& lane(Lane which) const { return lanes->at(static_cast<std::size_t>(which) - 1); }
 };
 
 // Lives on one thread. Any failure of the socket is an exception, which ends the connection.
@@ -125,6 +83,12 @@ class Connection : public std::enable_shared_from_this<Connection> {
  public:
   Connection(tcp::socket socket, Shared& shared)
       : socket_(std::move(socket)), watchdog_(socket_.get_executor()), shared_(shared) {}
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  // glibc keeps what was freed, so the process would stay as large as its largest crowd of readers made it.
+  ~Connection() {
+    if (has_streamed_) malloc_trim(0);
+  }
 
   static awaitable<void> run(std::shared_ptr<Connection> self) {
     self->socket_.set_option(tcp::no_delay(true));
@@ -171,13 +135,18 @@ class Connection : public std::enable_shared_from_this<Connection> {
       response = shared_.site->refuse(refused.refusal, refused.limit);
       parser_failed_ = refused.refusal != Refusal::busy;
     }
-    const Quota::Ticket stream = response.stream ? shared_.streams.take(peer_) : nullptr;
-    if (response.stream && !stream) response = shared_.site->refuse(Refusal::busy, 0);
+    const Quota::Ticket live = response.is_live ? shared_.streams.take(peer_) : nullptr;
+    if (response.is_live && !live) response = shared_.site->refuse(Refusal::busy, 0);
     shared_.site->record(request, response.status, duration_cast<std::chrono::microseconds>(Clock::now() - start));
 
-    const bool keep_alive = !parser_failed_ && parser.is_done() && parser.keep_alive() && !stream;
+    if (response.stream) {
+      // Only chunks can show that a download of unknown length was broken off.
+      const bool is_chunked = parser.takes_chunks() && !response.length && !response.is_live;
+      co_await pump(std::move(response), is_chunked);
+      co_return false;
+    }
+    const bool keep_alive = !parser_failed_ && parser.is_done() && parser.keep_alive();
     co_await send(response, keep_alive, request.method != "HEAD");
-    if (stream) co_await pump(response.stream);
     co_return keep_alive;
   }
 
@@ -193,7 +162,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     if (plan.lane == Lane::immediate && request.body.size() <= k_max_immediate_body_bytes) {
       co_return plan.respond(request);
     }
-    LaneThreads& lane = shared_.lanes->at(static_cast<std::size_t>(std::max(plan.lane, Lane::storage)) - 1);
+    LaneThreads& lane = shared_.lane(std::max(plan.lane, Lane::storage));
     const Quota::Ticket ticket = lane.room.take();
     if (!ticket) throw Refused{Refusal::busy};
     deadline_ = Clock::time_point::max();
@@ -218,9 +187,9 @@ class Connection : public std::enable_shared_from_this<Connection> {
     }
   }
 
-  awaitable<void> write(std::string_view first, std::string_view second = {}) {
+  awaitable<void> write(std::string_view first, std::string_view second = {}, std::string_view third = {}) {
     allow(shared_.limits.patience);
-    const std::array buffers{asio::buffer(first), asio::buffer(second)};
+    const std::array buffers{asio::buffer(first), asio::buffer(second), asio::buffer(third)};
     co_await asio::async_write(socket_, buffers, use_awaitable);
   }
 
@@ -229,14 +198,30 @@ class Connection : public std::enable_shared_from_this<Connection> {
     co_await write(head, with_body ? std::string_view(response.body) : std::string_view());
   }
 
-  awaitable<void> pump(const BodyStream& stream) {
+  awaitable<void> pump(Response response, bool is_chunked) {
+    has_streamed_ = true;
+    // The kernel would otherwise hold megabytes for each slow reader, and still send them after a revocation.
+    setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &k_max_unsent_bytes, sizeof k_max_unsent_bytes);
+    const std::string head = response_head(response, false, is_chunked);
+    co_await write(head);
     asio::steady_timer pause(socket_.get_executor());
-    for (auto bytes = stream(); bytes && !peer_has_left(); bytes = stream()) {
-      if (!bytes->empty()) co_await write(*bytes);
-      allow(shared_.limits.patience);
-      pause.expires_after(bytes->empty() ? 100ms : 0ms);
+    // A client may close its side once it has asked for a download.
+    for (std::optional piece = std::move(response.body); piece && !(response.is_live && peer_has_left());) {
+      if (!piece->empty()) co_await write_piece(std::exchange(*piece, {}), is_chunked);
+      deadline_ = Clock::time_point::max();
+      piece = co_await asio::co_spawn(shared_.lane(Lane::storage).threads, pull(response.stream), use_awaitable);
+      if (!piece || !piece->empty()) continue;
+      pause.expires_after(100ms);
       co_await pause.async_wait(use_awaitable);
     }
+    if (is_chunked) co_await write_piece({}, true);
+  }
+
+  static awaitable<std::optional<std::string>> pull(const BodyStream& stream) { co_return stream(); }
+
+  awaitable<void> write_piece(std::string piece, bool is_chunked) {
+    const std::string size = is_chunked ? fmt::format("{:x}\r\n", piece.size()) : std::string();
+    co_await write(size, piece, is_chunked ? std::string_view("\r\n") : std::string_view());
   }
 
   bool peer_has_left() {
@@ -259,6 +244,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   beast::flat_buffer input_;
   Clock::time_point deadline_;
   bool parser_failed_ = false;
+  bool has_streamed_ = false;
 };
 
 }  // namespace

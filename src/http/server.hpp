@@ -13,6 +13,7 @@ struct ServerLimits {
   std::size_t head_bytes = 16 << 10;
   std::size_t connections = 512;
   std::size_t connections_per_peer = 512;
+  // Live ones. A download counts only as a connection.
   std::size_t streams = 128;
   // For each of: a request's head, counted from the previous response; its body; taking the response.
   std::chrono::seconds patience{30};

@@ -9,6 +9,8 @@ namespace {
 using evidence::Stream;
 
 constexpr std::size_t k_max_line_bytes = 256 * 1024;
+// Each reader of the log holds a record at a time. Only a longer line makes a longer one.
+constexpr std::size_t k_record_bytes = 32 * 1024;
 constexpr std::size_t k_batch_bytes = 256 * 1024;
 constexpr std::chrono::milliseconds k_batch_time{200};
 
@@ -92,8 +94,15 @@ void Transcript::show(Stream stream, std::string lines, ecosystems::OutputReader
 }
 
 void Transcript::append(Stream stream, const std::string& text) {
-  if (pending_.empty() || pending_.back().stream != stream) pending_.push_back({stream, "", base::now()});
-  pending_.back().content += text;
+  for (std::string_view rest = text; !rest.empty();) {
+    if (pending_.empty() || pending_.back().stream != stream || pending_.back().content.size() >= k_record_bytes) {
+      pending_.push_back({stream, "", base::now()});
+    }
+    std::string& content = pending_.back().content;
+    const std::size_t length = std::min(rest.find('\n', k_record_bytes - content.size() - 1), rest.size() - 1) + 1;
+    content += rest.substr(0, length);
+    rest.remove_prefix(length);
+  }
   pending_bytes_ += text.size();
   if (pending_bytes_ >= k_batch_bytes) flush();
 }

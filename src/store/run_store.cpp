@@ -13,13 +13,4 @@ std::optional<evidence::Receipt> RunStore::find_receipt(const std::string& id) {
   return run ? std::move(run->receipt) : std::nullopt;
 }
 
-void RunStore::read_log(const std::string& id, const std::function<void(const evidence::LogRecord&)>& visit) {
-  constexpr std::size_t k_page = 256;
-  for (auto page = read_log_page(id, 0, k_page); !page.empty();) {
-    for (const LogEntry& entry : page) visit(entry.record);
-    if (page.size() < k_page) return;
-    page = read_log_page(id, page.back().sequence + 1, k_page);
-  }
-}
-
 }  // namespace proofgate::store

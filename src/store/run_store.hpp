@@ -55,6 +55,8 @@ struct LogEntry {
   evidence::LogRecord record;
 };
 
+enum class LogOrder { oldest_first, newest_first };
+
 // Runs, their receipts and their logs. Safe for several threads and processes at once, and no read waits for a write.
 // Only the holder of a run's claim can end it.
 class RunStore {
@@ -93,8 +95,9 @@ class RunStore {
   virtual std::map<RunStatus, std::int64_t> count_by_status() = 0;
   std::optional<evidence::Receipt> find_receipt(const std::string& id);
 
-  virtual std::vector<LogEntry> read_log_page(const std::string& id, std::int64_t from_sequence, std::size_t limit) = 0;
-  void read_log(const std::string& id, const std::function<void(const evidence::LogRecord&)>& visit);
+  // LogReader bounds a page's bytes too.
+  virtual std::vector<LogEntry> read_log_page(const std::string& id, std::int64_t from_sequence, std::size_t limit,
+                                              LogOrder order) = 0;
   // Whole lines of a run's test results, page by page from 0. Nothing past the last page.
   virtual std::optional<std::string> read_test_results(const std::string& id, std::int64_t page) = 0;
   // Returns how many records went. Receipts never expire.

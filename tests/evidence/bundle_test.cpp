@@ -17,6 +17,14 @@ class Bundles : public testing::Test {
     report_.checks.push_back({.id = "test", .stage = Stage::test, .title = "Test", .outcome = Outcome::passed});
   }
 
+  static BundleLog log_of(std::vector<LogRecord> records) {
+    const auto read_backwards = [records = std::move(records)](const BundleLog::Visitor& wants_more) {
+      auto sequence = std::ssize(records) - 1;
+      while (sequence >= 0 && wants_more(sequence, records[sequence])) --sequence;
+    };
+    return {read_backwards, std::chrono::hours(1)};
+  }
+
   BundleContent content() const { return {issue_receipt(report_, signer_), report_.run_id, report_.completed_at}; }
 
   BundleContent full_content() const {
@@ -24,7 +32,7 @@ class Bundles : public testing::Test {
     const Subject& subject = report_.subject;
     result.contract = {subject.repository_url, subject.commit, subject.skill.hash, report_.runtime_digest,
                        std::vector<Clause>{{"tests", ClauseKind::test_suite}}};
-    result.log = {{{Stream::output, "ok ✓\n", base::Time{}}}, std::chrono::hours(1)};
+    result.log = log_of({{Stream::output, "ok ✓\n", base::Time{}}});
     return result;
   }
 
@@ -115,7 +123,7 @@ TEST_F(Bundles, NoChangedEntryIsValidWhenPackedAgain) {
 
 TEST_F(Bundles, ALongLogKeepsItsEnd) {
   BundleContent with_log = content();
-  with_log.log.records.assign(40, {Stream::output, std::string(16'000, '.') + "\n", base::Time{}});
+  with_log.log = log_of(std::vector<LogRecord>(40, {Stream::output, std::string(16'000, '.') + "\n", base::Time{}}));
   const std::string archive = write_bundle(with_log, signer_);
   const std::string log = entry_of(archive, "logs/raw.ndjson");
   EXPECT_FALSE(check(archive).fault);
@@ -126,7 +134,7 @@ TEST_F(Bundles, ALongLogKeepsItsEnd) {
 
 TEST_F(Bundles, ALogIsRedactedByTheProfile) {
   BundleContent with_log = content();
-  with_log.log.records = {{Stream::output, "NPM_TOKEN=hunter2\nauth: rejects a session\n", base::Time{}}};
+  with_log.log = log_of({{Stream::output, "NPM_TOKEN=hunter2\nauth: rejects a session\n", base::Time{}}});
   const std::string archive = write_bundle(with_log, signer_);
   EXPECT_FALSE(check(archive).fault);
   EXPECT_TRUE(archive.contains(R"("NPM_TOKEN=[REDACTED]\nauth:[REDACTED]\n")"));
@@ -134,8 +142,8 @@ TEST_F(Bundles, ALogIsRedactedByTheProfile) {
 
 TEST_F(Bundles, ALogThatAVerifierMightRefuseIsLeftOut) {
   BundleContent with_log = content();
-  with_log.log.records = {{Stream::output, "fine\n", base::Time{}},
-                          {Stream::errors, "Unexpected token }\n", base::Time{}}};
+  with_log.log =
+      log_of({{Stream::output, "fine\n", base::Time{}}, {Stream::errors, "Unexpected token }\n", base::Time{}}});
   const std::string archive = write_bundle(with_log, signer_);
   EXPECT_FALSE(check(archive).fault);
   EXPECT_FALSE(archive.contains("fine"));

@@ -1,3 +1,4 @@
+#include "store/log_reader.hpp"
 #include "store/sqlite/sqlite_store.hpp"
 #include "store/stores.hpp"
 
@@ -92,7 +93,7 @@ TEST_F(FleetTest, AWorkerCannotSpeakForARunThatItDoesNotHold) {
                                   {id, given}),
               0);
   }
-  EXPECT_THAT(runs().read_log_page(id, 0, 10), testing::IsEmpty());
+  EXPECT_THAT(LogReader(runs(), id).next_page(), testing::IsEmpty());
   held->hand_in("true report");
   EXPECT_EQ(settle(), "true report");
 }

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "store/log_reader.hpp"
 #include "store/sqlite/sqlite_store.hpp"
 #include "store/stores.hpp"
 
@@ -55,7 +56,7 @@ TEST_P(RunStoreTest, KeepsARunItsLogAndItsReceipt) {
   EXPECT_EQ(run.request.subject.ref.value, request_of().subject.ref.value);
   EXPECT_EQ(run.observations.tests, ending.observations.tests);
   EXPECT_EQ(runs().find_receipt(id).value().text, ending.receipt.text);
-  const auto page = runs().read_log_page(id, 2, 10);
+  const auto page = LogReader(runs(), id, 2).next_page();
   ASSERT_EQ(page.size(), 2U);
   EXPECT_EQ(page[0].record.content, records[0].content);
   EXPECT_EQ(page[1].record.stream, Stream::errors);
@@ -64,6 +65,32 @@ TEST_P(RunStoreTest, KeepsARunItsLogAndItsReceipt) {
   EXPECT_EQ(runs().expire_logs(base::now() - std::chrono::hours(1)), 0);
   EXPECT_EQ(runs().expire_logs(base::now() + std::chrono::hours(1)), 4);
   EXPECT_EQ(runs().find_receipt(id).value().text, ending.receipt.text);
+}
+
+TEST_P(RunStoreTest, ALogIsReadWholeInBothOrdersInPagesOfBoundedSize) {
+  const auto claim = runs().start(request_of());
+  // Many short records make the reader ask for many at once, just when the long ones come.
+  std::vector<evidence::LogRecord> records(700, {Stream::output, "short\n", base::now()});
+  records.insert(records.begin() + 300, 40, {Stream::errors, std::string(20'000, 'x') + "\n", base::now()});
+  claim->append_log(records);
+
+  const auto sequences = [&](LogReader reader) {
+    std::vector<std::int64_t> all;
+    for (auto page = reader.next_page(); !page.empty(); page = reader.next_page()) {
+      std::size_t bytes = 0;
+      for (const auto& [sequence, record] : page) {
+        EXPECT_LT(std::exchange(bytes, bytes + record.content.size()), LogReader::k_page_bytes);
+        EXPECT_EQ(record.content, records.at(sequence).content);
+        all.push_back(sequence);
+      }
+    }
+    return all;
+  };
+  std::vector<std::int64_t> expected(records.size());
+  std::iota(expected.begin(), expected.end(), 0);
+  EXPECT_EQ(sequences({runs(), claim->run_id()}), expected);
+  std::ranges::reverse(expected);
+  EXPECT_EQ(sequences(LogReader::from_the_end(runs(), claim->run_id())), expected);
 }
 
 TEST_P(RunStoreTest, KeepsTestResultsInPagesOfWholeLines) {
@@ -179,7 +206,7 @@ TEST_P(RunStoreTest, AReleasedRunKeepsItsPlaceAndLosesItsLog) {
   claim->append_log(std::vector<evidence::LogRecord>{{Stream::output, "old\n", base::now()}});
   runs().release(*claim);
   EXPECT_EQ(seen(id).queue_position, 1);
-  EXPECT_THAT(runs().read_log_page(id, 0, 10), IsEmpty());
+  EXPECT_THAT(LogReader(runs(), id).next_page(), IsEmpty());
   EXPECT_THROW(runs().end(*claim, passing_report(*claim)), LostClaim);
 }
 

@@ -14,9 +14,15 @@ evidence::BundleLog retained_log(store::RunStore& runs, const store::RunView& ru
   const base::Time oldest = base::now() - retention;
   // A log expires as a whole, so a bundle has two forms only.
   if (run.started_at.value() < oldest) return {.omission = evidence::LogOmission::expired};
-  evidence::BundleLog log{.retention = retention};
-  runs.read_log(run.id, [&](const evidence::LogRecord& record) { log.records.push_back(record); });
-  return log;
+  const auto read_backwards = [&runs, id = run.id](const evidence::BundleLog::Visitor& wants_more) {
+    auto reader = store::LogReader::from_the_end(runs, id);
+    for (auto page = reader.next_page(); !page.empty(); page = reader.next_page()) {
+      for (const auto& [sequence, record] : page) {
+        if (!wants_more(sequence, record)) return;
+      }
+    }
+  };
+  return {read_backwards, retention};
 }
 
 }  // namespace
@@ -42,16 +48,6 @@ store::Run RunArchive::run(const std::string& id) const {
 std::vector<store::RunSummary> RunArchive::list(store::RunFilter filter) const {
   if (!caller_.sees_everything()) filter.caller = caller_.id;
   return runs_.summarize(filter);
-}
-
-std::vector<store::LogEntry> RunArchive::log_page(const store::RunView& run, std::int64_t from_sequence) const {
-  return runs_.read_log_page(run.id, from_sequence, 32);
-}
-
-std::string RunArchive::log_text(const std::string& id) const {
-  std::string text;
-  runs_.read_log(view(id).id, [&](const evidence::LogRecord& record) { text += record.content; });
-  return text;
 }
 
 ReproductionJob RunArchive::job(const std::string& id) const {

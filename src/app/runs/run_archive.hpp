@@ -4,7 +4,7 @@
 #include "app/keys/key_cache.hpp"
 #include "app/runs/reproduction.hpp"
 #include "evidence/comparison.hpp"
-#include "store/run_store.hpp"
+#include "store/log_reader.hpp"
 
 namespace proofgate::app {
 
@@ -31,8 +31,9 @@ class RunArchive {
   store::RunView view(const std::string& id) const;
   store::Run run(const std::string& id) const;
   std::vector<store::RunSummary> list(store::RunFilter filter) const;
-  std::vector<store::LogEntry> log_page(const store::RunView& run, std::int64_t from_sequence) const;
-  std::string log_text(const std::string& id) const;
+  store::LogReader log(const store::RunView& run, std::int64_t first_sequence = 0) const {
+    return {runs_, run.id, first_sequence};
+  }
   ReproductionJob job(const std::string& id) const;
 
   evidence::Receipt receipt(const std::string& id) const;

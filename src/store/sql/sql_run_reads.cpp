@@ -129,10 +129,14 @@ std::optional<std::string> SqlRuns::read_test_results(const std::string& id, std
   return database_.find("SELECT content FROM test_results WHERE run_id = ? AND page = ?", {id, page}, first_text);
 }
 
-std::vector<LogEntry> SqlRuns::read_log_page(const std::string& id, std::int64_t from_sequence, std::size_t limit) {
+std::vector<LogEntry> SqlRuns::read_log_page(const std::string& id, std::int64_t from_sequence, std::size_t limit,
+                                             LogOrder order) {
   return database_.collect(
-      "SELECT sequence, stream, content, created_at FROM logs WHERE run_id = ? AND sequence >= ? "
-      "ORDER BY sequence LIMIT ?",
+      order == LogOrder::oldest_first
+          ? "SELECT sequence, stream, content, created_at FROM logs WHERE run_id = ? AND sequence >= ? "
+            "ORDER BY sequence LIMIT ?"
+          : "SELECT sequence, stream, content, created_at FROM logs WHERE run_id = ? AND sequence <= ? "
+            "ORDER BY sequence DESC LIMIT ?",
       {id, from_sequence, static_cast<std::int64_t>(limit)}, [](const Row& row) {
         const auto stream = base::enum_named<evidence::Stream>(row.text(1)).value();
         return LogEntry{row.integer(0), {stream, std::string(row.text(2)), row.time(3).value()}};

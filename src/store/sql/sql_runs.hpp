@@ -28,7 +28,8 @@ class SqlRuns : public RunStore {
   std::vector<RunSummary> summarize(const RunFilter& filter) final;
   std::map<RunStatus, std::int64_t> count_by_status() final;
 
-  std::vector<LogEntry> read_log_page(const std::string& id, std::int64_t from_sequence, std::size_t limit) final;
+  std::vector<LogEntry> read_log_page(const std::string& id, std::int64_t from_sequence, std::size_t limit,
+                                      LogOrder order) final;
   std::optional<std::string> read_test_results(const std::string& id, std::int64_t page) final;
   std::int64_t expire_logs(base::Time written_before) final;
 
