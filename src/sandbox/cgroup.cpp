@@ -6,10 +6,12 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <mutex>
 
 #include "base/error.hpp"
 #include "base/random.hpp"
 #include "base/text.hpp"
+#include "sandbox/cgroup_parent.hpp"
 
 namespace proofgate::sandbox {
 namespace {
@@ -17,11 +19,6 @@ namespace {
 const fs::path& cgroup_mount() {
   static const fs::path mount = "/sys/fs/cgroup";
   return mount;
-}
-
-bool write_setting(const fs::path& file, const std::string& value) {
-  const int descriptor = open(file.c_str(), O_WRONLY | O_CLOEXEC);
-  return descriptor >= 0 && write(base::Fd(descriptor, "setting").get(), value.data(), value.size()) >= 0;
 }
 
 bool counter_is_raised(const fs::path& file, std::string_view name) {
@@ -47,30 +44,12 @@ std::optional<fs::path> own_group(std::string_view controller) {
   return std::nullopt;
 }
 
-bool has_our_controllers(const fs::path& file) {
-  const std::string text = base::read_file_if_present(file).value_or("");
-  const auto names = base::split(base::trim(text), ' ');
-  return base::contains(names, "memory") && base::contains(names, "pids");
-}
-
-// Version 2 gives controllers only to the children of a group that holds no process itself.
-std::optional<fs::path> find_version2_parent() {
-  auto own = own_group("");
-  if (!own) return std::nullopt;
-  const std::string self = std::to_string(getpid());
-  if (has_our_controllers(*own / "cgroup.controllers") && base::read_file(*own / "cgroup.procs") == self + "\n") {
-    mkdir((*own / "supervisor").c_str(), 0755);
-    if (write_setting(*own / "supervisor/cgroup.procs", self) &&
-        write_setting(*own / "cgroup.subtree_control", "+memory +pids")) {
-      return own;
-    }
-  }
-  for (fs::path group = *own; group != cgroup_mount().parent_path(); group = group.parent_path()) {
-    if (access((group / "cgroup.procs").c_str(), W_OK) == 0 && has_our_controllers(group / "cgroup.subtree_control")) {
-      return group;
-    }
-  }
-  return std::nullopt;
+std::optional<fs::path> find_version2_parent(const Limits& limits) {
+  // The search may move us out of it.
+  static const auto started_in = own_group("");
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  return started_in ? version2_parent(cgroup_mount(), *started_in, limits) : std::nullopt;
 }
 
 // A process that was killed leaves its empty groups behind.
@@ -87,7 +66,7 @@ void remove_abandoned_groups(const fs::path& parent) {
 }  // namespace
 
 std::unique_ptr<Cgroup> Cgroup::create(const Limits& limits) {
-  static const auto version2 = find_version2_parent();
+  const auto version2 = find_version2_parent(limits);
   const auto memory = version2 ? version2 : own_group("memory");
   const auto tasks = version2 ? version2 : own_group("pids");
   if (!memory || !tasks) return nullptr;
@@ -105,16 +84,16 @@ std::unique_ptr<Cgroup> Cgroup::create(const Limits& limits) {
 void Cgroup::set_up(const Limits& limits) {
   const bool unified = version() == 2;
   const std::string bytes = std::to_string(limits.memory_bytes);
-  if (!write_setting(memory_ / (unified ? "memory.max" : "memory.limit_in_bytes"), bytes) ||
-      !write_setting(tasks_ / "pids.max", std::to_string(limits.tasks))) {
+  if (!write_cgroup_setting(memory_ / (unified ? "memory.max" : "memory.limit_in_bytes"), bytes) ||
+      !write_cgroup_setting(tasks_ / "pids.max", std::to_string(limits.tasks))) {
     base::throw_errno("cannot set the limits of " + memory_.string());
   }
   // These files exist only where swap is accounted.
   if (unified) {
-    write_setting(memory_ / "memory.swap.max", "0");
+    write_cgroup_setting(memory_ / "memory.swap.max", "0");
     join_files_.push_back(base::Fd::open(memory_ / "cgroup.procs", O_WRONLY));
   } else {
-    write_setting(memory_ / "memory.memsw.limit_in_bytes", bytes);
+    write_cgroup_setting(memory_ / "memory.memsw.limit_in_bytes", bytes);
     // Moving one thread skips a machine-wide lock that moving a process waits for.
     join_files_.push_back(base::Fd::open(memory_ / "tasks", O_WRONLY));
     join_files_.push_back(base::Fd::open(tasks_ / "tasks", O_WRONLY));
