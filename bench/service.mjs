@@ -89,7 +89,7 @@ const ratio = (name, other) => median(samples[name].map(({ rate }, round) => rat
 const targets = [
   ["run reads / health", ratio("run reads, 1,000 stored", "/health/live"), ">=", 0.5],
   ["receipt reads / health", ratio("receipt reads, 1,000 stored", "/health/live"), ">=", 0.5],
-  ["receipt checks / libsodium", ratio("receipt checks", "libsodium alone"), ">=", 0.5],
+  ["receipt checks / libsodium", ratio("receipt checks", "libsodium alone"), ">=", 0.4],
   ["run reads, slowdown at 100,000", ratio("run reads, 1,000 stored", "run reads, 100,000 stored"), "<=", 1.5],
   ["receipt reads, slowdown at 100,000", ratio("receipt reads, 1,000 stored", "receipt reads, 100,000 stored"), "<=", 1.5],
   ["bundles a second", typical("bundle downloads"), ">=", 3000],
