@@ -49,10 +49,12 @@ Response get_proof_tests(const Call& call) {
 
 Response get_proofs(const Call& call) {
   Json proofs = Json::array();
-  for (const auto& stored : call.service.proofs(call.caller, {.change = call.request.parameter("commit"),
-                                                              .after = call.cursor(),
-                                                              .limit = call.page_size() + 1,
-                                                              .search = call.request.parameter("search")})) {
+  for (const auto& stored :
+       call.service.proofs(call.caller, {.change = call.request.parameter("commit"),
+                                         .after = call.cursor(),
+                                         .limit = call.page_size() + 1,
+                                         .search = call.request.parameter("search").transform(
+                                             [](const std::string& text) { return base::printable(text); })})) {
     proofs.push_back(proof_for_caller(call, stored));
   }
   return page_response("proofs", std::move(proofs), call.page_size());

@@ -27,6 +27,8 @@ void add_to_table(const proof::RunUsed& use, const store::Run& run, std::string_
   const auto only_in = use.project && !run.request.project ? source::read_folder(*use.project) : std::nullopt;
   for (auto& [id, tally] : proof::results_of(run.report.value(), run.observations, listing).tests) {
     if (only_in && !source::is_within(id.file, *only_in)) continue;
+    // A file that the run did not select may pass as a whole.
+    if (run.request.tests_from && id.name == id.file && tally.failed == 0) continue;
     if (!base::ascii_lower(id.name).contains(search) && !base::ascii_lower(id.file).contains(search)) continue;
     table[{use.project, id}].insert_or_assign(use.side,
                                               SideResult{&use, outcome_of_tally(tally), std::move(tally.message)});

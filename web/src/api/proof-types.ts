@@ -54,6 +54,7 @@ export interface ProofState extends Change {
   verdict: ProofVerdict | null;
   summary?: string;
   reasonCode?: string | null;
+  project?: string | null;
   waitingFor?: string | null;
   runsSoFar?: ProofRun[];
   public: boolean;

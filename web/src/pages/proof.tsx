@@ -18,13 +18,13 @@ import { Copyable, Download } from "../parts/transfer";
 import { Banner } from "../parts/verdict";
 import { type Claim, readClaim, useProofCheck } from "../proof-signature";
 import { dateAndTime, repositoryName } from "../text/format";
-import { advice, groundsOf } from "../text/proof";
+import { advice, groundsOf, lookOf } from "../text/proof";
 
 function Result({ proof }: { proof: SignedProof }) {
   const { verdict, summary, reasonCode, reason, project, tests, runs } = proof;
   const detail = reason?.split("\n").slice(1).join("\n").trim();
   return (
-    <Banner word={verdict} headline={groundsOf(summary)} code={reasonCode}>
+    <Banner {...lookOf(proof)} headline={groundsOf(summary)} code={reasonCode}>
       <p>{advice[verdict]}</p>
       {detail && <pre class="excerpt">{detail}</pre>}
       <NextStep code={reasonCode} />
@@ -56,7 +56,7 @@ function Evidence({ proof: { base, change, project }, attestation, publicKey }: 
   );
 }
 
-function Signed({ proof, isPublic }: { proof: SignedProof; isPublic: boolean }) {
+function Signed({ proof }: { proof: SignedProof }) {
   return (
     <Card title="What was signed">
       <div class="stack tight">
@@ -71,7 +71,7 @@ function Signed({ proof, isPublic }: { proof: SignedProof; isPublic: boolean }) 
         />
         <p class="hint">
           So were the verdict, the notes, the lists of tests with their messages, the diffs and which runs it rests on.
-          The table of every test and the runs' logs were not, nor that this proof is {isPublic ? "public" : "not public"}.
+          Not signed: the table of every test, the runs' logs, and who may read this.
         </p>
       </div>
     </Card>
@@ -91,8 +91,8 @@ function CheckedProof({ id, isPublic, attestation, claim }: Attested & { attesta
   const { proof, publicKey } = check;
   return (
     <div class="stack">
-      <PageHead kind="Proof" title={repositoryName(proof.repositoryUrl)} status={proof.verdict}>
-        <ChangeLine of={proof} isLinked><span><Icon name="waiting" /> {dateAndTime(proof.completedAt)}</span></ChangeLine>
+      <PageHead kind="Proof" title={repositoryName(proof.repositoryUrl)} status={lookOf(proof).word}>
+        <ChangeLine of={proof} isLinked><span><Icon name="waiting" /> {dateAndTime(proof.completedAt)}</span>{isPublic && <span class="chip">Public</span>}</ChangeLine>
       </PageHead>
       <Result proof={proof} />
       {proof.notes.map((note) => <Notice tone="info" title={note} />)}
@@ -104,7 +104,7 @@ function CheckedProof({ id, isPublic, attestation, claim }: Attested & { attesta
       <div class={proof.runs.length > 0 ? "columns" : undefined}>
         <ProofRuns title="Runs that it rests on" runs={proof.runs} />
         <div class="stack">
-          <Signed proof={proof} isPublic={isPublic} />
+          <Signed proof={proof} />
           <Evidence proof={proof} attestation={attestation} publicKey={publicKey} />
         </div>
       </div>

@@ -9,7 +9,7 @@ import { Card, Loading } from "./layout";
 import { ErrorNotice } from "./problem";
 import { Pill } from "./verdict";
 
-const pageSize = 25;
+const pageSize = 15;
 
 function Outcome({ result }: { result?: SideResult }) {
   if (!result) return <span class="muted">No result</span>;
@@ -63,7 +63,7 @@ export function ComparedTests({ id }: { id: string }) {
         </div>
         <ErrorNotice error={error} />
         {!kept && !error && <Loading />}
-        {kept && kept.hiddenRuns > 0 && <p class="hint">The results of {plural(kept.hiddenRuns, "private run")} are left out.</p>}
+        {kept && kept.hiddenRuns > 0 && <p class="hint">Left out: the results of {plural(kept.hiddenRuns, "private run")}.</p>}
         {kept?.total === 0 && <p class="empty">{search ? "No test has that in its name or file." : "No test has a result."}</p>}
         {kept && kept.total > 0 && (
           <>

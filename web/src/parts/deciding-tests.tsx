@@ -11,8 +11,8 @@ interface Meaning {
   title: string;
   tone: Tone;
   words: string;
-  before: [string, Tone];
-  after: [string, Tone];
+  before?: [string, Tone];
+  after?: [string, Tone];
   /** Its message is from the first of these that was run. */
   sides: Side[];
 }
@@ -46,8 +46,6 @@ const meanings: Record<TestList, Meaning> = {
     title: "Flaky",
     tone: "doubt",
     words: "They ended differently when run again, so they prove and break nothing.",
-    before: ["ONE RESULT", "skipped"],
-    after: ["ANOTHER", "doubt"],
     sides: [],
   },
   failingBefore: {
@@ -95,11 +93,13 @@ export function DecidingTests({ list, proof }: { list: TestList; proof: SignedPr
     <Card title={`${title} tests`} aside={<span class="muted">{count(tests.length)}</span>}>
       <div class="spread">
         <p class="hint">{words}</p>
-        <p class="before-after">
-          <span class="unseen">Before: </span><Pill word={before[0]} tone={before[1]} />
-          <Icon name="arrow" />
-          <span class="unseen">After: </span><Pill word={after[0]} tone={after[1]} />
-        </p>
+        {before && after && (
+          <p class="before-after">
+            <span class="unseen">Before: </span><Pill word={before[0]} tone={before[1]} />
+            <Icon name="arrow" />
+            <span class="unseen">After: </span><Pill word={after[0]} tone={after[1]} />
+          </p>
+        )}
       </div>
       <ul class={`deciding tone-${tone}`}>
         {tests.slice(0, showsAll ? undefined : firstShown).map((test, index) => {

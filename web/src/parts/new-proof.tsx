@@ -23,7 +23,7 @@ export function NewProof() {
     ask((signal) => post("/api/proofs", request, { "Idempotency-Key": key }, signal));
   };
   return (
-    <form class="card stack" aria-label="Prove a change" onSubmit={submit}>
+    <form class="card stack proof-form" aria-label="Prove a change" onSubmit={submit}>
       <div class="proof-fields">
         <label class="field">
           Pull request or repository

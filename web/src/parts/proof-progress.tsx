@@ -14,8 +14,8 @@ import { Banner } from "./verdict";
 
 function progressInWords(current?: ProofRun, state?: RunState): string {
   if (!current) return "Reading both commits, and waiting for room in the queue.";
-  const place = state?.queuePosition ? ` It is number ${state.queuePosition} in the queue.` : "";
-  return `Now: ${runInWords(current).replace("The", "the")}.${place}`;
+  const what = runInWords(current).replace("The", "the");
+  return state?.queuePosition ? `Number ${state.queuePosition} in the queue, to run ${what}.` : `Running ${what}.`;
 }
 
 export function ProofProgress({ proof }: { proof: ProofState }) {
@@ -35,7 +35,7 @@ export function ProofProgress({ proof }: { proof: ProofState }) {
       <ErrorNotice error={error} />
       <div class="sides">
         <ProofRuns title="Runs so far" runs={runsSoFar} waitingFor={waitingFor} />
-        {waitingFor && <Card title="This run"><LiveTimeline active={state?.verdict ? "RECEIPT" : (state?.activeStage ?? null)} times={{}} /></Card>}
+        {waitingFor && <Card title="This run"><LiveTimeline active={state?.activeStage ?? null} times={{}} /></Card>}
       </div>
     </div>
   );

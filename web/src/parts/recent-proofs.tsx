@@ -3,22 +3,18 @@ import { path, withQuery } from "../api/client";
 import { useAnswer } from "../api/hooks";
 import type { ProofList, ProofState } from "../api/proof-types";
 import { repositoryName } from "../text/format";
-import { groundsOf } from "../text/proof";
+import { groundsOf, lookOf } from "../text/proof";
 import { ChangeLine } from "./change-line";
 import { Icon } from "./icon";
 import { Ago, Pager } from "./layout";
 import { ErrorNotice } from "./problem";
 import { Pill } from "./verdict";
 
-function wordOf({ status, verdict, reasonCode }: ProofState) {
-  if (status === "RUNNING") return status;
-  return reasonCode === "CANCELLED" ? reasonCode : (verdict ?? "NOT VALID");
-}
-
 function ProofRow({ proof }: { proof: ProofState }) {
+  const { status, verdict } = proof;
   return (
     <li class="row of-proof">
-      <Pill word={wordOf(proof)} />
+      {verdict ? <Pill {...lookOf({ ...proof, verdict })} /> : <Pill word={status === "RUNNING" ? status : "NOT VALID"} />}
       <div class="row-main">
         <a href={path`/proofs/${proof.id}`}>{repositoryName(proof.repositoryUrl)}</a>
         <ChangeLine of={proof} />
