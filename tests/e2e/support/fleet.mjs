@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { cpSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { sql } from "./postgres.mjs";
 import { Proofgate } from "./proofgate.mjs";
+import { homeFrom } from "./release.mjs";
 import { Service } from "./service.mjs";
 import { assertSigned } from "./signatures.mjs";
 
@@ -26,9 +28,11 @@ export async function checkedReceipt(service, id) {
 export class Fleet {
   #children = [];
 
-  static async create(postgres, { config } = {}) {
+  /** With `release`, a folder that release.mjs filled, it starts from that database and those keys. */
+  static async create(postgres, { config, release } = {}) {
     const fleet = Object.assign(new Fleet(), { config, urlFor: await postgres.addDatabase(), role: await postgres.addRole() });
-    fleet.operator = new Proofgate({ env: { PROOFGATE_DATABASE: fleet.urlFor() }, config });
+    if (release) await sql(fleet.urlFor(), readFileSync(join(release, "postgres.sql")));
+    fleet.operator = new Proofgate({ env: { PROOFGATE_DATABASE: fleet.urlFor() }, config, home: release && homeFrom(release) });
     await fleet.operate("database", "allow-worker", fleet.role);
     await fleet.operate("keys", "list");
     return fleet;
