@@ -11,7 +11,7 @@
 namespace proofgate::http {
 namespace {
 
-constexpr std::size_t k_max_unspooled_bytes = 64 << 10;
+constexpr std::size_t k_max_short_bytes = 32 << 10;
 
 base::Fd spooled(std::string_view bytes) {
   std::string path = fs::temp_directory_path() / "proofgate-download-XXXXXX";
@@ -25,16 +25,18 @@ base::Fd spooled(std::string_view bytes) {
 }  // namespace
 
 Response download_of_pieces(std::string_view content_type, BodyStream pieces) {
-  Response response{.content_type = content_type, .body = pieces().value_or("")};
-  if (const auto second = pieces()) {
-    response.body += *second;
-    response.stream = std::move(pieces);
+  Response response{.content_type = content_type};
+  while (response.body.size() <= k_max_short_bytes) {
+    const auto piece = pieces();
+    if (!piece) return response;
+    response.body += *piece;
   }
+  response.stream = std::move(pieces);
   return response;
 }
 
 Response download_of(std::string_view content_type, std::string bytes) {
-  if (bytes.size() <= k_max_unspooled_bytes) return {.content_type = content_type, .body = std::move(bytes)};
+  if (bytes.size() <= k_max_short_bytes) return {.content_type = content_type, .body = std::move(bytes)};
   const auto read_piece = [file = std::make_shared<base::Fd>(spooled(bytes))] {
     std::optional<std::string> piece;
     base::read_chunk(file->get(), [&](std::string_view chunk) { piece = chunk; });
