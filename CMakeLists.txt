@@ -11,6 +11,9 @@ option(PROOFGATE_SANITIZE "Build them with sanitizers, and the fuzz targets too"
 
 include(cmake/Flags.cmake)
 include(cmake/Modules.cmake)
+if(NOT PROOFGATE_TESTS)
+  include(cmake/StaticLibraries.cmake)
+endif()
 
 add_subdirectory(web)
 

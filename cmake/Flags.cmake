@@ -1,7 +1,15 @@
-set(CMAKE_CXX_FLAGS_RELEASE "-O2 -D_FORTIFY_SOURCE=2 -fstack-protector-strong")
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2 -fstack-protector-strong")
 
+add_compile_options(-Wall -Wextra -Wshadow)
+if(PROOFGATE_TESTS)
+  add_compile_options(-Werror)
+else()
+  # A newer compiler's warning must not stop a user's build. scripts/test fails on those that this keeps, and so needs
+  # no second build with -Werror.
+  set_property(GLOBAL PROPERTY RULE_LAUNCH_COMPILE "\"${CMAKE_CURRENT_LIST_DIR}/keep-warnings\" <OBJECT>")
+endif()
 # Designated initializers leave members at their defaults on purpose.
-add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers)
+add_compile_options(-Wno-missing-field-initializers)
 add_compile_definitions(_GLIBCXX_ASSERTIONS JSON_USE_IMPLICIT_CONVERSIONS=0)
 add_link_options(LINKER:--as-needed LINKER:-z,relro)
 

@@ -7,7 +7,8 @@ namespace proofgate::base {
 namespace {
 
 CurlLibrary load_curl() {
-  const SharedLibrary library("libcurl.so.4", "libcurl4");
+  // Debian's and Ubuntu's git brings only the second.
+  const SharedLibrary library({"libcurl.so.4", "libcurl-gnutls.so.4"}, "libcurl4");
   CurlLibrary curl{};
   library.bind(curl.easy_init, "curl_easy_init");
   library.bind(curl.easy_setopt, "curl_easy_setopt");

@@ -1,5 +1,7 @@
 #pragma once
 
+// What replaces CURLOPT_PROTOCOLS came with 7.85, and Ubuntu 22.04 has 7.81.
+#define CURL_DISABLE_DEPRECATION
 #include <curl/curl.h>
 
 namespace proofgate::base {

@@ -84,8 +84,9 @@ class ActiveTransfer {
 
   void configure(const HttpRequest& request) {
     set(CURLOPT_URL, request.url.c_str());
-    set(CURLOPT_PROTOCOLS_STR, "http,https");
-    set(CURLOPT_REDIR_PROTOCOLS_STR, request.url.starts_with("https:") ? "https" : "http,https");
+    constexpr long k_web_protocols = CURLPROTO_HTTP | CURLPROTO_HTTPS;
+    set(CURLOPT_PROTOCOLS, k_web_protocols);
+    set(CURLOPT_REDIR_PROTOCOLS, request.url.starts_with("https:") ? long{CURLPROTO_HTTPS} : k_web_protocols);
     set(CURLOPT_FOLLOWLOCATION, request.follow_redirects ? 1L : 0L);
     set(CURLOPT_MAXREDIRS, 5L);
     set(CURLOPT_NOSIGNAL, 1L);

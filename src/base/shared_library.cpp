@@ -6,11 +6,15 @@
 
 namespace proofgate::base {
 
-SharedLibrary::SharedLibrary(const char* file, std::string package)
-    : handle_(dlopen(file, RTLD_NOW | RTLD_LOCAL)), package_(std::move(package)) {
-  if (handle_ == nullptr) {
-    throw Error(fmt::format("cannot load {} ({}); install the package {}", file, dlerror(), package_));
+SharedLibrary::SharedLibrary(std::initializer_list<const char*> files, std::string package)
+    : package_(std::move(package)) {
+  std::string first_failure;
+  for (const char* file : files) {
+    handle_ = dlopen(file, RTLD_NOW | RTLD_LOCAL);
+    if (handle_ != nullptr) return;
+    if (first_failure.empty()) first_failure = dlerror();
   }
+  throw Error(fmt::format("cannot load {} ({}); install the package {}", *files.begin(), first_failure, package_));
 }
 
 void* SharedLibrary::address_of(const char* name) const {

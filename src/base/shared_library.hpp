@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <string>
 
 namespace proofgate::base {
@@ -8,7 +9,9 @@ namespace proofgate::base {
 class SharedLibrary {
  public:
   // `package` is what the user is told to install.
-  SharedLibrary(const char* file, std::string package);
+  SharedLibrary(const char* file, std::string package) : SharedLibrary({file}, std::move(package)) {}
+  // The first of the files that loads.
+  SharedLibrary(std::initializer_list<const char*> files, std::string package);
 
   template <typename Function>
   void bind(Function& function, const char* name) const {
@@ -18,7 +21,7 @@ class SharedLibrary {
  private:
   void* address_of(const char* name) const;
 
-  void* handle_;
+  void* handle_ = nullptr;
   std::string package_;
 };
 

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "base/environment.hpp"
+#include "base/process.hpp"
 #include "sandbox/diagnosis.hpp"
 #include "sandbox/identity.hpp"
 
@@ -58,18 +60,35 @@ void furnish_root(const fs::path& root) {
   permissions(root, fs::perms{0555});
 }
 
-void show_system(Arguments& arguments, const Layout& layout) {
+void show_system(Arguments& arguments) {
   for (const char* folder : k_system_folders) {
     if (!fs::is_symlink(folder)) append(arguments, {"--ro-bind-try", folder, folder});
   }
   append(arguments, {"--ro-bind", "/tmp/etc", "/etc"});
   for (const fs::path& path : shared_etc()) append(arguments, {"--ro-bind", path, path});
+}
+
+void cover_secrets(Arguments& arguments, const Layout& layout) {
+  std::set<fs::path> visible;
   for (const fs::path& secret : layout.secrets) {
     std::error_code absent;
     const fs::path real = canonical(secret, absent);
-    if (!absent && base::lies_within(real.parent_path(), "/usr"))
-      append(arguments, {"--size", "4096", "--tmpfs", real});
+    if (!absent && base::lies_within(real.parent_path(), "/usr")) visible.insert(real);
   }
+  fs::path covered;
+  for (const fs::path& folder : visible) {
+    if (!covered.empty() && base::lies_within(folder, covered)) continue;
+    covered = folder;
+    // No limit of ours would count what a job wrote there.
+    append(arguments, {"--tmpfs", folder, "--remount-ro", folder});
+  }
+}
+
+// From 0.8. It is a second wall: the seccomp filter refuses every call that makes or enters a user namespace.
+bool can_disable_user_namespaces(const fs::path& program) {
+  static const bool can = base::run_process({.arguments = {program, "--help"}}, base::Deadline(std::chrono::minutes(1)))
+                              .output.contains("--disable-userns");
+  return can;
 }
 
 }  // namespace
@@ -107,12 +126,14 @@ std::vector<std::string> bubblewrap_arguments(const Layout& layout) {
   if (!program) throw_unavailable("bubblewrap is not installed");
 
   // The network namespace is already the sandbox's own, with a loopback and nothing else.
-  Arguments arguments{canonical(*program), "--unshare-all", "--share-net", "--unshare-user", "--disable-userns"};
-  append(arguments, {"--die-with-parent", "--new-session", "--cap-drop", "ALL", "--clearenv"});
+  Arguments arguments{canonical(*program), "--unshare-all", "--share-net", "--unshare-user"};
+  if (can_disable_user_namespaces(*program)) arguments.emplace_back("--disable-userns");
+  append(arguments, {"--die-with-parent", "--new-session", "--cap-drop", "ALL"});
   append(arguments, {"--uid", "1000", "--gid", "1000", "--hostname", "sandbox"});
   append(arguments, {"--seccomp", std::to_string(k_seccomp_descriptor)});
   append(arguments, {"--bind", "/tmp/root", "/"});
-  show_system(arguments, layout);
+  show_system(arguments);
+  cover_secrets(arguments, layout);
   append(arguments, {"--proc", "/proc", "--dev", "/dev", "--bind", "/tmp/shm", "/dev/shm"});
   append(arguments,
          {"--ro-bind", "/tmp/proofgate", "/proofgate", "--bind", "/tmp/proofgate/reports", k_reports_folder});

@@ -10,7 +10,7 @@ std::string isolation_remedy(const fs::path& sysctl_root) {
   const auto setting_is = [&](const char* name, std::string_view value) {
     return base::trim(base::read_file_if_present(sysctl_root / name).value_or("")) == value;
   };
-  if (!base::find_program("bwrap")) return "Install bubblewrap 0.8 or later: sudo apt-get install bubblewrap";
+  if (!base::find_program("bwrap")) return "Install bubblewrap: sudo apt-get install bubblewrap";
   if (setting_is("kernel/apparmor_restrict_unprivileged_userns", "1")) {
     return fmt::format(
         "AppArmor keeps unconfined programs from using user namespaces. Allow them for Proofgate alone:\n"
@@ -25,7 +25,7 @@ std::string isolation_remedy(const fs::path& sysctl_root) {
   if (setting_is("user/max_user_namespaces", "0")) {
     return "User namespaces are turned off: sudo sysctl user.max_user_namespaces=15000";
   }
-  return "Proofgate needs Linux 5.11 or later, bubblewrap 0.8 or later, and leave to make namespaces. A container "
+  return "Proofgate needs Linux 5.11 or later, bubblewrap 0.4 or later, and leave to make namespaces. A container "
          "needs --privileged for that, and a chroot has to be entered with pivot_root.";
 }
 

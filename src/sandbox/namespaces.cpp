@@ -66,7 +66,9 @@ void leave_host_namespaces(const SetUpPlan& plan, const ChildReport& report) noe
 void mount_scratch(SetUpPlan& plan, const ChildReport& report) noexcept {
   // Host paths are taken first: some may lie below /tmp, which is about to be covered.
   for (Bind& bind : plan.binds) {
-    bind.tree = open_tree(AT_FDCWD, bind.source.c_str(), OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_RECURSIVE);
+    // The C library has open_tree and move_mount only from 2.36.
+    bind.tree = static_cast<int>(
+        syscall(SYS_open_tree, AT_FDCWD, bind.source.c_str(), OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_RECURSIVE));
     report.require(bind.tree >= 0, "open a folder for the sandbox");
   }
   report.require(mount("scratch", "/tmp", "tmpfs", MS_NOSUID | MS_NODEV, plan.scratch_options.c_str()) == 0,
@@ -80,9 +82,9 @@ void mount_scratch(SetUpPlan& plan, const ChildReport& report) noexcept {
   for (const Bind& bind : plan.binds) {
     const char* target = bind.target.c_str();
     const int made = bind.is_folder ? mkdir(target, 0755) : mknod(target, S_IFREG | 0644, 0);
-    report.require(
-        (made == 0 || errno == EEXIST) && move_mount(bind.tree, "", AT_FDCWD, target, MOVE_MOUNT_F_EMPTY_PATH) == 0,
-        "mount a folder for the sandbox");
+    report.require((made == 0 || errno == EEXIST) &&
+                       syscall(SYS_move_mount, bind.tree, "", AT_FDCWD, target, MOVE_MOUNT_F_EMPTY_PATH) == 0,
+                   "mount a folder for the sandbox");
   }
   if (plan.overlay_options.empty()) return;
   // Renaming a lower folder takes redirects, which the kernel allows only to one who may set trusted attributes.
