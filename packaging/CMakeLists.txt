@@ -13,6 +13,8 @@ install(FILES ${man_page}.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ../README.md TYPE DOC)
 install(FILES ../LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY ../docs TYPE DOC)
+# scripts/package collects them.
+install(DIRECTORY ${CMAKE_BINARY_DIR}/licences TYPE DOC OPTIONAL)
 install(FILES completions/proofgate.bash DESTINATION share/bash-completion/completions RENAME proofgate)
 install(FILES completions/proofgate.fish DESTINATION share/fish/vendor_completions.d)
 install(FILES completions/proofgate.zsh DESTINATION share/zsh/vendor-completions RENAME _proofgate)
@@ -30,8 +32,9 @@ decides whether an agent's action is what the user asked. It signs each answer.]
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What dpkg-shlibdeps cannot see: the libraries that are loaded on first use, and the programs that are run.
+# The later libcurl4t64 and libssl3t64 provide these names.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "libcurl4 (>= 7.85), libexpat1, libpq5, libssl3, bubblewrap (>= 0.8), ca-certificates, git, systemd-standalone-sysusers | systemd-sysusers")
+    "libcurl4, libexpat1, libpq5, libssl3, bubblewrap, ca-certificates, git, systemd-standalone-sysusers | systemd-sysusers")
 # For the code under test: native addons need a compiler, and test runners call ps.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, make, procps, python3, python3-pip")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "postgresql")

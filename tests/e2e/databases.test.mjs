@@ -1,5 +1,6 @@
 // PostgreSQL and Redis on the sandbox's loopback.
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import test from "node:test";
 import { checkOf, Proofgate } from "./support/proofgate.mjs";
 import { commit, project, repository } from "./support/repository.mjs";
@@ -46,7 +47,8 @@ test("one that is not installed is INCONCLUSIVE, and doctor knows", async () => 
   assert.equal(run.report.reasonCode, "RUNTIME_UNAVAILABLE");
   assert.match(checkOf(run, "sandbox").summary, /apt-get install redis-server/);
   const { stdout } = await bare.run(["doctor"]);
-  assert.match(stdout, /postgresql +PostgreSQL \d+[^]*redis +none.*apt-get install redis-server[^]*browser +\/usr\/bin\/chromium/);
+  assert.match(stdout, /postgresql +PostgreSQL \d+[^]*redis +none.*apt-get install redis-server/);
+  assert.match(stdout, existsSync("/usr/bin/chromium") ? /browser +\/usr\/bin\/chromium/ : /browser +none/);
 });
 
 test("an unknown name is refused with its line", async () => {

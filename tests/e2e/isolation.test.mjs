@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { chownSync, copyFileSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { binary, checkOf, eventually, Proofgate } from "./support/proofgate.mjs";
+import { binary, checkOf, eventually, Proofgate, top } from "./support/proofgate.mjs";
 import { sampleRegistry } from "./support/registry.mjs";
 import { project, repository } from "./support/repository.mjs";
 import { scratchFolder, writeFiles } from "./support/scratch.mjs";
@@ -127,6 +127,17 @@ sys.exit(0 if {"getpid": libc.getpid, "ptrace": lambda: libc.ptrace(0, 0, 0, 0),
       for (const name of ["ptrace", "unshare"]) execFileSync("python3", ["-c", call, name]);
       const probe = (name) => `grep -q '^CapEff:.0*$' /proc/self/status && python3 call.py ${name}`;
       await twins(probe, "getpid", ["ptrace", "unshare"], { "call.py": call });
+    });
+
+    // A bubblewrap before 0.8 has no --disable-userns. That option answers ENOSPC, so these errors are the filter's.
+    test("the system call filter alone refuses every way to a user namespace", async () => {
+      const source = readFileSync(join(top, "tests/support/user_namespace_probe.c"), "utf8");
+      const folder = user.testing("gcc -o probe probe.c && ./probe", { "probe.c": source });
+      const outside = execFileSync("sh", ["-c", "gcc -o $0 probe.c && $0", join(scratchFolder(), "probe")], { cwd: folder, encoding: "utf8" });
+      assert.match(outside, /^unshare: made\nclone: made\nclone3: made\n/);
+      const { summary } = checkOf(await proofgate.verify(folder, "PASS"), "test");
+      assert.match(summary, /unshare: EPERM\nclone: EPERM\nclone3: ENOSYS/);
+      if (process.arch === "x64") assert.match(summary, /x32: killed\ni386: killed/);
     });
 
     test("a process that a script leaves behind ends with its stage", async () => {

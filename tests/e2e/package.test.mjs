@@ -1,21 +1,23 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { commandsOf } from "./support/help.mjs";
 import { binary, top } from "./support/proofgate.mjs";
 import { scratchFolder, writeFiles } from "./support/scratch.mjs";
 
-const output = scratchFolder("output");
 const root = scratchFolder("root");
 const work = writeFiles(scratchFolder("work"), { "receipt.json": "{}" });
 const env = { PATH: `${root}/usr/bin:${process.env.PATH}`, HOME: scratchFolder("user"), LANG: "C.UTF-8" };
 const run = (program, ...args) => execFileSync(program, args, { env, cwd: work, encoding: "utf8", stdio: "pipe" });
 const filesIn = (folder) => run("find", folder, "-type", "f", "-printf", "%P\n").split("\n").sort();
 
-run("cpack", "--config", join(dirname(binary), "CPackConfig.cmake"), "-B", output);
-const deb = join(output, readdirSync(output).find((name) => name.endsWith(".deb")));
+assert.equal(binary, join(top, "build/proofgate"), "scripts/package takes only the release build");
+const packaged = spawnSync(join(top, "scripts/package"), { encoding: "utf8" });
+assert.match(packaged.stdout, /\.deb$/m, packaged.stderr);
+const [deb, archive] = packaged.stdout.trim().split("\n").map((file) => join(top, file));
+const isOldestBuilder = run("getconf", "GNU_LIBC_VERSION") === "glibc 2.36\n";
 run("dpkg-deb", "--extract", deb, root);
 
 const commands = commandsOf((args) => run("proofgate", ...args));
@@ -23,17 +25,72 @@ const commands = commandsOf((args) => run("proofgate", ...args));
 test("the package depends on every library that the binary names, linked or loaded later", () => {
   const depends = run("dpkg-deb", "--field", deb, "Depends").split(/[\s,]+/);
   const libraries = new Set(readFileSync(join(root, "usr/bin/proofgate"), "latin1").match(/\blib[\w+-]+\.so\.\d+/g));
-  assert.ok(libraries.has("libcurl.so.4") && libraries.has("libsodium.so.23"));
+  assert.ok(libraries.has("libcurl.so.4") && libraries.has("libc.so.6"));
+  // The first only stands in for libcurl.so.4.
+  assert.ok(libraries.delete("libcurl-gnutls.so.4"));
   const installed = run("dpkg-query", "--search", ...[...libraries].map((library) => `*/${library}`)).split("\n");
   for (const library of libraries) {
-    const owners = installed.filter((line) => line.endsWith(`/${library}`)).map((line) => line.split(":")[0]);
+    const owners = installed.filter((line) => line.endsWith(`/${library}`)).map((line) => line.split(/(?:t64)?:/)[0]);
     assert.ok(owners.some((owner) => depends.includes(owner)), `${library} is in ${owners}`);
   }
 });
 
+test("the licences of what is compiled in come along", () => {
+  const licence = (name) => readFileSync(join(root, "usr/share/doc/proofgate/licences", name), "utf8");
+  assert.match(licence("libseccomp-dev"), /LGPL-2\.1/);
+  assert.match(licence("common-licenses/LGPL-2.1"), /LESSER GENERAL PUBLIC LICENSE/);
+  assert.match(licence("libfmt-dev"), /Permission is hereby granted/);
+  assert.match(licence("web/@fontsource-variable/geist/LICENSE"), /Open Font License/);
+});
+
+test("Debian 12 gives an archive of the same files, and a later system says where to make one", () => {
+  if (!isOldestBuilder) {
+    assert.deepEqual([packaged.status, archive], [1, undefined]);
+    assert.match(packaged.stderr, /of glibc 2\.\d+[^]*package on Debian 12/);
+    // A build that is cached alone, as for a workflow, runs without the packages that built it.
+    assert.doesNotMatch(packaged.stderr, / links lib/);
+    return;
+  }
+  assert.equal(packaged.status, 0, packaged.stderr);
+  const unpacked = scratchFolder("archive");
+  run("tar", "--extract", "--strip-components=1", "--file", archive, "--directory", unpacked);
+  assert.deepEqual(filesIn(unpacked), filesIn(join(root, "usr")));
+});
+
+test("a program that needs another library or a later glibc is not portable", () => {
+  const complaint = (call, ...flags) => {
+    const folder = writeFiles(scratchFolder(), { "main.cpp": `#include <cstdlib>\n#include <yaml.h>\nint main() { ${call}; }` });
+    run("g++", join(folder, "main.cpp"), "-o", join(folder, "main"), "-Wl,--as-needed", ...flags);
+    const { status, stderr } = spawnSync(join(top, "packaging/check-portable"), ["./main"], { cwd: folder, encoding: "utf8" });
+    return [status, stderr];
+  };
+  assert.deepEqual(complaint("rand()"), [0, ""]);
+  assert.deepEqual(complaint("arc4random()"), [1, "./main calls arc4random of glibc 2.36, and has to run on 2.34.\n"]);
+  assert.deepEqual(complaint("yaml_get_version_string()", "-lyaml"), [1, "./main links libyaml-0.so.2, which not every system has.\n"]);
+});
+
+test("a system too old to build is told so, before its package manager is called", () => {
+  const programs = writeFiles(scratchFolder("bin"), {
+    getconf: "#!/bin/sh\necho glibc 2.35\n",
+    "apt-get": "#!/bin/sh\ntouch called\n",
+    "dpkg-query": "#!/bin/sh\n",
+  });
+  run("chmod", "-R", "+x", programs);
+  const setup = spawnSync(join(top, "scripts/setup"), { cwd: programs, env: { PATH: `${programs}:/usr/bin` }, encoding: "utf8" });
+  assert.deepEqual([setup.status, existsSync(join(programs, "called"))], [3, false]);
+  assert.match(setup.stderr, /glibc 2\.35\) is too old[^]*The archive/);
+});
+
+const needsDebian12 = !(isOldestBuilder && process.getuid() === 0) && "it takes root, on Debian 12";
+test("the archive and the .deb work in a fresh Debian 13, for root and for an ordinary user", { skip: needsDebian12 }, () => {
+  const tried = spawnSync(join(top, "scripts/test-on-debian"), ["trixie", "packages"], { encoding: "utf8" });
+  assert.equal(tried.status, 0, tried.stdout + tried.stderr);
+  assert.equal(tried.stdout.match(/verify: PASS/g).length, 4);
+});
+
 test("cmake --install lays out the same files", () => {
   const prefix = scratchFolder("prefix");
-  run("cmake", "--install", dirname(binary), "--prefix", prefix);
+  run("cmake", "--install", join(top, "build"), "--prefix", prefix);
   assert.deepEqual(filesIn(prefix), filesIn(join(root, "usr")));
   assert.equal(run(join(prefix, "bin/proofgate"), "--version"), `proofgate ${run("dpkg-deb", "--field", deb, "Version")}`);
 });

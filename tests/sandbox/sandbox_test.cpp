@@ -58,6 +58,13 @@ TEST(Sandbox, CoversSecretsBelowUsr) {
   EXPECT_EQ(run_captured(covered, listing, base::Deadline(1min)).output, "");
 }
 
+TEST(Sandbox, ACoverTakesNoFilesAndMayHoldAnotherSecret) {
+  Sandbox sandbox({.secrets = {"/usr/include/linux", "/usr/include", "/usr/include/net"}}, {});
+  const Job write{{"/bin/sh", "-c", "ls /usr/include; touch /usr/include/file"}};
+  EXPECT_THAT(run_captured(sandbox, write, base::Deadline(1min)).output,
+              testing::MatchesRegex("touch: .*Read-only file system"));
+}
+
 TEST(Diagnosis, GivesTheAppArmorProfileOnlyWhereThatIsTheCause) {
   const test::TemporaryFolder settings;
   EXPECT_THAT(isolation_remedy(settings.path()), testing::Not(testing::HasSubstr("apparmor")));
