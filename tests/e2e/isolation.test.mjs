@@ -1,7 +1,7 @@
 // Each probe runs twice: against something that it should reach, and against something that it must not.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { chownSync, copyFileSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { chmodSync, chownSync, copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { binary, checkOf, eventually, Proofgate, top } from "./support/proofgate.mjs";
@@ -36,6 +36,19 @@ function account(isOrdinary) {
     },
     testing: (script, files) => own(repository(project({ test: script }, files))),
   };
+}
+
+/** A folder with the real bubblewrap behind a front that refuses the options added after 0.4. A sandbox covers /tmp. */
+function oldBubblewrap(context) {
+  const folder = mkdtempSync("/var/tmp/bubblewrap-");
+  context.after(() => rmSync(folder, { recursive: true }));
+  chmodSync(folder, 0o755);
+  const later = "--clearenv|--perms|--chmod|--add-seccomp-fd|--size|--argv0|--*-userns*|--*overlay*|--*bind-fd|--level-prefix";
+  const front = `#!/bin/sh
+for word; do case $word in --help) exit;; ${later}) echo "Unknown option $word" >&2; exit 1;; esac; done
+exec /usr/bin/bwrap "$@"`;
+  writeFileSync(join(folder, "bwrap"), front, { mode: 0o755 });
+  return folder;
 }
 
 const users = { root: false, "an ordinary user": true };
@@ -129,13 +142,14 @@ sys.exit(0 if {"getpid": libc.getpid, "ptrace": lambda: libc.ptrace(0, 0, 0, 0),
       await twins(probe, "getpid", ["ptrace", "unshare"], { "call.py": call });
     });
 
-    // A bubblewrap before 0.8 has no --disable-userns. That option answers ENOSPC, so these errors are the filter's.
-    test("the system call filter alone refuses every way to a user namespace", async () => {
+    test("with a bubblewrap that cannot disable user namespaces, the filter refuses every way to one", async (t) => {
       const source = readFileSync(join(top, "tests/support/user_namespace_probe.c"), "utf8");
       const folder = user.testing("gcc -o probe probe.c && ./probe", { "probe.c": source });
       const outside = execFileSync("sh", ["-c", "gcc -o $0 probe.c && $0", join(scratchFolder(), "probe")], { cwd: folder, encoding: "utf8" });
       assert.match(outside, /^unshare: made\nclone: made\nclone3: made\n/);
-      const { summary } = checkOf(await proofgate.verify(folder, "PASS"), "test");
+
+      const run = await proofgate.verify(folder, "PASS", [], { env: { PATH: `${oldBubblewrap(t)}:${process.env.PATH}` } });
+      const { summary } = checkOf(run, "test");
       assert.match(summary, /unshare: EPERM\nclone: EPERM\nclone3: ENOSYS/);
       if (process.arch === "x64") assert.match(summary, /x32: killed\ni386: killed/);
     });

@@ -2,10 +2,9 @@
 
 #include <fcntl.h>
 
-#include <cstring>
+#include <random>
 
 #include "base/error.hpp"
-#include "base/random.hpp"
 
 namespace proofgate::store {
 namespace {
@@ -15,10 +14,8 @@ struct flock byte_at(std::int64_t offset) {
 }
 
 std::int64_t random_owner_id() {
-  // std::random_device would need glibc 2.36.
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, base::random_bytes(sizeof bits).data(), sizeof bits);
-  return static_cast<std::int64_t>(bits >> 2) + 1;
+  std::random_device device;
+  return std::uniform_int_distribution<std::int64_t>(1, std::int64_t{1} << 62)(device);
 }
 
 }  // namespace
