@@ -11,6 +11,7 @@ option(PROOFGATE_SANITIZE "Build them with sanitizers, and the fuzz targets too"
 
 include(cmake/Flags.cmake)
 include(cmake/Modules.cmake)
+include(cmake/Re2.cmake)
 if(NOT PROOFGATE_TESTS)
   include(cmake/StaticLibraries.cmake)
 endif()
