@@ -75,9 +75,7 @@ ExitCode export_evidence(const Arguments& arguments) {
     base::write_all(fileno(stdout), content, "standard output");
     return ExitCode::success;
   }
-  // A link or a device, such as /dev/stdout, is written through and never replaced.
-  const fs::file_status target = fs::symlink_status(path);
-  (exists(target) && !is_regular_file(target) ? base::write_file : base::replace_file)(path, content, 0644);
+  write_output_file(path, content);
   if (arguments.wants_json()) print_json({{"kind", kind}, {"file", path}});
   return ExitCode::success;
 }

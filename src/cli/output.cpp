@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/environment.hpp"
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "evidence/reason.hpp"
 #include "evidence/report.hpp"
@@ -58,6 +59,11 @@ void print_either(const Arguments& arguments, const Json& json, const Text& text
   } else {
     text.print();
   }
+}
+
+void write_output_file(const std::string& path, std::string_view content) {
+  const fs::file_status target = fs::symlink_status(path);
+  (exists(target) && !is_regular_file(target) ? base::write_file : base::replace_file)(path, content, 0644);
 }
 
 void print_note(std::string_view text) { Text(stderr).line(text).print(); }

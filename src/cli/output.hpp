@@ -35,6 +35,9 @@ void print_json(const Json& value);
 // The one that --json chooses.
 void print_either(const Arguments& arguments, const Json& json, const Text& text);
 
+// A link or a device, such as /dev/stdout, is written through and never replaced.
+void write_output_file(const std::string& path, std::string_view content);
+
 // A line on standard error.
 void print_note(std::string_view text);
 

@@ -9,29 +9,29 @@
 namespace proofgate::cli {
 namespace {
 
-constexpr std::size_t k_max_shown_tests = 5;
 constexpr std::size_t k_max_shown_lines = 12;
 constexpr std::size_t k_max_shown_diff_lines = 30;
 
-void add_lines(std::string_view lines, std::size_t limit, bool is_diff, Text& text) {
+std::string first_lines(std::string_view lines, std::size_t limit) {
   const auto all = base::split(base::trim(lines), '\n');
-  for (const std::string_view line : std::span(all).first(std::min(all.size(), limit))) {
+  const std::string kept = fmt::format("{}", fmt::join(first_of(all, limit), "\n"));
+  return all.size() > limit ? fmt::format("{}\nand {} more lines", kept, all.size() - limit) : kept;
+}
+
+void add_lines(std::string_view lines, bool is_diff, Text& text) {
+  for (const std::string_view line : base::split(lines, '\n')) {
     const Tone of_diff = line.starts_with('+') ? Tone::good : line.starts_with('-') ? Tone::bad : Tone::faint;
     text.add("  | ", Tone::faint).line(line, is_diff ? of_diff : Tone::plain);
   }
-  if (all.size() > limit) text.line(fmt::format("  | and {} more lines", all.size() - limit), Tone::faint);
 }
 
 void add_messages(std::string_view label, const proof::Tests& tests, Text& text) {
-  std::set<std::string_view> shown;
-  for (const auto& [name, file, message] : std::span(tests).first(std::min(tests.size(), k_max_shown_tests))) {
-    if (message.empty() || !shown.insert(message).second) continue;
+  for (const evidence::TestFailure& test : with_shown_messages(tests)) {
     text.line()
         .add(fmt::format("  {}  ", label), Tone::bad)
-        .add(name)
-        .line(file.empty() || file == name ? "" : "  " + file, Tone::faint);
-    // A script's output has its complaint at the end.
-    add_lines(message, name.starts_with('(') || message.starts_with("> ") ? SIZE_MAX : k_max_shown_lines, false, text);
+        .add(test.name)
+        .line(test.file.empty() || test.file == test.name ? "" : "  " + test.file, Tone::faint);
+    add_lines(shown_message(test), false, text);
   }
 }
 
@@ -46,6 +46,23 @@ void add_names(std::string_view label, const proof::Tests& tests, Text& text) {
 }
 
 }  // namespace
+
+proof::Tests with_shown_messages(const proof::Tests& tests) {
+  proof::Tests shown;
+  for (const evidence::TestFailure& test : first_of(tests, k_max_shown_tests)) {
+    if (!test.message.empty() && std::ranges::count(shown, test.message, &evidence::TestFailure::message) == 0)
+      shown.push_back(test);
+  }
+  return shown;
+}
+
+std::string shown_message(const evidence::TestFailure& test) {
+  // A script's output has its complaint at the end.
+  const bool is_of_script = test.name.starts_with('(') || test.message.starts_with("> ");
+  return first_lines(test.message, is_of_script ? SIZE_MAX : k_max_shown_lines);
+}
+
+std::string shown_diff(const proof::FileDiff& diff) { return first_lines(diff.text, k_max_shown_diff_lines); }
 
 std::string describe_commits(const std::string& repository_url, const proof::Commit& base,
                              const proof::Commit& change) {
@@ -65,9 +82,9 @@ void print_proof(const proof::Proof& proof) {
   Text text;
   add_messages("Broken", proof.broken, text);
   add_messages("Disputed", proof.disputed, text);
-  for (const auto& [path, diff] : std::span(proof.diffs).first(std::min(proof.diffs.size(), k_max_shown_tests))) {
-    text.line().add("  Changed  ", Tone::doubtful).line(path);
-    add_lines(diff, k_max_shown_diff_lines, true, text);
+  for (const proof::FileDiff& diff : first_of(proof.diffs, k_max_shown_tests)) {
+    text.line().add("  Changed  ", Tone::doubtful).line(diff.path);
+    add_lines(shown_diff(diff), true, text);
   }
   const std::string_view verdict = base::name_of(proof.verdict);
   text.line()

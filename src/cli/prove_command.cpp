@@ -1,5 +1,6 @@
 #include "app/proofs/proving.hpp"
 #include "app/proofs/stored_proofs.hpp"
+#include "cli/ci_files.hpp"
 #include "cli/commands.hpp"
 #include "cli/interruption.hpp"
 #include "cli/output.hpp"
@@ -26,8 +27,10 @@ class ProofProgress final : public app::ProofObserver {
   Progress live_{Progress::Ended::hidden};
 };
 
-void report_no_proof(std::string_view code, const std::string& why, const Arguments& arguments) {
-  Json json = proof::judgement_json({.reason_code = std::string(code), .reason = why});
+void report_no_proof(std::string_view code, const std::string& why, const Arguments& arguments, const CiFiles& files) {
+  const proof::Judgement judgement{.reason_code = std::string(code), .reason = why};
+  files.write({judgement});
+  Json json = proof::judgement_json(judgement);
   json["id"] = nullptr;
   print_either(arguments, json,
                Text().line("INCONCLUSIVE", Tone::doubtful).field("Why", fmt::format("{}: {}", code, why)));
@@ -40,6 +43,7 @@ ExitCode prove_change(const Arguments& arguments) {
     throw base::UsageError(
         "Say what the change starts from: --base main, or --base HEAD --worktree for uncommitted work.");
   const app::ProofOrder order{location_of(arguments), *base, ref_of(arguments), timeout_of(arguments)};
+  const CiFiles files(arguments);
   const base::Cancellation cancellation = cancel_on_interruption();
   try {
     const base::Deadline deadline(application.configuration().timeout, cancellation);
@@ -51,16 +55,18 @@ ExitCode prove_change(const Arguments& arguments) {
     } else {
       print_proof(proof);
     }
+    files.write(proof);
     return exit_code_for(base::name_of(proof.verdict));
   } catch (const evidence::Inconclusive& failure) {
-    report_no_proof(base::name_of(failure.reason()), failure.what(), arguments);
+    report_no_proof(base::name_of(failure.reason()), failure.what(), arguments, files);
   } catch (const source::SilentHost& silence) {
-    report_no_proof(base::name_of(evidence::Reason::timeout), silence.what(), arguments);
+    report_no_proof(base::name_of(evidence::Reason::timeout), silence.what(), arguments, files);
   } catch (const base::TimedOut&) {
-    report_no_proof(base::name_of(evidence::Reason::timeout), "The repository did not answer in time.", arguments);
+    report_no_proof(base::name_of(evidence::Reason::timeout), "The repository did not answer in time.", arguments,
+                    files);
   } catch (const base::Cancelled&) {
     report_no_proof(base::name_of(evidence::Reason::cancelled),
-                    "The proof was cancelled. The runs that ended are kept.", arguments);
+                    "The proof was cancelled. The runs that ended are kept.", arguments, files);
   }
   return ExitCode::undecided;
 }
@@ -95,7 +101,13 @@ std::vector<Command> prove_commands() {
             ref_option(),
             worktree_option(),
             project_option(),
-            {"--timeout", "The limit for each run (default: 600)", Option::Takes::value, "SECONDS"}},
+            {"--timeout", "The limit for each run (default: 600)", Option::Takes::value, "SECONDS"},
+            {"--markdown", "Write a summary for reviewers", Option::Takes::value, "FILE"},
+            {"--annotations", "Write the broken and disputed tests as GitHub's workflow commands", Option::Takes::value,
+             "FILE"},
+            {"--attestation", "Write the proof, signed with --signing-key", Option::Takes::value, "FILE"},
+            {"--signing-key", "An Ed25519 private key, or - for standard input. If it is empty, nothing is attested",
+             Option::Takes::value, "FILE"}},
            prove_change},
           {"proofs",
            "List proofs, the newest first",

@@ -1,23 +1,16 @@
 #include "mcp/markdown.hpp"
 
-#include <algorithm>
 #include <cmath>
 
-#include "base/text.hpp"
+#include "base/markdown.hpp"
 
 namespace proofgate::mcp {
 namespace {
 
+using base::inline_text;
+
 constexpr std::size_t k_quoted_units = 200;
 constexpr std::size_t k_hash_units = 18;
-
-// On one line, so that quoted text cannot pose as a verdict of ours.
-std::string inline_text(std::string_view text, std::size_t max_units = 4000) {
-  const std::string_view kept = base::head(text, max_units);
-  std::string line = base::printable(kept);
-  std::ranges::replace(line, '\n', ' ');
-  return kept.size() < text.size() ? line + "…" : line;
-}
 
 std::string verdict_line(const gate::Appraisal& appraisal) {
   const char* closed_icon = appraisal.verdict == gate::Verdict::block ? "🚫" : "⚠️";

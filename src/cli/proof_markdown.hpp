@@ -1,0 +1,11 @@
+#pragma once
+
+#include "proof/proof.hpp"
+
+namespace proofgate::cli {
+
+// The verdict first, then the tests that decide it, with the rest folded away. Far below GitHub's limit of 1 MiB.
+// `key_id` is empty when nothing attests it.
+std::string proof_markdown(const proof::Proof& proof, std::string_view key_id);
+
+}  // namespace proofgate::cli
