@@ -31,12 +31,22 @@ function reporterFor(vitest) {
   return { onFinished: write, onTestRunEnd: write };
 }
 
+// Files that are named on the command line would add to the script's own filters, so what those found is narrowed.
+function select(vitest) {
+  // A method of its own class since release 3.
+  const owner = vitest.specifications || vitest;
+  const { filterTestsBySource } = owner;
+  if (!filterTestsBySource) return;
+  owner.filterTestsBySource = function (found) {
+    return filterTestsBySource.call(this, found.filter((each) => report.selection.includes(each.moduleId || each[1])));
+  };
+  // The files may all be another command's.
+  vitest.config.passWithNoTests = true;
+}
+
 // `--reporter` would replace the project's own reporters. So ours joins them when the first of them starts.
 exports.attach = async (folder) => {
   report.hideFromTests();
-  // Files are named after the command, unless an option could take the first for its value.
-  const [last = "run"] = process.argv.slice(2).slice(-1);
-  if (report.selection && (!last.startsWith("-") || last.includes("="))) process.argv.push(...report.selection);
   const entry = require(join(folder, "package.json")).exports["./reporters"] ? "reporters" : "node";
   const { ReportersMap } = await import(join(folder, `dist/${entry}.js`));
   let hasJoined = false;
@@ -44,6 +54,7 @@ exports.attach = async (folder) => {
     const { onInit } = prototype;
     prototype.onInit = function (vitest) {
       if (!hasJoined) report.attempt(() => vitest.reporters.push(reporterFor(vitest)));
+      if (!hasJoined && report.selection) report.attempt(() => select(vitest));
       if (report.isTrial) report.attempt(() => [vitest, ...(vitest.projects || [])].forEach(({ config }) => (config.bail = 0)));
       hasJoined = true;
       return onInit && onInit.apply(this, arguments);
