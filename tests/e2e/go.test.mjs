@@ -9,6 +9,7 @@ import { below, outcomesOf } from "./support/projects.mjs";
 import { checkOf, Proofgate } from "./support/proofgate.mjs";
 import { commit, git, repository } from "./support/repository.mjs";
 import { scratchFolder, writeFiles } from "./support/scratch.mjs";
+import { assertSelects } from "./support/selection.mjs";
 import { listen } from "./support/server.mjs";
 import { mainBranch, Service } from "./support/service.mjs";
 import { sha256 } from "./support/signatures.mjs";
@@ -179,4 +180,11 @@ test("over HTTP, a Go module needs contract 1.1", async (context) => {
   const skill = { name: "go", version: "1", hash: inspection.selectedSkillHash };
   const request = { contractVersion: "1.1", repositoryUrl: asked.repositoryUrl, resolvedCommitSha: inspection.resolvedCommitSha, resolvedRef: mainBranch, skill };
   assert.equal((await service.ended(await service.start(request))).verdict, "PASS");
+});
+
+test("a proof has go test run only the new tests on the base", async () => {
+  const { "wrap_test.go": added, ...before } = goProject({ passes: false });
+  const source = repository(before);
+  const change = commit(source, { "wrap.go": goProject()["wrap.go"], "wrap_test.go": added });
+  await assertSelects(proofgate, source, `${change}~`, change, ["TestWrap"]);
 });

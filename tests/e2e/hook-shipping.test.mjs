@@ -103,6 +103,20 @@ test("a new test needs a proof: PROVEN ships, REVIEW asks, and BROKEN is denied 
   await agent.expect("npm publish", "pass");
 });
 
+test("a BROKEN proof denies by itself, beside a later PASS, until a newer proof stands", async () => {
+  const folder = library("a + b", "unsteady");
+  const agent = await asked(folder);
+  // As a script that fails for a while does, this one fails in a proof's runs and passes in a plain one.
+  commit(folder, project({ ...scripts, test: 'node --test && test -z "$PROOFGATE_TRIAL"' }, {}, { files: ["dist"] }));
+  const proved = async () => (await verifier.json(["prove", folder, "--base", "HEAD~"])).json.verdict;
+  assert.equal(await proved(), "BROKEN");
+  await agent.expect("npm publish", "deny", /failed verification/);
+  await verifier.verify(folder, "PASS");
+  for (const command of ["npm publish", "git push origin main"]) await agent.expect(command, "deny", /The proof of the changes .* is BROKEN/);
+  assert.equal(await proved(), "HOLDS");
+  await agent.expect("npm publish", "pass");
+});
+
 test("a tag, a protected branch or a release needs a receipt for the commit that it names", async () => {
   const folder = library("a + b", "pushed");
   const verified = (await verifier.verify(folder, "PASS")).report.resolvedCommitSha;

@@ -10,6 +10,7 @@ import { Proofgate, checkOf } from "./support/proofgate.mjs";
 import { pythonProject } from "./support/python-project.mjs";
 import { commit, git, repository } from "./support/repository.mjs";
 import { writeFiles } from "./support/scratch.mjs";
+import { assertSelects } from "./support/selection.mjs";
 import { Service, mainBranch } from "./support/service.mjs";
 
 const proofgate = new Proofgate({ env: { PROOFGATE_ENGINE: "local" } });
@@ -140,4 +141,12 @@ test("the hook lets a verified package be published, but not an ignored module o
   await agent.expect("uv publish", "pass");
   utimesSync(join(folder, "dist/greeter-1.0.0.tar.gz"), builtAt, builtAt);
   await agent.expect("uv publish", "ask", /dist\/greeter-1\.0\.0\.tar\.gz/);
+});
+
+test("a proof has pytest run only the new tests on the base, and all of those", async () => {
+  const greets = (name) => `def test_${name}():\n    assert greet("${name}") == "Hello, ${name}"\n`;
+  const source = repository({ ...broken, ...withSettings('addopts = "-x"'), "tests/test_greeter.py": "def test_old():\n    pass\n" });
+  const code = "src/greeter/__init__.py";
+  const fixed = commit(source, { [code]: pythonProject()[code], "tests/test_new.py": `from greeter import greet\n${greets("one")}${greets("two")}` });
+  await assertSelects(proofgate, source, `${fixed}~`, fixed, ["test_one", "test_two"]);
 });

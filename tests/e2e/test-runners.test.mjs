@@ -4,8 +4,9 @@ import { execFile } from "node:child_process";
 import test from "node:test";
 import { promisify } from "node:util";
 import { Proofgate } from "./support/proofgate.mjs";
-import { commit, repository } from "./support/repository.mjs";
+import { commit, git, repository } from "./support/repository.mjs";
 import { scratchFolder, writeFiles } from "./support/scratch.mjs";
+import { assertSelects } from "./support/selection.mjs";
 
 const devDependencies = {
   "@playwright/test": "1.66.1",
@@ -131,3 +132,14 @@ test("a file that cannot be loaded is a failure, under its name", async () => {
   const run = await verify("jest broken/; vitest run broken/; playwright test broken/; node --test broken/a.test.js; true", "INCONCLUSIVE");
   assert.deepEqual(run.failures.map((failure) => failure.name), Array(4).fill("broken/a.test.js"));
 });
+
+const stoppingEarly = { jest: "jest sums/ --bail", vitest: "vitest run sums --globals --bail=1 --silent", mocha: "mocha --bail sums" };
+for (const [runner, script] of Object.entries(stoppingEarly)) {
+  test(`a proof has ${runner} run only the new tests on the base, and all of those`, async () => {
+    const sumTests = (cases) => `describe("sum", () => { ${Object.entries(cases).map(([name, call]) => `it("${name}", () => { if (require("./sum.cjs")(${call}) !== 3) ${breaks} });`).join("\n")} });`;
+    git(folder, "rm", "-r", "--quiet", "--ignore-unmatch", "sums");
+    const base = commit(folder, { ...manifest(script), "sums/sum.cjs": "module.exports = (a, b) => Math.abs(a) + b;", "sums/old.test.js": sumTests({ old: "1, 2" }) });
+    const change = commit(folder, { "sums/sum.cjs": "module.exports = (a, b) => a + b;", "sums/new.test.js": sumTests({ one: "-1, 4", two: "-2, 5" }) });
+    await assertSelects(proofgate, folder, base, change, ["sum > one", "sum > two"]);
+  });
+}
