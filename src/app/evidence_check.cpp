@@ -21,7 +21,12 @@ struct WantedCommits {
   std::string tests_from;
   std::optional<std::string> project;
   std::string base;
+  ArgumentNames names;
 };
+
+std::string accepted_only_by(std::string_view argument, std::string_view value) {
+  return fmt::format("only {} {} accepts that", argument, value);
+}
 
 std::string commit_prefix(const std::optional<std::string>& commit) {
   if (!commit) return "";
@@ -88,19 +93,19 @@ EvidenceCheck about_a_run(const char* kind, const Check& check, const WantedComm
   }
   if (wanted.project ? !evidence::ran_project_in(report, *wanted.project)
                      : !wanted.commit.empty() && evidence::leaves_projects_out(report)) {
-    return {kind, "PROJECT_MISMATCH",
-            fmt::format("It is genuine, but {}.{}",
-                        wanted.project ? "it ran no project in " + *wanted.project
-                                       : "only for a part of the commit; --project FOLDER accepts that",
-                        describe_projects(report))};
+    return {
+        kind, "PROJECT_MISMATCH",
+        fmt::format("It is genuine, but {}.{}",
+                    wanted.project ? "it ran no project in " + *wanted.project
+                                   : "for a part of the commit; " + accepted_only_by(wanted.names.project, "FOLDER"),
+                    describe_projects(report))};
   }
   const auto tests_from = evidence::tests_from(report);
   if (!has_wanted_tests(tests_from, wanted)) {
     return {kind, "TESTS_FROM_MISMATCH",
-            tests_from
-                ? fmt::format("It is genuine, but the tests were those of {0}; only --tests-from {0} accepts that.",
-                              *tests_from)
-                : "It is genuine, but the tests were the commit's own."};
+            tests_from ? fmt::format("It is genuine, but the tests were those of {}; {}.", *tests_from,
+                                     accepted_only_by(wanted.names.tests_from, *tests_from))
+                       : "It is genuine, but the tests were the commit's own."};
   }
   if (!wanted.commit.empty() && evidence::standing_verdict(report) != report.verdict) {
     return {kind, std::string(base::name_of(evidence::Reason::failed_tests_ignored)),
@@ -122,7 +127,8 @@ EvidenceCheck about_a_proof(const proof::ProofCheck& check, const WantedCommits&
   // A commit holds over itself, whatever fails in it. So a proof never passes where a receipt is asked for.
   if (!proof.base.id.starts_with(wanted.base) || (wanted.base.empty() && !(wanted.commit + wanted.tests_from).empty()))
     return {"proof", "BASE_MISMATCH",
-            fmt::format("It is genuine, but a proof over the base {0}; only --base {0} accepts that.", proof.base.id)};
+            fmt::format("It is genuine, but a proof over the base {}; {}.", proof.base.id,
+                        accepted_only_by(wanted.names.base, proof.base.id))};
   if (!wanted.tests_from.empty())
     return {"proof", "TESTS_FROM_MISMATCH", "It is genuine, but a proof, and no run of another commit's tests."};
   const bool ran_it =
@@ -130,8 +136,8 @@ EvidenceCheck about_a_proof(const proof::ProofCheck& check, const WantedCommits&
   if (wanted.project ? !ran_it : proof.project && !wanted.commit.empty()) {
     return {"proof", "PROJECT_MISMATCH",
             wanted.project ? "It is genuine, but not for the project in " + *wanted.project
-                           : fmt::format("It is genuine, but only for a part of the commit; --project {} accepts that.",
-                                         *proof.project)};
+                           : fmt::format("It is genuine, but for a part of the commit; {}.",
+                                         accepted_only_by(wanted.names.project, *proof.project))};
   }
   return {.kind = "proof",
           .explanation = fmt::format("{} from {} to {}, completed {}\n{}", proof.repository_url, proof.base.id,
@@ -139,25 +145,29 @@ EvidenceCheck about_a_proof(const proof::ProofCheck& check, const WantedCommits&
           .verdict = std::string(base::name_of(proof.verdict))};
 }
 
+// Else the reader of receipts would name the first thing that it misses, in a file that is something else altogether.
+std::optional<std::string> why_it_is_no_evidence(std::string_view content, const Json& json) {
+  static const RE2 object_start(R"(^(?:\xEF\xBB\xBF|\xFF\xFE|\xFE\xFF)?[\s\x00]*\{)", RE2::Latin1);
+  if (content.empty()) return "the file is empty; download it again";
+  const bool is_damaged_object = json.is_null() && RE2::PartialMatch(content, object_start);
+  if (is_damaged_object || json.contains("payload") || json.contains("signature")) return std::nullopt;
+  return "this is another kind of file; evidence is a bundle (.zip), or a signed receipt or attestation (.json)";
+}
+
 EvidenceCheck check_with(std::string_view content, const WantedCommits& wanted, const signing::KeyLookup& find_key) {
   if (evidence::starts_like_zip(content))
     return about_a_run("bundle", evidence::check_bundle(content, find_key), wanted);
-  // What is not JSON is left for the check of a receipt to explain.
   const Json json = base::json_or_null(content);
   if (proof::is_proof(json)) return about_a_proof(proof::check_proof(json, find_key), wanted);
   if (evidence::is_attestation(json))
     return about_a_run("attestation", evidence::check_attestation(json, find_key), wanted);
   if (evidence::is_decision_receipt(json)) return check_decision(json, wanted, find_key);
+  if (const auto why = why_it_is_no_evidence(content, json))
+    return {"receipt", std::string(base::name_of(evidence::ReceiptFault::invalid_receipt)), *why};
   return about_a_run("receipt", evidence::check_receipt(content, find_key), wanted);
 }
 
-}  // namespace
-
-EvidenceCheck check_evidence(const CheckRequest& request, const signing::KeyLookup& key_ring) {
-  const WantedCommits wanted{commit_prefix(request.commit), commit_prefix(request.tests_from),
-                             wanted_project(request.project), commit_prefix(request.base)};
-  if (request.keys.empty()) return check_with(request.content, wanted, key_ring);
-
+EvidenceCheck check_with_given_keys(const CheckRequest& request, const WantedCommits& wanted) {
   std::optional<EvidenceCheck> closest;
   for (const GivenKey& given : request.keys) {
     EvidenceCheck check = check_with(request.content, wanted, [&](const std::string& id) {
@@ -169,6 +179,18 @@ EvidenceCheck check_evidence(const CheckRequest& request, const signing::KeyLook
     if (!closest || closest->reason == "UNKNOWN_KEY") closest = std::move(check);
   }
   return *closest;
+}
+
+}  // namespace
+
+EvidenceCheck check_evidence(const CheckRequest& request, const signing::KeyLookup& key_ring) {
+  const WantedCommits wanted{commit_prefix(request.commit), commit_prefix(request.tests_from),
+                             wanted_project(request.project), commit_prefix(request.base), request.names};
+  EvidenceCheck check =
+      request.keys.empty() ? check_with(request.content, wanted, key_ring) : check_with_given_keys(request, wanted);
+  if (check.reason == "UNKNOWN_KEY")
+    check.explanation += fmt::format("; get its public key from the signer, and give it to {}", request.names.key);
+  return check;
 }
 
 Json evidence_check_json(const EvidenceCheck& check) {

@@ -29,6 +29,14 @@ struct EvidenceCheck {
   bool is_valid() const { return !reason; }
 };
 
+// What the caller's front door calls the parts of a request, for advice.
+struct ArgumentNames {
+  const char* key = "`proofgate check`";
+  const char* tests_from = "testsFrom";
+  const char* project = "project";
+  const char* base = "base";
+};
+
 struct CheckRequest {
   std::string_view content;
   // When any are given, they alone are trusted, and the key ring is not.
@@ -41,6 +49,7 @@ struct CheckRequest {
   std::optional<std::string> project;
   // As `commit`, for the base of a proof. Nothing but a proof has one, and a proof of a commit needs it.
   std::optional<std::string> base;
+  ArgumentNames names;
 };
 
 // Offline. Throws base::UsageError only for a malformed commit or folder.

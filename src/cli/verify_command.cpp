@@ -104,7 +104,9 @@ ExitCode verify_here(app::Application& application, const Order& order) {
     const auto claim = runs.start(target.run_request(timeout));
     print_note(fmt::format("{} {}", verb, describe_subject(target.subject)));
     Progress progress;
-    return app::execute_run(application, *claim, progress, {order.cancellation});
+    store::Run run = app::execute_run(application, *claim, progress, {order.cancellation});
+    if (run.report && run.report->reason_code == "TIMEOUT") print_note("--timeout SECONDS gives a run more time.");
+    return run;
   };
   const store::Run first = run_once("Verifying");
   if (!order.twice || order.cancellation.cancelled()) return report_run(first, order.as_json);

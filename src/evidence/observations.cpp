@@ -44,7 +44,8 @@ std::string Finding::message() const {
     case FindingCode::dependency_script_failed:
       return fmt::format("A dependency's install script failed{}; the run went on without it.", list);
     case FindingCode::coverage_too_low:
-      return "A coverage threshold was missed. Under --tests-from, code that only new tests reach is enough for that.";
+      return "A coverage threshold was missed. With another commit's tests, code that only new tests reach is enough "
+             "for that.";
     case FindingCode::tests_removed:
       return fmt::format("Tests were removed or moved{}.", list);
     case FindingCode::tests_skipped:

@@ -33,8 +33,7 @@ std::string explain(ReceiptFault fault, const Json& sealed) {
     case ReceiptFault::payload_hash_mismatch:
       return "the payload was changed after it was signed";
     case ReceiptFault::unknown_key:
-      return fmt::format("the key {0} is not trusted here; get its public key from the signer and pass --key {0}=FILE",
-                         key_id);
+      return fmt::format("the key {} is not trusted here", key_id);
     case ReceiptFault::invalid_signature:
       return fmt::format("the key {} did not make this signature", key_id);
     case ReceiptFault::invalid_receipt:

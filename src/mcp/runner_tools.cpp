@@ -159,7 +159,8 @@ class RunnerTools {
                               .commit = arguments.commit,
                               .tests_from = arguments.tests_from,
                               .project = arguments.project,
-                              .base = arguments.base_ref};
+                              .base = arguments.base_ref,
+                              .names = {.key = "`publicKey`"}};
     if (arguments.public_key) request.keys.push_back({.key = signing::PublicKey::from_pem(*arguments.public_key)});
     const auto check = app::check_evidence(request, app::accepted_keys(application_));
     return json_result(app::explained_check_json(check));
@@ -181,6 +182,8 @@ class RunnerTools {
     Json json = app::run_json_with_observations(run);
     Json& notes = json["notes"] = Json::array();
     for (const evidence::Finding& finding : run.observations.findings) notes.push_back(finding.message());
+    if (std::is_same_v<Runs, app::RunQueue> && run.report && run.report->reason_code == "TIMEOUT")
+      notes.push_back("`timeoutSeconds` gives a run more time.");
     if (!run.is_final()) notes.push_back(fmt::format("There is no verdict yet. Call get_run with the id {}.", id));
     return json;
   }

@@ -128,8 +128,9 @@ std::unique_ptr<Repository> open_mirrored_repository(std::string url, const fs::
       return std::make_unique<DiskRepository>(std::move(url), candidate, "", limits);
     }
   }
-  throw evidence::Inconclusive(evidence::Reason::ref_not_found,
-                               "The mirror has no repository for {}. Check the name, and PROOFGATE_GIT_MIRROR.", url);
+  throw evidence::Inconclusive(
+      evidence::Reason::ref_not_found,
+      "{} is not in this machine's mirror of GitHub (PROOFGATE_GIT_MIRROR). Check the spelling.", url);
 }
 
 }  // namespace proofgate::source

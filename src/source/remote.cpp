@@ -22,8 +22,10 @@ bool seems_absent(const HostAnswer& answer) {
 }
 
 std::string silence_of(const std::string& url) {
-  return fmt::format("{} did not answer in time. Check the network, a proxy and PROOFGATE_GIT_MIRROR, and try again.",
-                     url);
+  return fmt::format(
+      "{} did not answer in time. Try again. If it lasts, check this machine's network, its proxy and "
+      "PROOFGATE_GIT_MIRROR.",
+      url);
 }
 
 std::string when_to_retry(const std::string& retry_after) {
@@ -132,20 +134,20 @@ void Remote::throw_failure(const HostAnswer& answer) const {
   }
   if (answer.status / 100 == 3 && login_) {
     throw Inconclusive(Reason::source_unavailable,
-                       "{} redirects to another host, which gets no login. Clone it, and give the folder.", url_);
+                       "{} redirects to another host, which gets no login. Verify a clone on your own machine.", url_);
   }
   if (seems_absent(answer)) {
     const std::string advice =
         login_        ? fmt::format("and that {} is valid and may read it", login_->description)
-        : may_log_in_ ? "or log in: set GH_TOKEN, or run `gh auth setup-git`"
+        : may_log_in_ ? "or log in where Proofgate runs: set GH_TOKEN, or run `gh auth setup-git`"
                       : "or verify it on your own machine. A server reads private repositories only for token "
                         "holders, and if its operator has set server.private_repositories";
     throw Inconclusive(Reason::ref_not_found, "{} does not exist or is private. Check the spelling, {}.", url_, advice);
   }
   if (answer.git.errors.contains("Operation too slow"))
     throw Inconclusive(Reason::source_unavailable, "{}", silence_of(url_));
-  throw Inconclusive(Reason::source_unavailable, "{} cannot be reached; check the network and try again. git says: {}",
-                     url_, said);
+  throw Inconclusive(Reason::source_unavailable,
+                     "{} cannot be reached; check this machine's network, and try again. git says: {}", url_, said);
 }
 
 }  // namespace proofgate::source

@@ -10,7 +10,8 @@ using evidence::Inconclusive;
 using evidence::Reason;
 
 constexpr std::size_t k_max_submodules = 256;
-constexpr const char* k_local_advice = "Run `git submodule update --init --recursive` in a clone, and give its folder.";
+constexpr const char* k_local_advice =
+    "Verify a clone on your own machine, after `git submodule update --init --recursive`.";
 
 struct Declared {
   std::string name;

@@ -124,7 +124,7 @@ void LayerDraft::require_success(const sandbox::Captured& result, std::string_vi
   if (!registry_problem_.empty()) {
     throw Inconclusive(Reason::registry_failure,
                        "{}: the registry did not serve {}. Check that the tool reaches it on this machine, outside the "
-                       "project: only your own configuration can name a registry.",
+                       "project: only this machine's configuration can name a registry.",
                        attempt, registry_problem_);
   }
   // One of them may be a sign-in page, or have been replaced since.

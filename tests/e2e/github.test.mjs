@@ -114,7 +114,7 @@ test("a typo, a 403, a 429 and a hang each name the cause and the next step", as
     [["acme/sso"], "SOURCE_UNAVAILABLE", /HTTP 403\)\. Let the token in GH_TOKEN read.*SAML SSO/s],
     [["acme/disabled"], "SOURCE_UNAVAILABLE", /HTTP 403\)\. Check whether.*This repository is disabled/s],
     [["acme/busy"], "SOURCE_UNAVAILABLE", /too many requests \(HTTP 429\)\. Try again in 120 s/],
-    [["acme/silent", "--timeout", "1"], "TIMEOUT", /acme\/silent did not answer in time\. Check the network/],
+    [["acme/silent", "--timeout", "1"], "TIMEOUT", /acme\/silent did not answer in time\. Try again\. If it lasts, check this machine's network/],
   ];
   for (const [args, code, message] of cases) {
     const { json, stdout, stderr } = await proofgate.json(["verify", ...args], withToken);

@@ -43,7 +43,7 @@ test("a pasted repository is inspected, waits its turn, and is followed live to 
   await inspect(page, "/etc");
   await assertSays(page.getByRole("main").getByRole("alert"), "such as https://github.com/OWNER/NAME");
   await inspect(page, "acme/widget", "nowhere");
-  await assertSays(page.getByRole("main").getByRole("alert"), "no such branch, tag or commit", "REF_NOT_FOUND");
+  await assertSays(page.getByRole("main").getByRole("alert"), "has no branch, tag or commit", "REF_NOT_FOUND");
   await inspect(page, " git@github.com:acme/widget.git ");
   await assertSays(region(page, "Inspection"), "main", "package-lock.json", "node wait.js");
 

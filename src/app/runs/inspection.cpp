@@ -168,6 +168,8 @@ Json inspection_json(const InspectionResult& result, bool only_first_version) {
   // Contract 1.0 asks for a manager and a lockfile that it knows before it asks for scripts.
   if (only_first_version && result.refusal && !result.inspections.empty())
     json["reason"] = base::name_of(result.inspections.front().first_contract_refusal);
+  if (!only_first_version && result.refusal && reason_for_clients(result.refusal->reason) != result.refusal->reason)
+    json["reasonCode"] = base::name_of(result.refusal->reason);
   if (!result.projects.empty()) json["projects"] = inspected_projects_json(result);
   return json;
 }

@@ -212,7 +212,7 @@ void RemoteServer::attach_receipt(store::Run& run, const std::optional<VerifyReq
     throw UntrustedEvidence(
         *check.reason,
         fmt::format("The receipt of run {} is signed by a key that is not trusted here. Have the server's operator run "
-                    "`proofgate keys export`, then run `proofgate keys trust FILE` or pass --key FILE.",
+                    "`proofgate keys export`, then run `proofgate keys trust FILE`.",
                     run.id));
   }
   if (!check.is_valid())

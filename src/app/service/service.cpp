@@ -78,7 +78,7 @@ bool Service::may_log_in(const Caller& caller, const std::string& repository_url
     application_.host().open({.github_url = repository_url}, deadline)->has_ref("HEAD", deadline);
   } catch (const evidence::Inconclusive& refusal) {
     if (refusal.reason() != evidence::Reason::ref_not_found) throw;
-    throw NotAllowed("the repository is private or does not exist, so its run cannot be public; leave out `public`");
+    throw NotAllowed("the repository is private or does not exist, so its run cannot be public; start a private one");
   }
   return false;
 }

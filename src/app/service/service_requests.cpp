@@ -66,7 +66,9 @@ VerifyRequest read_verify_request(const base::JsonReader& json) {
 source::Location read_pasted_location(const base::JsonReader& json) {
   const base::JsonReader pasted = json["source"];
   auto location = source::parse_github(base::trim(pasted.text(1, 2000)));
-  if (!location) pasted.fail("must be a GitHub repository, such as https://github.com/OWNER/NAME or OWNER/NAME");
+  if (!location)
+    throw base::UsageError(
+        "The source must be a GitHub repository, such as https://github.com/OWNER/NAME or OWNER/NAME.");
   if (const auto ref = json.find("ref")) location->ref = ref->text(1, 255);
   location->project = read_project(json);
   return std::move(*location);

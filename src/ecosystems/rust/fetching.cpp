@@ -30,7 +30,7 @@ OperatorSettings registries_for(const Workspace& workspace) {
     if (known == registries.end()) {
       throw Inconclusive(Reason::non_registry_dependency,
                          "A dependency comes from the registry \"{0}\", and Proofgate contacts no host that only a "
-                         "repository names. Give its index under [registries.{0}] in your own {1}.",
+                         "repository names. Give its index under [registries.{0}] in this machine's {1}.",
                          name, (cargo_home(base::current_environment()) / "config.toml").string());
     }
     if (own_index.is_null()) known->name = name;
@@ -89,9 +89,10 @@ std::string Fetcher::default_index() const {
                                     context_.deadline);
     if (sandbox.names_looked_up().size() == 1)
       return fmt::format("{}https://{}/", k_sparse_prefix, *sandbox.names_looked_up().begin());
-    throw Inconclusive(Reason::registry_failure,
-                       "Cargo does not show its default registry; name a source for it in your Cargo configuration. {}",
-                       asked.output);
+    throw Inconclusive(
+        Reason::registry_failure,
+        "Cargo does not show its default registry; name a source for it in this machine's Cargo configuration. {}",
+        asked.output);
   });
 }
 

@@ -68,10 +68,11 @@ std::vector<base::HttpRequest> SparseRegistry::requests_for(const std::string& p
   static const RE2 index_file(R"((?:1|2|3/[\w-]|[\w-]{2}/[\w-]{2})/[\w-]+)");
   static const RE2 crate_file(R"(crates/([\w-]+)/(\d(?:[\w.+-]|%2[Bb])*)/([0-9a-f]{64})\.crate)");
   if (index_.empty()) {
-    throw evidence::Inconclusive(evidence::Reason::registry_failure,
-                                 "Your Cargo configuration takes crates from {}, and Proofgate reads only sparse "
-                                 "indexes. Name one there, with an address that starts with \"{}\".",
-                                 supply::address_to_show(setting_.served_from), k_sparse_prefix);
+    throw evidence::Inconclusive(
+        evidence::Reason::registry_failure,
+        "This machine's Cargo configuration takes crates from {}, and Proofgate reads only sparse "
+        "indexes. Name one there, with an address that starts with \"{}\".",
+        supply::address_to_show(setting_.served_from), k_sparse_prefix);
   }
   if (RE2::FullMatch(path, index_file)) return {request_to(index_ + path)};
   std::string crate;

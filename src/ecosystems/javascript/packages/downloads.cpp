@@ -119,7 +119,7 @@ class Downloads {
   [[noreturn]] static void fail(const Package& package, const std::string& problem) {
     throw Inconclusive(Reason::registry_failure,
                        "The registry did not serve {0} ({1}). Check that `npm view {0}` works on this machine, outside "
-                       "the project: only your own npm configuration can name a registry.",
+                       "the project: only this machine's npm configuration can name a registry.",
                        package.id(), problem);
   }
 

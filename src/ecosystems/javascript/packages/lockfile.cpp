@@ -30,11 +30,11 @@ bool is_remote(std::string_view source) {
 }
 
 void throw_outside_registry(std::string_view name, const std::string& source) {
-  throw Inconclusive(Reason::non_registry_dependency,
-                     "{} comes from {}. Proofgate takes packages only from your registry and, but for Yarn 2 and "
-                     "later, from commits on GitHub. Depend on a "
-                     "published version, or commit its tarball and name it with file:.",
-                     name, supply::address_to_show(source));
+  throw Inconclusive(
+      Reason::non_registry_dependency,
+      "{} comes from {}. Proofgate takes packages only from this machine's registry and, but for Yarn 2 and later, "
+      "from commits on GitHub. Depend on a published version, or commit its tarball and name it with file:.",
+      name, supply::address_to_show(source));
 }
 
 std::string path_in_repository(std::string_view path) {

@@ -100,9 +100,10 @@ IndexSettings ask_for_index_settings(const Toolchain& toolchain, const base::Dea
   for (std::string& address : settings.addresses) {
     if (!address.ends_with('/')) address += '/';
     if (parts_of(address)) continue;
-    throw evidence::Inconclusive(evidence::Reason::registry_failure,
-                                 "The package index {} is no HTTP address; serve it, or take it out of your settings.",
-                                 supply::address_to_show(address));
+    throw evidence::Inconclusive(
+        evidence::Reason::registry_failure,
+        "The package index {} is no HTTP address; serve it, or take it out of this machine's settings.",
+        supply::address_to_show(address));
   }
   return settings;
 }
