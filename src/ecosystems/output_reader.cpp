@@ -31,7 +31,8 @@ constexpr std::array<std::pair<int, const char*>, 13> k_usual_ports{{{5432, "pos
 // Every line of a log passes here, so plain words choose the few that a pattern gets.
 class LackReader final : public OutputReader {
  public:
-  explicit LackReader(evidence::Observations& observations) : observations_(observations) {}
+  LackReader(evidence::Observations& observations, std::function<void(std::string_view)> read_own)
+      : observations_(observations), read_own_(std::move(read_own)) {}
 
   void read_line(std::string_view line) override {
     line = line.substr(0, 1000);
@@ -43,6 +44,7 @@ class LackReader final : public OutputReader {
     if (line.contains("overage")) read_missed_coverage(line);
     if (line.contains("cross-device link")) observations_.note(FindingCode::rename_refused);
     lines_since_spawn_ = line.contains("raise child_exception_type") ? 0 : lines_since_spawn_ + 1;
+    if (read_own_) read_own_(line);
   }
 
  private:
@@ -122,14 +124,16 @@ class LackReader final : public OutputReader {
   }
 
   evidence::Observations& observations_;
+  std::function<void(std::string_view)> read_own_;
   // Since Python's traceback showed that it was starting a program.
   std::uint64_t lines_since_spawn_ = 2;
 };
 
 }  // namespace
 
-std::unique_ptr<OutputReader> make_output_reader(evidence::Observations& observations) {
-  return std::make_unique<LackReader>(observations);
+std::unique_ptr<OutputReader> make_output_reader(evidence::Observations& observations,
+                                                 std::function<void(std::string_view)> read_own) {
+  return std::make_unique<LackReader>(observations, std::move(read_own));
 }
 
 }  // namespace proofgate::ecosystems

@@ -109,11 +109,7 @@ bool ProjectRun::test() {
   const std::int64_t failed_before = counts ? counts->failed : 0;
   const PhaseResult test = run_phase(Phase::test);
   record_.tally.describe(record_.observations);
-  if (test.failed()) {
-    sandbox::Job job = project_.scripts(Phase::test).front().job;
-    job.environment.merge(services_.variables());
-    note_unset_variables(tree_, job, test.summary, record_.observations);
-  }
+  if (test.failed()) note_unset_variables(tree_, test.job, test.summary, record_.observations);
   if (!test.exit_code && !has_built_) throw_no_scripts();
   if (test.exit_code) note_control(Control::test_network_disabled, "test");
   const std::int64_t ignored = counts && !test.failed() ? counts->failed - failed_before : 0;
@@ -132,10 +128,19 @@ bool ProjectRun::test() {
   return !test.failed() && ignored == 0;
 }
 
+std::vector<Script> ProjectRun::scripts_of(Phase phase) const {
+  std::vector<Script> scripts = project_.scripts(phase);
+  for (Script& script : scripts) {
+    script.job.environment.merge(services_.variables());
+    script.job.environment.merge(browser_.variables());
+  }
+  return scripts;
+}
+
 void ProjectRun::run_dependency_scripts() {
   const sandbox::Sandbox::Stage stage(*sandbox_);
   std::optional<std::string> failed_folder;
-  for (const Script& script : project_.scripts(Phase::dependency_scripts)) {
+  for (const Script& script : scripts_of(Phase::dependency_scripts)) {
     if (script.job.folder == failed_folder || run_script(script, Phase::dependency_scripts) == 0) continue;
     failed_folder = script.job.folder;
     record_.observations.note(FindingCode::dependency_script_failed, script.package);
@@ -144,7 +149,7 @@ void ProjectRun::run_dependency_scripts() {
 
 ProjectRun::PhaseResult ProjectRun::run_phase(Phase phase) {
   const sandbox::Sandbox::Stage stage(*sandbox_);
-  std::vector<Script> scripts = project_.scripts(phase);
+  std::vector<Script> scripts = scripts_of(phase);
   const bool has_services = phase >= Phase::build && !scripts.empty();
   if (has_services) services_.start(*sandbox_);
   PhaseResult result;
@@ -155,6 +160,7 @@ ProjectRun::PhaseResult ProjectRun::run_phase(Phase phase) {
     const int exit_code = run_script(script, phase);
     if (result.failed()) continue;
     result.exit_code = exit_code;
+    result.job = script.job;
     output = record_.transcript.tail(evidence::k_max_summary_units);
     if (result.failed()) result.summary.clear();
     if (!script.title.empty()) result.summary += fmt::format("> {}\n", base::head(script.title, 300));
@@ -169,13 +175,10 @@ ProjectRun::PhaseResult ProjectRun::run_phase(Phase phase) {
 
 int ProjectRun::run_script(const Script& script, Phase phase) {
   if (!script.title.empty()) record_.transcript.note("> " + script.title);
-  sandbox::Job job = script.job;
-  job.environment.merge(services_.variables());
-  job.environment.merge(browser_.variables());
   const auto reader = project_.output_reader(record_.observations);
   const int exit_code = phase == Phase::test
-                            ? record_.tally.record(*sandbox_, job, project_, *reader, context_.deadline)
-                            : record_.transcript.record(*sandbox_, job, *reader, context_.deadline);
+                            ? record_.tally.record(*sandbox_, script.job, project_, *reader, context_.deadline)
+                            : record_.transcript.record(*sandbox_, script.job, *reader, context_.deadline);
   if (is_killed_exit(exit_code)) context_.deadline.sleep(std::chrono::seconds(1));
   if (exit_code != 0) project_.require_tools_of(script, exit_code);
   return exit_code;

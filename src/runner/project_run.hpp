@@ -50,6 +50,8 @@ class ProjectRun {
     std::optional<int> exit_code;
     // The scripts that ran, and the end of the last one's output.
     std::string summary;
+    // Of the script that decided.
+    sandbox::Job job;
 
     bool failed() const { return exit_code.value_or(0) != 0; }
     evidence::Outcome outcome() const;
@@ -58,6 +60,8 @@ class ProjectRun {
   bool install();
   bool build();
   bool test();
+  // With the variables of the services and the browser.
+  std::vector<ecosystems::Script> scripts_of(ecosystems::Phase phase) const;
   void run_dependency_scripts();
   // The first script that fails decides.
   PhaseResult run_phase(ecosystems::Phase phase);

@@ -222,7 +222,7 @@ Effect describe(const Invocation& call, const Site& site) {
                                               !std::ranges::all_of(call.words(), &Word::known))) {
     make_grave(effect, std::string(effect.verb), site);
   } else if (effect.reach == Reach::works && effect.verb.empty() &&
-             (call.entry().options.empty() || call.has_mode("@cargo"))) {
+             (call.entry().options.empty() || call.has_mode("@plugins"))) {
     judge_local_tool(call, effect);
   }
   if (!effect.files.empty() && effect.verb == "read") effect.verb.clear();

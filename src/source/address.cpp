@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include "base/encoding.hpp"
 #include "base/text.hpp"
 #include "evidence/wire_types.hpp"
 #include "source/paths.hpp"
@@ -35,5 +36,13 @@ std::optional<std::string> Address::github_url(const std::optional<std::string>&
 }
 
 std::string Address::place() const { return host.empty() ? "at a path on some machine" : "on " + host; }
+
+std::string percent_decoded(std::string_view encoded) {
+  std::string text(encoded);
+  for (std::size_t at = 0; (at = text.find('%', at)) != std::string::npos; ++at) {
+    if (const auto byte = base::from_hex(text.substr(at + 1, 2)); byte && !byte->empty()) text.replace(at, 3, *byte);
+  }
+  return text;
+}
 
 }  // namespace proofgate::source

@@ -23,4 +23,7 @@ struct Address {
   std::string place() const;
 };
 
+// A part of a URL. A % that starts no escape stays.
+std::string percent_decoded(std::string_view encoded);
+
 }  // namespace proofgate::source

@@ -2,26 +2,16 @@
 
 #include <re2/re2.h>
 
-#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "evidence/redaction.hpp"
 #include "evidence/wire_types.hpp"
+#include "source/address.hpp"
 #include "source/paths.hpp"
 #include "source/working_tree.hpp"
 
 namespace proofgate::source {
 namespace {
-
-std::string percent_decoded(std::string_view text) {
-  std::string result;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const auto byte = text[at] == '%' ? base::from_hex(text.substr(at + 1, 2)) : std::nullopt;
-    result += byte ? *byte : std::string(1, text[at]);
-    if (byte) at += 2;
-  }
-  return result;
-}
 
 Location local_location(const fs::path& folder) {
   const bool is_git_folder = exists(folder / "HEAD") && exists(folder / "objects");

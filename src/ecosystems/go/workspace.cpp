@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "base/text.hpp"
+#include "ecosystems/tree_paths.hpp"
 #include "evidence/reason.hpp"
 
 namespace proofgate::ecosystems::go {
@@ -12,10 +13,6 @@ using evidence::Inconclusive;
 using evidence::Reason;
 
 constexpr std::uint64_t k_max_mod_file_bytes = 4 * base::k_mib;
-
-std::optional<std::string> folder_named(const std::string& from, const std::string& path) {
-  return path.starts_with('/') ? std::nullopt : source::read_folder(path_below(from, path));
-}
 
 // Adds the file and its checksums to the manifests.
 std::optional<ModFile> load_mod_file(const source::Tree& top, const std::string& folder, std::string_view name,
@@ -30,7 +27,7 @@ std::optional<ModFile> load_mod_file(const source::Tree& top, const std::string&
 
 void add_used_modules(const source::Tree& top, const ModFile& work_file, Workspace& workspace) {
   for (const std::string& path : work_file.uses) {
-    const auto folder = folder_named(workspace.folder, path);
+    const auto folder = folder_from(workspace.folder, path);
     if (auto module = folder ? load_mod_file(top, *folder, "go.mod", workspace) : std::nullopt) {
       workspace.main_modules.emplace(*folder, std::move(*module));
     } else {
@@ -43,7 +40,7 @@ void add_replacing_modules(const source::Tree& top, const std::string& from, con
                            Workspace& workspace) {
   for (const auto& [name, target] : file.replacements) {
     if (!is_folder_path(target)) continue;
-    const auto folder = folder_named(from, target);
+    const auto folder = folder_from(from, target);
     if (auto module = folder ? load_mod_file(top, *folder, "go.mod", workspace) : std::nullopt) {
       // It is imported by the name that it replaces.
       module->module = name;

@@ -5,20 +5,9 @@
 #include "base/glob.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "ecosystems/tree_paths.hpp"
 
 namespace proofgate::ecosystems::javascript {
-namespace {
-
-// A pattern without a slash matches at any depth, and a folder brings all that is in it.
-std::string whole_path_pattern(std::string_view entry) {
-  const bool is_anchored = entry.substr(0, entry.size() - 1).contains('/');
-  while (entry.starts_with("./") || entry.starts_with('/')) entry.remove_prefix(entry.find('/') + 1);
-  if (entry.ends_with('/')) entry.remove_suffix(1);
-  if (entry.empty() || entry == ".") return "**";
-  return fmt::format("{0}{{{1},{1}/**}}", is_anchored ? "" : "**/", entry);
-}
-
-}  // namespace
 
 std::vector<std::string> never_packed() {
   return {"node_modules", ".npmrc", "*.orig", ".DS_Store", "npm-debug.log", "/package-lock.json"};
@@ -41,7 +30,7 @@ std::vector<std::string> packed_untracked_files(const source::WorkingTree& tree,
   }
   std::deque<base::Glob> globs;
   for (const std::string_view entry : entries)
-    globs.emplace_back(whole_path_pattern(entry.substr(entry.starts_with('!') ? 1 : 0)));
+    globs.emplace_back(entry_glob(entry.substr(entry.starts_with('!') ? 1 : 0)));
   for (const std::string& file : tree.untracked_files(folder, never_packed())) {
     bool is_taken = false;
     for (std::size_t index = 0; index < globs.size(); ++index) {

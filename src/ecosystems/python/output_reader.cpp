@@ -2,27 +2,24 @@
 
 #include "base/glob.hpp"
 #include "base/text.hpp"
-#include "ecosystems/python/publishing.hpp"
-
 #include "ecosystems/output_reader.hpp"
+#include "ecosystems/tree_paths.hpp"
 
 namespace proofgate::ecosystems::python {
 namespace {
 
 using evidence::FindingCode;
 
-class PythonOutputReader final : public OutputReader {
+class PythonLineReader {
  public:
-  PythonOutputReader(const source::Tree& tree, evidence::Observations& observations)
+  PythonLineReader(const source::Tree& tree, evidence::Observations& observations)
       : tree_(tree), observations_(observations) {}
 
-  void read_line(std::string_view line) override {
+  void operator()(std::string_view line) {
     static const RE2 no_module(R"(ModuleNotFoundError: No module named '(\w+)')");
     static const RE2 no_plugin(R"(pytest.*: error: unrecognized arguments: (-[\w-]+))");
     static const RE2 no_program(R"(command '(\S+)' failed: No such file|fatal error: (\S+\.h): No such file)");
-    general_->read_line(line);
     static const RE2 no_path(R"(Error: .*['"]/work/([^'"]+)['"])");
-    line = line.substr(0, 1000);
     std::string name;
     if (line.contains("No module") && RE2::PartialMatch(line, no_module, &name) && !is_own_module(name))
       observations_.note(FindingCode::module_missing, name);
@@ -39,8 +36,7 @@ class PythonOutputReader final : public OutputReader {
   // By the plain patterns of the .gitignore files above it. Such a file is a build's to make, or the developer's own.
   bool is_ignored(const std::string& path) {
     if (!looked_up_.insert(path).second || looked_up_.size() > 10) return false;
-    for (std::string folder = path; !folder.empty();) {
-      folder = folder_of(folder);
+    for (const std::string& folder : folders_up_from(folder_of(path))) {
       const std::string patterns = tree_.top().read(path_below(folder, ".gitignore")).value_or("");
       for (const std::string_view pattern : base::lines(patterns)) {
         if (base::Glob(entry_glob(pattern)).matches(source::relative_to(path, folder))) return true;
@@ -57,14 +53,13 @@ class PythonOutputReader final : public OutputReader {
 
   const source::Tree& tree_;
   evidence::Observations& observations_;
-  std::unique_ptr<OutputReader> general_ = ecosystems::make_output_reader(observations_);
   std::set<std::string> looked_up_;
 };
 
 }  // namespace
 
 std::unique_ptr<OutputReader> make_output_reader(const source::Tree& tree, evidence::Observations& observations) {
-  return std::make_unique<PythonOutputReader>(tree, observations);
+  return ecosystems::make_output_reader(observations, PythonLineReader(tree, observations));
 }
 
 }  // namespace proofgate::ecosystems::python

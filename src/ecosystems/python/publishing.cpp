@@ -5,6 +5,7 @@
 #include "base/glob.hpp"
 #include "base/text.hpp"
 #include "ecosystems/python/manifests/text_files.hpp"
+#include "ecosystems/tree_paths.hpp"
 
 namespace proofgate::ecosystems::python {
 namespace {
@@ -22,7 +23,9 @@ std::string declared_member(const fs::path& folder, const char* name) {
 // What the manifests take in by name, whatever git ignores.
 std::deque<base::Glob> included_patterns(const fs::path& folder, const Json& pyproject) {
   std::deque<base::Glob> globs;
-  const auto add = [&](std::string_view pattern) { globs.emplace_back(entry_glob(pattern)); };
+  const auto add = [&](std::string_view pattern) {
+    if (!pattern.empty()) globs.emplace_back(entry_glob(pattern));
+  };
   for (const char* key :
        {"tool.poetry.include", "tool.hatch.build.artifacts", "tool.hatch.build.targets.wheel.artifacts",
         "tool.hatch.build.targets.sdist.artifacts", "tool.flit.sdist.include", "tool.pdm.build.includes"}) {
@@ -58,13 +61,6 @@ bool is_stale_archive(const source::WorkingTree& tree, const fs::path& file, con
 }
 
 }  // namespace
-
-std::string entry_glob(std::string_view entry) {
-  while (entry.ends_with('/')) entry.remove_suffix(1);
-  const bool is_anchored = entry.contains('/');
-  while (entry.starts_with('/')) entry.remove_prefix(1);
-  return fmt::format("{0}{{{1},{1}/**}}", is_anchored ? "" : "**/", entry);
-}
 
 std::vector<std::string> never_packed() {
   return {"__pycache__", "*.pyc", "*.egg-info", ".venv", ".tox", ".nox", ".pytest_cache", ".mypy_cache", ".ruff_cache"};

@@ -4,9 +4,6 @@
 
 namespace proofgate::ecosystems::python {
 
-// A glob of whole paths, for an entry of .gitignore or of a list of files to include.
-std::string entry_glob(std::string_view entry);
-
 // Patterns, as in .gitignore.
 std::vector<std::string> never_packed();
 

@@ -9,36 +9,25 @@ namespace {
 
 using evidence::FindingCode;
 
-class CargoOutputReader final : public OutputReader {
- public:
-  explicit CargoOutputReader(evidence::Observations& observations) : observations_(observations) {}
-
-  void read_line(std::string_view line) override {
-    static const RE2 missing(
-        R"(linker `([^`]+)` not found|no such (?:sub)?command: `([^`]+)`|the `([\w.-]+)` target may not be installed|)"
-        R"(The system library `([^`]+)` required by|failed to find tool "([^"]+)|Could not find `([\w.-]+)`\. If|)"
-        R"(cannot find -l(\S+?):|invalid linker name in argument '(\S+)')");
-    static const RE2 offline("attempting to make an HTTP request, but --offline|you're using offline mode");
-    std::array<re2::StringPiece, 10> groups;
-    general_->read_line(line);
-    line = line.substr(0, 1000);
-    if (missing.Match(line, 0, line.size(), RE2::UNANCHORED, groups.data(), groups.size())) {
-      const auto* name =
-          std::find_if(groups.begin() + 1, groups.end(), [](const auto& group) { return !group.empty(); });
-      observations_.note(FindingCode::program_missing, std::string(*name));
-    }
-    if (RE2::PartialMatch(line, offline)) observations_.note(FindingCode::network_attempted);
+void read_cargo_line(std::string_view line, evidence::Observations& observations) {
+  static const RE2 missing(
+      R"(linker `([^`]+)` not found|no such (?:sub)?command: `([^`]+)`|the `([\w.-]+)` target may not be installed|)"
+      R"(The system library `([^`]+)` required by|failed to find tool "([^"]+)|Could not find `([\w.-]+)`\. If|)"
+      R"(cannot find -l(\S+?):|invalid linker name in argument '(\S+)')");
+  static const RE2 offline("attempting to make an HTTP request, but --offline|you're using offline mode");
+  std::array<re2::StringPiece, 10> groups;
+  if (missing.Match(line, 0, line.size(), RE2::UNANCHORED, groups.data(), groups.size())) {
+    const auto* name = std::find_if(groups.begin() + 1, groups.end(), [](const auto& group) { return !group.empty(); });
+    observations.note(FindingCode::program_missing, std::string(*name));
   }
-
- private:
-  evidence::Observations& observations_;
-  std::unique_ptr<OutputReader> general_ = ecosystems::make_output_reader(observations_);
-};
+  if (RE2::PartialMatch(line, offline)) observations.note(FindingCode::network_attempted);
+}
 
 }  // namespace
 
 std::unique_ptr<OutputReader> make_output_reader(evidence::Observations& observations) {
-  return std::make_unique<CargoOutputReader>(observations);
+  return ecosystems::make_output_reader(
+      observations, [&observations](std::string_view line) { read_cargo_line(line, observations); });
 }
 
 }  // namespace proofgate::ecosystems::rust

@@ -4,16 +4,12 @@
 #include "base/text.hpp"
 #include "ecosystems/rust/skill.hpp"
 #include "ecosystems/rust/toml.hpp"
+#include "ecosystems/tree_paths.hpp"
 
 namespace proofgate::ecosystems::rust {
 namespace {
 
 using evidence::Reason;
-
-// Nothing if it leaves the commit.
-std::optional<std::string> folder_from(const std::string& folder, const std::string& relative) {
-  return relative.starts_with('/') ? std::nullopt : source::read_folder(path_below(folder, relative));
-}
 
 class WorkspaceWalk {
  public:
@@ -159,12 +155,6 @@ class WorkspaceWalk {
 };
 
 }  // namespace
-
-std::vector<std::string> folders_up_from(std::string folder) {
-  std::vector<std::string> folders{folder};
-  while (!folder.empty()) folders.push_back(folder = folder_of(folder));
-  return folders;
-}
 
 const Json& Workspace::setting(std::initializer_list<std::string_view> keys) const {
   static const Json unset;

@@ -56,7 +56,4 @@ class WorkspaceReader {
 
 std::vector<Found> discover_workspaces(const source::Tree& tree);
 
-// The folder, and each above it.
-std::vector<std::string> folders_up_from(std::string folder);
-
 }  // namespace proofgate::ecosystems::rust

@@ -4,6 +4,7 @@
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "evidence/reason.hpp"
+#include "source/address.hpp"
 #include "supply/address.hpp"
 
 namespace proofgate::ecosystems::python {
@@ -24,13 +25,6 @@ std::optional<UrlParts> parts_of(const std::string& url) {
   if (!RE2::FullMatch(url, web_address, &parts.scheme, &parts.login, &parts.host_and_port, &parts.rest))
     return std::nullopt;
   return parts;
-}
-
-std::string percent_decoded(std::string text) {
-  for (std::size_t at = 0; (at = text.find('%', at)) != std::string::npos; ++at) {
-    if (const auto byte = base::from_hex(text.substr(at + 1, 2)); byte && !byte->empty()) text.replace(at, 3, *byte);
-  }
-  return text;
 }
 
 std::vector<std::string> words_in(const std::string& text) {
@@ -119,7 +113,7 @@ base::HttpRequest PackageIndex::request_for(const std::string& url, const std::s
   if (index.empty()) return request;
   if (const std::string login = parts_of(index).value().login; !login.empty()) {
     request.headers["Authorization"] =
-        "Basic " + base::to_base64(percent_decoded(login.contains(':') ? login : login + ":"));
+        "Basic " + base::to_base64(source::percent_decoded(login.contains(':') ? login : login + ":"));
   } else {
     request.uses_netrc = true;
   }

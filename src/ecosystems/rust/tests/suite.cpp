@@ -7,6 +7,7 @@
 #include "ecosystems/rust/toml.hpp"
 #include "ecosystems/test_suite.hpp"
 #include "ecosystems/tree_files.hpp"
+#include "ecosystems/tree_paths.hpp"
 
 namespace proofgate::ecosystems::rust {
 namespace {
