@@ -142,17 +142,18 @@ void Plan::throw_nothing_to_run() const {
     texts.push_back(project.text());
     comes_later = comes_later || project.kind == "maven" || project.kind == "gradle";
   }
-  throw evidence::Inconclusive(evidence::Reason::no_supported_skill, "{} {}{}",
-                               texts.empty()
-                                   ? "The commit has no project that Proofgate knows."
-                                   : fmt::format("Proofgate has no commands of its own for {}.", list_of(texts)),
-                               comes_later ? "Maven and Gradle come later. Until then, " : "", k_recipe_advice);
+  throw evidence::Inconclusive(
+      evidence::Reason::no_supported_skill, "{} {}{}",
+      texts.empty() ? "The commit has no project that Proofgate knows."
+                    : fmt::format("Proofgate has no commands of its own for what it found ({}).", list_of(texts)),
+      comes_later ? "Maven and Gradle come later. Until then, " : "", k_recipe_advice);
 }
 
 void throw_no_scripts() {
-  throw evidence::Inconclusive(evidence::Reason::indeterminate_skill_result,
-                               "There is neither a build nor a test script, so nothing can be checked. Add one, or {}",
-                               k_recipe_advice);
+  throw evidence::Inconclusive(
+      evidence::Reason::indeterminate_skill_result,
+      "There is neither a build nor a test script, so nothing can be checked. Add one, or a recipe. {}",
+      k_recipe_advice);
 }
 
 }  // namespace proofgate::runner

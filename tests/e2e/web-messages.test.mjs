@@ -72,7 +72,7 @@ test("a file that is no evidence is told from a damaged one, and from a stranger
     ["empty.json", "", "The file is empty"],
     ["cut.json", receipt.subarray(0, 200), "Not valid JSON"],
     ["utf-16.json", Buffer.from(`\ufeff${receipt}`, "utf16le"), "save it as UTF-8"],
-    ["foreign.json", (await stranger.run(["export", foreign.id])).stdout, /is not trusted here.*`?proofgate check/],
+    ["foreign.json", (await stranger.run(["export", foreign.id])).stdout, /is not trusted here.*give it to proofgate check/],
   ];
   const page = await openPage(browser, context, `${service.url}/verify-evidence`);
   for (const [name, content, words] of cases) {
@@ -164,6 +164,11 @@ test("a run that reaches a limit says whose limit it is", async (context) => {
     await assertAccessible(page, `${kind}-timeout`);
   }
   assert.match((await hasty.run(["verify", slow])).stderr, /--timeout SECONDS/);
+});
+
+test("a link that is cut within an escape leads to no page", async (context) => {
+  const page = await openPage(browser, context, `${service.url}/runs/%E0`);
+  await assertSays(page.getByRole("main"), "No such page");
 });
 
 test("every reason that a run can give has an explanation", async (context) => {

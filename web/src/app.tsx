@@ -17,8 +17,18 @@ import { SessionContext, useRole } from "./session";
 
 const UnknownPage = () => <DeadEnd title="No such page" advice="Nothing is at this address. Check that the link is whole." />;
 
+/** The router throws on an escape that is cut short, as in a link that a mail program has broken. */
+function isDecodable(path: string) {
+  try {
+    return Boolean(decodeURIComponent(path));
+  } catch {
+    return false;
+  }
+}
+
 function Pages() {
   const { path } = useLocation();
+  if (!isDecodable(path)) return <UnknownPage />;
   // The key gives each address a page of its own, so that nothing of one run shows under another's id.
   return (
     <Router key={path}>

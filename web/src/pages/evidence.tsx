@@ -5,9 +5,9 @@ import type { EvidenceCheck } from "../api/types";
 import { Icon } from "../parts/icon";
 import { Facts, PageHead } from "../parts/layout";
 import { ErrorNotice } from "../parts/problem";
+import { Message } from "../parts/reason";
 import { Banner, Pill } from "../parts/verdict";
 import { explain } from "../text/explanations";
-import { sentence } from "../text/format";
 
 const mostBytes = 4 * 2 ** 20;
 
@@ -26,8 +26,8 @@ function Result({ kind, reason, verdict, execute, testsFrom, explanation, fileNa
   if (reason !== null || verdict === null) {
     return (
       <Banner word="NOT VALID" headline={explain(reason ?? "INVALID_RECEIPT")} code={reason}>
-        <Facts rows={{ File: <bdi>{fileName}</bdi>, Detail: sentence(explanation) }} />
-        <p>Do not rely on what it says. Ask its sender for the original, or for the key that signed it.</p>
+        <Facts rows={{ File: <bdi>{fileName}</bdi>, Detail: <Message text={explanation} /> }} />
+        <p>Do not rely on what it says{reason === "UNKNOWN_KEY" ? " until then." : ". Ask its sender for the original."}</p>
       </Banner>
     );
   }

@@ -3,6 +3,7 @@ import { codeInWords, count } from "../text/format";
 import type { Tone } from "../text/tone";
 import { Icon } from "./icon";
 import { Card, Notice } from "./layout";
+import { Message } from "./reason";
 
 export function Findings({ findings }: { findings: Finding[] }) {
   if (findings.length === 0) return null;
@@ -10,7 +11,7 @@ export function Findings({ findings }: { findings: Finding[] }) {
     <section class="stack tight" aria-label="Findings">
       {findings.map(({ code, message }) => (
         <Notice key={code} tone="doubt" title={codeInWords(code)} code={code}>
-          <p>{message}</p>
+          <p><Message text={message} /></p>
         </Notice>
       ))}
     </section>

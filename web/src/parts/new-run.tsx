@@ -23,7 +23,8 @@ const rowsOf = ({ packageManager, lockfile, nodeVersion, hasTypeScript, scripts 
 });
 
 function ProjectFacts({ project }: { project: InspectedProject }) {
-  return <Facts rows={{ Project: <>{project.kind} in <code>{project.path}</code> {project.note}</>, ...rowsOf(project) }} />;
+  const place = project.path === "." ? "at the top" : <>in <code>{project.path}</code></>;
+  return <Facts rows={{ Project: <>{project.kind} {place} <span class="muted">{project.note}</span></>, ...rowsOf(project) }} />;
 }
 
 function Inspected({ inspection, projects }: { inspection: Inspection; projects?: InspectedProject[] }) {
@@ -50,7 +51,7 @@ function Inspected({ inspection, projects }: { inspection: Inspection; projects?
         <h2>{repositoryName(repositoryUrl)}</h2>
         <RevisionLine subject={subject} />
       </header>
-      {projects?.map((project) => <ProjectFacts project={project} />) ?? <Facts rows={rowsOf(inspection)} />}
+      {projects?.map((project) => <ProjectFacts project={project} />) ?? <Facts rows={{ Project: !inspection.packageManager && selectedSkill.split("@")[0], ...rowsOf(inspection) }} />}
       <ErrorNotice error={error} />
       <div class="spread">
         <label class="choice">

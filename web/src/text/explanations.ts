@@ -10,7 +10,7 @@ const stops: Record<string, [why: string, nextStep?: string]> = {
   SOURCE_UNAVAILABLE: ["The repository, a submodule or a git dependency could not be fetched.", "Try again later. If it lasts, tell the server's operator."],
   SUBMODULES_UNSUPPORTED: ["A submodule cannot be taken into the run."],
   GIT_LFS_UNSUPPORTED: ["The commit keeps files in Git LFS, so it does not hold their content."],
-  NO_SUPPORTED_SKILL: ["Proofgate cannot tell from the commit's files what to run.", changeCommit],
+  NO_SUPPORTED_SKILL: ["Proofgate cannot tell from the commit's files what to run."],
   UNSUPPORTED_PACKAGE_MANAGER: ["The project's package manager, or its lockfile's format, is not supported.", changeCommit],
   SKILL_HASH_MISMATCH: ["The run asked for another skill than this server has for the commit.", "Inspect the repository again, and start a new run."],
   INDETERMINATE_SKILL_RESULT: ["The project has no build or test to run.", changeCommit],
