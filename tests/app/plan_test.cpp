@@ -133,7 +133,7 @@ TEST_F(Plans, SayWhyNothingRuns) {
   const Files maven{{"pom.xml", ""}};
   EXPECT_THAT(refusal_of({{"README", ""}}), HasSubstr("proofgate init"));
   EXPECT_THAT(refusal_of(joined({maven, npm_project("", R"("build": "vite")")})),
-              HasSubstr("maven in .. Maven and Gradle come later"));
+              HasSubstr("(maven in .). Maven and Gradle come later"));
   EXPECT_EQ(refusal_of(joined({maven, npm_project("")})), "none");
   EXPECT_THAT(refusal_of(joined({npm_project("a"), {{"b/package.json", "{"}}})),
               HasSubstr("In b: package.json is not a manifest"));
