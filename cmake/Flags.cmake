@@ -16,6 +16,8 @@ add_link_options(LINKER:--as-needed LINKER:-z,relro)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # g++ 12 raises these inside libstdc++'s own string and optional code (GCC bugs 105329 and 80635).
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+  # From 13, it takes any reference that a function returns to point into a temporary argument, as in member(json, "key").
+  add_compile_options(-Wno-dangling-reference)
   # A unity build includes source files, which g++ then takes for headers.
   add_compile_options(-Wno-subobject-linkage)
 else()

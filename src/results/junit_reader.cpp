@@ -36,7 +36,8 @@ struct Expat {
   decltype(&XML_StopParser) stop{};
   decltype(&XML_GetErrorCode) error_code{};
   decltype(&XML_ErrorString) error_text{};
-  decltype(&XML_GetCurrentLineNumber) line_number{};
+  // Later headers deprecate it for a function that older libraries lack.
+  XML_Size (*line_number)(XML_Parser){};
 };
 
 const Expat& expat() {
