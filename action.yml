@@ -130,8 +130,8 @@ runs:
       run: '"$GITHUB_ACTION_PATH/scripts/action/layers" pack'
 
     - name: Save the layers
-      if: ${{ !cancelled() && steps.pack.outputs.digest != '' }}
+      if: ${{ !cancelled() && steps.pack.outputs.name != '' }}
       uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ runner.temp }}/proofgate/layers.tar
-        key: ${{ steps.prepare.outputs.layers-prefix }}${{ steps.pack.outputs.digest }}
+        key: ${{ steps.prepare.outputs.layers-prefix }}${{ steps.pack.outputs.name }}

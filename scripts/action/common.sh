@@ -6,6 +6,8 @@ work=$RUNNER_TEMP/proofgate
 # shellcheck disable=SC2034
 program=$work/bin/proofgate
 export PROOFGATE_HOME=$work/home
+# The newest proof in the database must be this job's.
+unset PROOFGATE_DATABASE
 
 # Only for values of our own making, which have one line.
 output() { echo "$1=$2" >>"$GITHUB_OUTPUT"; }

@@ -3,8 +3,8 @@
 #include "base/text.hpp"
 #include "cli/annotations.hpp"
 #include "cli/input.hpp"
+#include "cli/markdown_summary.hpp"
 #include "cli/output.hpp"
-#include "cli/proof_markdown.hpp"
 #include "proof/attestation.hpp"
 
 namespace proofgate::cli {

@@ -20,6 +20,7 @@ class Text {
   Text& line(std::string_view text = "", Tone tone = Tone::plain) { return add(text, tone).add("\n"); }
   // "  label     value", with the value's further lines lined up.
   Text& field(std::string_view label, std::string_view value);
+  const std::string& content() const { return content_; }
   void print() const;
 
  private:

@@ -42,7 +42,7 @@ ExitCode prove_change(const Arguments& arguments) {
   if (!base)
     throw base::UsageError(
         "Say what the change starts from: --base main, or --base HEAD --worktree for uncommitted work.");
-  const app::ProofOrder order{location_of(arguments), *base, ref_of(arguments), timeout_of(arguments)};
+  const app::ProofOrder order{location_of(arguments), base, ref_of(arguments), timeout_of(arguments)};
   const CiFiles files(arguments);
   const base::Cancellation cancellation = cancel_on_interruption();
   try {

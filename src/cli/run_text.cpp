@@ -85,16 +85,19 @@ std::string_view state_of(const store::Run& run) {
   return run.is_final() ? base::name_of(*run.verdict()) : base::name_of(run.status);
 }
 
-void print_run_result(const store::Run& run) {
+Text failures_text(const store::Run& run) {
   Text text;
-  const auto& report = run.report;
   const auto has_message = [](const evidence::TestFailure& failure) { return !failure.message.empty(); };
   if (run.verdict() == Verdict::fail && std::ranges::none_of(run.observations.failures, has_message))
-    add_quoted(report->deciding_check()->summary, text.line());
+    add_quoted(run.report->deciding_check()->summary, text.line());
   add_failures(run, text);
-  text.line()
-      .add(state_of(run), tone_of(exit_code_for(state_of(run))))
-      .line("  " + describe_subject(run.request.subject));
+  return text;
+}
+
+Text verdict_text(const store::Run& run) {
+  Text text;
+  const auto& report = run.report;
+  text.add(state_of(run), tone_of(exit_code_for(state_of(run)))).line("  " + describe_subject(run.request.subject));
   if (run.system_error) text.field("Why", fmt::format("{}: {}", run.system_error->code, run.system_error->message));
   if (report) add_reason(*report, text);
   if (report) add_projects(evidence::signed_projects(*report), text);
@@ -112,7 +115,12 @@ void print_run_result(const store::Run& run) {
   }
   text.field(report ? "Receipt" : "Run", run.id);
   if (run.verdict() != Verdict::pass) text.field("Log", "proofgate logs " + run.id.substr(0, 8));
-  text.print();
+  return text;
+}
+
+void print_run_result(const store::Run& run) {
+  failures_text(run).line().print();
+  verdict_text(run).print();
 }
 
 }  // namespace proofgate::cli

@@ -18,6 +18,8 @@ std::string_view state_of(const store::Run& run);
 // The verdict, why, the test counts, the end of the failing output, and the receipt.
 void add_projects(std::span<const evidence::SignedProject> projects, Text& text);
 
+Text failures_text(const store::Run& run);
+Text verdict_text(const store::Run& run);
 void print_run_result(const store::Run& run);
 
 }  // namespace proofgate::cli

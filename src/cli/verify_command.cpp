@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/input.hpp"
 #include "cli/interruption.hpp"
+#include "cli/markdown_summary.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "cli/reproduction_text.hpp"
@@ -65,34 +66,42 @@ ExitCode inspect_commit(const Arguments& arguments) {
   return result.refusal ? ExitCode::undecided : ExitCode::success;
 }
 
+struct Order {
+  source::Location location;
+  std::optional<std::string> ref;
+  std::optional<std::string> tests_from;
+  std::optional<std::chrono::seconds> timeout;
+  std::optional<std::string> markdown_file;
+  bool twice;
+  bool as_json;
+  base::Cancellation cancellation;
+};
+
 // With no commit, or no receipt to trust, there is nothing to store.
-void report_no_run(std::string_view code, std::string_view message, bool as_json) {
-  if (!as_json) {
-    Text().line("INCONCLUSIVE", Tone::doubtful).field("Why", fmt::format("{}: {}", code, message)).print();
+void report_no_run(std::string_view code, std::string_view message, const Order& order) {
+  Text text;
+  text.line("INCONCLUSIVE", Tone::doubtful).field("Why", fmt::format("{}: {}", code, message));
+  if (order.markdown_file) write_output_file(*order.markdown_file, run_markdown("INCONCLUSIVE", text.content(), ""));
+  if (!order.as_json) {
+    text.print();
     return;
   }
   print_note(fmt::format("proofgate: {}", message));
   print_json(app::unstarted_run_json(code, message));
 }
 
-ExitCode report_run(const store::Run& run, bool as_json) {
-  if (as_json) {
+ExitCode report_run(const store::Run& run, const Order& order) {
+  if (order.markdown_file) {
+    write_output_file(*order.markdown_file,
+                      run_markdown(state_of(run), verdict_text(run).content(), failures_text(run).content()));
+  }
+  if (order.as_json) {
     print_json(app::run_json_with_observations(run));
   } else {
     print_run_result(run);
   }
   return exit_code_for(state_of(run));
 }
-
-struct Order {
-  source::Location location;
-  std::optional<std::string> ref;
-  std::optional<std::string> tests_from;
-  std::optional<std::chrono::seconds> timeout;
-  bool twice;
-  bool as_json;
-  base::Cancellation cancellation;
-};
 
 ExitCode verify_here(app::Application& application, const Order& order) {
   const std::chrono::seconds timeout = order.timeout.value_or(application.configuration().timeout);
@@ -109,7 +118,7 @@ ExitCode verify_here(app::Application& application, const Order& order) {
     return run;
   };
   const store::Run first = run_once("Verifying");
-  if (!order.twice || order.cancellation.cancelled()) return report_run(first, order.as_json);
+  if (!order.twice || order.cancellation.cancelled()) return report_run(first, order);
   const store::Run second = run_once("Verifying again");
   const app::ReproductionJob job{runs.pair(first.id, second.id), first, second};
   return report_reproduction(job, job.differing_files(), order.as_json);
@@ -150,7 +159,7 @@ ExitCode verify_remotely(app::RemoteServer server, const Order& order) {
   try {
     if (!order.twice) {
       ids = {server.submit(request, deadline)};
-      return report_run(follow_remote_run(server, ids[0], deadline), order.as_json);
+      return report_run(follow_remote_run(server, ids[0], deadline), order);
     }
     const store::RunPair pair = server.submit_twice(request, deadline);
     ids = {pair.candidate_id, pair.baseline_id};
@@ -169,9 +178,11 @@ ExitCode verify_commit(const Arguments& arguments) {
                     .ref = ref_of(arguments),
                     .tests_from = arguments.value("--tests-from"),
                     .timeout = timeout_of(arguments),
+                    .markdown_file = arguments.value("--markdown"),
                     .twice = arguments.has("--twice"),
                     .as_json = arguments.wants_json(),
                     .cancellation = cancel_on_interruption()};
+  if (order.twice && order.markdown_file) throw base::UsageError("--markdown is for one run, so leave out --twice.");
   std::vector<app::GivenKey> keys;
   for (const std::string& key : arguments.values("--key")) keys.push_back(read_key_argument(key));
   const auto server = arguments.value("--server");
@@ -179,15 +190,15 @@ ExitCode verify_commit(const Arguments& arguments) {
   try {
     return server ? verify_remotely({application, *server, keys}, order) : verify_here(application, order);
   } catch (const evidence::Inconclusive& failure) {
-    report_no_run(base::name_of(failure.reason()), failure.what(), order.as_json);
+    report_no_run(base::name_of(failure.reason()), failure.what(), order);
   } catch (const source::SilentHost& silence) {
-    report_no_run(base::name_of(evidence::Reason::timeout), silence.what(), order.as_json);
+    report_no_run(base::name_of(evidence::Reason::timeout), silence.what(), order);
   } catch (const base::TimedOut&) {
     report_no_run(base::name_of(evidence::Reason::timeout),
                   server ? "The server did not take the run in time." : "The repository did not answer in time.",
-                  order.as_json);
+                  order);
   } catch (const app::UntrustedEvidence& failure) {
-    report_no_run(failure.reason(), failure.what(), order.as_json);
+    report_no_run(failure.reason(), failure.what(), order);
     return ExitCode::invalid_evidence;
   }
   return ExitCode::undecided;
@@ -208,6 +219,7 @@ std::vector<Command> verify_commands() {
          "SECONDS"},
         {"--twice", "Run it twice, and pass only if outcomes and build output agree", Takes::nothing},
         {"--tests-from", "Run the commit against the tests, test script and configuration of REF", Takes::value, "REF"},
+        {"--markdown", "Write a summary for reviewers", Takes::value, "FILE"},
         {"--server", "Run it there, and check the receipt here; PROOFGATE_SERVER_TOKEN is the token", Takes::value,
          "URL"},
         {"--key", "With --server: trust this public key and not the key ring", Takes::values, "[ID=]PEM"}},

@@ -1,5 +1,7 @@
 #include "source/disk_repository.hpp"
 
+#include <re2/re2.h>
+
 #include "base/text.hpp"
 #include "evidence/reason.hpp"
 #include "evidence/wire_types.hpp"
@@ -8,6 +10,19 @@
 
 namespace proofgate::source {
 namespace {
+
+// With the least that gives a shallow clone this name. Such a clone mostly has one branch, too.
+[[noreturn]] void throw_not_fetched(const std::string& name, const std::string& url) {
+  static const RE2 short_id("[[:xdigit:]]{4,39}");
+  static const RE2 plain_ref(R"((?:origin/)?(\w[\w./-]*))");
+  std::string remedy = "`git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`";
+  if (std::string ref; !RE2::FullMatch(name, short_id) && RE2::FullMatch(name, plain_ref, &ref))
+    remedy = fmt::format("`git fetch --depth=1 origin {}`{}", ref,
+                         evidence::is_commit(ref) ? "" : ", and name it as FETCH_HEAD");
+  throw evidence::Inconclusive(evidence::Reason::ref_not_found,
+                               "{} is a shallow clone, and has no branch, tag or commit \"{}\". Run {}.", url, name,
+                               remedy);
+}
 
 class DiskRepository final : public Repository {
  public:
@@ -30,6 +45,7 @@ class DiskRepository final : public Repository {
     auto revision = evidence::is_commit(name) ? std::nullopt : refs.find(name);
     if (!revision) {
       const auto commit = git_.find_commit(name, deadline);
+      if (!commit && is_shallow_clone(deadline)) throw_not_fetched(name, url_);
       if (!commit) throw_ref_not_found(name, url_);
       revision = commit_revision(*commit);
     }
@@ -75,6 +91,11 @@ class DiskRepository final : public Repository {
   }
 
  private:
+  bool is_shallow_clone(const base::Deadline& deadline) const {
+    return !evidence::is_github_url(url_) &&
+           git_.run({"rev-parse", "--is-shallow-repository"}, deadline).output.starts_with("true");
+  }
+
   Refs read_refs(const base::Deadline& deadline) const {
     base::Command list = git_.command({"show-ref", "--dereference"});
     // Only a mirror's pull requests are GitHub's.

@@ -3,7 +3,7 @@
 #include "base/markdown.hpp"
 #include "base/text.hpp"
 #include "cli/annotations.hpp"
-#include "cli/proof_markdown.hpp"
+#include "cli/markdown_summary.hpp"
 
 namespace proofgate::cli {
 namespace {

@@ -9,10 +9,10 @@ import { action, ActionsRunner } from "./support/actions-runner.mjs";
 import { commitOn, sum, sumFix, sumProject, sumTest } from "./support/changes.mjs";
 import { pullRequestEvent, pushEvent } from "./support/github-events.mjs";
 import { GitHub } from "./support/github.mjs";
-import { Proofgate, top } from "./support/proofgate.mjs";
+import { binary, Proofgate, top } from "./support/proofgate.mjs";
 import { sampleRegistry } from "./support/registry.mjs";
 import { commit, git, repository } from "./support/repository.mjs";
-import { scratchFolder, writeFiles } from "./support/scratch.mjs";
+import { link, scratchFolder, writeFiles } from "./support/scratch.mjs";
 
 const skip = spawnSync("micromamba", ["--version"]).error && "actionlint and cmark-gfm need micromamba, which is not in PATH";
 function tool(name) {
@@ -53,6 +53,12 @@ async function job(verdict, ...args) {
 const annotationsOf = ({ commands }) => commands.filter(({ name }) => !name.endsWith("group"));
 const placesOf = (result) => annotationsOf(result).map(({ name, file, line, title }) => [name, file, line, title]);
 
+/** KIND/KEY of all that the last job saved. */
+function packedEntries() {
+  const paths = execFileSync("tar", ["-tf", runner.caches[0].path], { encoding: "utf8" }).trim().split("\n");
+  return [...new Set(paths.map((path) => path.split("/", 2).join("/")))];
+}
+
 /** The arguments and variables of a process of ours, and of all below it. */
 function processListing(id) {
   const read = (path) => spawnSync("cat", [`/proc/${id}/${path}`], { encoding: "latin1" }).stdout;
@@ -75,8 +81,7 @@ test("a push to main builds the program, prepares the runner and fills the cache
   assert.ok(!listing.includes(secret));
   assert.equal(runner.caches.length, 2);
   assert.equal(spawnSync("grep", ["-rlF", "-e", secret, runner.machine, ...runner.caches.map(({ archive }) => archive)]).status, 1);
-  const packed = execFileSync("tar", ["-tf", runner.caches[0].path], { encoding: "utf8" }).trim().split("\n");
-  assert.deepEqual([...new Set(packed.map((path) => path.split("/")[0]))], ["layers", "managers", "toolchains"]);
+  assert.match(packedEntries().join(), /^layers\/\w+$/);
 });
 
 test("a good pull request is PROVEN over its merge base and attested, with all from the caches", async () => {
@@ -141,6 +146,14 @@ for (let count = 10; count < 22; count++)
   });
 });
 
+test("a job that makes a layer saves those that it used, for its own pull request", async () => {
+  const withManifest = (name) => ({ "package.json": { ...JSON.parse(manifests["package.json"]), name } });
+  const main = git(folder, "rev-parse", "main");
+  const [one, two] = ["one", "two"].map((name) => commitOn(folder, main, withManifest(name)));
+  for (const head of [one, two]) await job("HOLDS", pullRequestEvent(folder, 7, head));
+  assert.deepEqual([runner.caches.length, runner.caches[0].ref, packedEntries().length], [4, "refs/pull/7/merge", 2]);
+});
+
 test("what cannot be proved fails the job, says why, and is never attested without a proof", async () => {
   const event = fromMain(5, { large: "x".repeat(2 << 20) });
   const large = await job("INCONCLUSIVE", event, { config: "[limits]\nrepository_mib = 1", "fail-on-review": "false" });
@@ -183,7 +196,7 @@ test("the manual's recipe for GitLab works from a shallow clone, with a key and 
   git(clone, "fetch", "--quiet", "--depth=1", "origin", "refs/pull/6/head");
   git(clone, "checkout", "--quiet", "FETCH_HEAD");
   writeFiles(proofgate.home, { "key.pem": privateKey.replaceAll("\n", "\r\n") });
-  const path = `${join(proofgate.command[0], "..")}:${env.PATH}`;
+  const path = `${writeFiles(scratchFolder("bin"), { proofgate: link(binary) })}:${env.PATH}`;
   for (const key of [join(proofgate.home, "key.pem"), undefined]) {
     const shell = new Proofgate({ command: ["bash", "-ec"], home: proofgate.home, env: { ...env, PATH: path, PROOFGATE_KEY: key } });
     const { code, stderr } = await shell.run([script], { cwd: clone });

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { commitOn, prove, runsMade, sum, sumFix, sumProject, sumTest } from "./support/changes.mjs";
 import { Proofgate } from "./support/proofgate.mjs";
 import { commit, git, project, repository } from "./support/repository.mjs";
-import { writeFiles } from "./support/scratch.mjs";
+import { scratchFolder, writeFiles } from "./support/scratch.mjs";
 
 const proofgate = new Proofgate();
 const folder = repository(sumProject);
@@ -63,6 +64,9 @@ test("a bug is BROKEN, with its message, and is not blamed on the next change", 
   const { code, stdout } = await proofgate.run(["prove", folder, "--base", fixed, "--ref", broken]);
   assert.equal(code, 1);
   assert.match(stdout, /Broken {2}negatives {2}test\/signs\.js\n.*3 == 1[^]*BROKEN {2}1 new failure: negatives/);
+  const summary = join(scratchFolder(), "summary.md");
+  await proofgate.verify(folder, "FAIL", ["--ref", broken, "--markdown", summary]);
+  assert.match(readFileSync(summary, "utf8"), /^## ❌ FAIL\n\n```text\nFAIL [^`]*1 passed, 1 failed[^]*```text\nFailed {2}negatives/);
   assert.deepEqual((await between(broken, commitOn(folder, broken, { notes: "" }), "HOLDS")).failingBefore, ["negatives"]);
   const deleted = await between(broken, commitOn(folder, broken, { "test/signs.js": null }), "REVIEW");
   assert.deepEqual(deleted.disputed, ["negatives"]);
@@ -118,4 +122,20 @@ test("what cannot be proved says why", async () => {
   assert.equal((await prove(proofgate, "INCONCLUSIVE", repository(project({ test: "true" })), "--base", "HEAD")).reasonCode, "NO_TESTS_RAN");
   const { code, stderr } = await proofgate.run(["prove", folder]);
   assert.deepEqual([code, /--base main/.test(stderr)], [2, true]);
+});
+
+test("a shallow clone that lacks the base says what to fetch, and that is enough", async () => {
+  const origin = repository({ notes: "" });
+  const first = git(origin, "rev-parse", "HEAD");
+  git(origin, "tag", "--annotate", "--message=First", "v1");
+  git(origin, "checkout", "--quiet", "-b", "topic");
+  commit(origin, { notes: "more" });
+  for (const base of [first, first.slice(0, 8), "main", "origin/main", "v1", "HEAD~"]) {
+    const clone = scratchFolder();
+    git(clone, "clone", "--quiet", "--depth=1", `file://${origin}`, ".");
+    const { reason } = await prove(proofgate, "INCONCLUSIVE", clone, "--base", base);
+    execFileSync("sh", ["-c", /shallow clone.*`(git fetch .*)`/.exec(reason)[1]], { cwd: clone, stdio: "pipe" });
+    const fetched = reason.includes("FETCH_HEAD") ? "FETCH_HEAD" : base;
+    assert.equal((await prove(proofgate, "INCONCLUSIVE", clone, "--base", fetched)).base.commit, first);
+  }
 });

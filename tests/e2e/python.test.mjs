@@ -43,7 +43,7 @@ test("it fails once broken, with no index, though a pytest.py at the top would e
   const run = await verify(change(files), "FAIL");
   assert.deepEqual([run.tests, run.failedTests], [{ passed: 1, failed: 1, skipped: 0 }, ["test_greets"]]);
   assert.equal(run.failures[0].file, "tests/test_greeter.py");
-  assert.match(run.failures[0].message, /Bye, Ada/);
+  assert.match(run.failures[0].message, /Bye, Ada[^]*\n {4}at tests\/test_greeter\.py:5$/);
   assert.match(checkOf(run, "install").summary, /cached/);
   assert.ok((await proofgate.json(["compare", baseRun.id, run.id])).json.findings.includes("TEST_CONFIG_CHANGED"));
 });

@@ -32,6 +32,15 @@ class Listener:
         crash = getattr(report.longrepr, "reprcrash", None)
         return str(crash.message if crash else report.longreprtext[-2000:]) if report.failed else ""
 
+    @staticmethod
+    def frame_of(report: Any) -> str:
+        """The line of the test's own file that failed, or else its definition, as the first line of a stack."""
+        file, definition, _ = report.location
+        crash = getattr(report.longrepr, "reprcrash", None)
+        if not crash or definition is None:
+            return ""
+        return f"\n    at {file}:{crash.lineno if crash.path.endswith(f'/{file}') else definition + 1}"
+
     def pytest_collectreport(self, report: Any) -> None:
         if not report.passed:
             result = Result(*self.place_of(report.nodeid))
@@ -49,7 +58,7 @@ class Listener:
         if report.outcome == "rerun":
             self.repeated.add(report.nodeid)
         elif report.failed or (report.passed and report.when == "call"):
-            result.add(report.outcome, self.message_of(report))
+            result.add(report.outcome, self.message_of(report) + self.frame_of(report))
 
     def pytest_runtest_logfinish(self, nodeid: str) -> None:
         result = self.running.pop(nodeid, None)

@@ -8,4 +8,7 @@ namespace proofgate::cli {
 // `key_id` is empty when nothing attests it.
 std::string proof_markdown(const proof::Proof& proof, std::string_view key_id);
 
+// A run's, from the two parts of its text.
+std::string run_markdown(std::string_view verdict, std::string_view result, std::string_view failures);
+
 }  // namespace proofgate::cli

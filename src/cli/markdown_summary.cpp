@@ -1,7 +1,8 @@
-#include "cli/proof_markdown.hpp"
+#include "cli/markdown_summary.hpp"
 
 #include "base/markdown.hpp"
 #include "base/text.hpp"
+#include "cli/command.hpp"
 #include "cli/proof_text.hpp"
 
 namespace proofgate::cli {
@@ -20,7 +21,7 @@ std::string bounded_block(std::string_view text, std::string_view language = "te
 }
 
 std::string test_span(const evidence::TestFailure& test) {
-  const std::string name = code_span(test.name, k_max_span_units);
+  std::string name = code_span(test.name, k_max_span_units);
   if (test.file.empty() || test.file == test.name) return name;
   return fmt::format("{} in {}", name, code_span(test.file, k_max_span_units));
 }
@@ -58,10 +59,19 @@ std::string diffs_markdown(const std::vector<proof::FileDiff>& diffs) {
   return text;
 }
 
-std::string verdict_heading(const proof::Proof& proof) {
-  constexpr std::array k_icons{"✅", "✅", "❔", "⚠️", "❌"};
+std::string heading_of(std::string_view verdict) {
+  const ExitCode code = exit_code_for(verdict);
+  const char* undecided = verdict == "REVIEW" ? "⚠️" : "❔";
+  return fmt::format("## {} {}\n\n",
+                     code == ExitCode::success    ? "✅"
+                     : code == ExitCode::negative ? "❌"
+                                                  : undecided,
+                     verdict);
+}
+
+std::string opening_of(const proof::Proof& proof) {
   const std::string_view verdict = base::name_of(proof.verdict);
-  const std::string heading = fmt::format("## {} {}\n\n", k_icons.at(static_cast<std::size_t>(proof.verdict)), verdict);
+  const std::string heading = heading_of(verdict);
   if (proof.verdict == proof::Verdict::inconclusive) {
     return fmt::format("{}Nothing is known of the change: {}.\n\n{}", heading,
                        code_span(proof.reason_code, k_max_span_units), bounded_block(proof.reason));
@@ -84,7 +94,7 @@ std::string provenance_of(const proof::Proof& proof, std::string_view key_id) {
 }  // namespace
 
 std::string proof_markdown(const proof::Proof& proof, std::string_view key_id) {
-  std::string text = verdict_heading(proof);
+  std::string text = opening_of(proof);
   if (proof.verdict == proof::Verdict::broken) {
     text += bullets(proof.broken, test_span) + messages_of(proof.broken);
     // Of another project.
@@ -101,6 +111,12 @@ std::string proof_markdown(const proof::Proof& proof, std::string_view key_id) {
     text +=
         "\nNotes:\n" + bullets(proof.notes, [](const std::string& note) { return code_span(note, k_max_note_units); });
   return fmt::format("{}\n{}\n", text, provenance_of(proof, key_id));
+}
+
+std::string run_markdown(std::string_view verdict, std::string_view result, std::string_view failures) {
+  std::string text = heading_of(verdict) + bounded_block(base::trim(result));
+  if (!failures.empty()) text += "\n" + bounded_block(base::trim(failures));
+  return text;
 }
 
 }  // namespace proofgate::cli
