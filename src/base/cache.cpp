@@ -9,22 +9,13 @@
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
+#include "base/path_lock.hpp"
 #include "base/random.hpp"
 
 namespace proofgate::base {
 namespace {
 
 constexpr std::string_view k_drafts = "drafts";
-
-// Nothing when the path is gone, or was moved away while we waited, or LOCK_NB met another holder.
-std::optional<Fd> lock_path(const fs::path& path, int operation) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
-  if (descriptor < 0) return std::nullopt;
-  Fd lock(descriptor, "lock");
-  std::error_code gone;
-  if (flock(lock.get(), operation) != 0 || !equivalent(path, lock.path(), gone)) return std::nullopt;
-  return lock;
-}
 
 struct StoredEntry {
   fs::file_time_type last_use;

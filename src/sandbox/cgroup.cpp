@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <re2/re2.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,6 +10,7 @@
 #include <mutex>
 
 #include "base/error.hpp"
+#include "base/path_lock.hpp"
 #include "base/random.hpp"
 #include "base/text.hpp"
 #include "sandbox/cgroup_parent.hpp"
@@ -52,14 +54,14 @@ std::optional<fs::path> find_version2_parent(const Limits& limits) {
   return started_in ? version2_parent(cgroup_mount(), *started_in, limits) : std::nullopt;
 }
 
-// A process that was killed leaves its empty groups behind.
+// A process that was killed leaves its empty groups behind. An owner in another process namespace seems dead too, but
+// holds a lock; the id guards a group until that is taken.
 void remove_abandoned_groups(const fs::path& parent) {
   static const RE2 name(R"(proofgate-(\d+)-.*)");
   for (const fs::path& group : base::list_folder(parent)) {
     pid_t owner = 0;
-    if (RE2::FullMatch(group.filename().string(), name, &owner) && kill(owner, 0) != 0 && errno == ESRCH) {
-      rmdir(group.c_str());
-    }
+    if (!RE2::FullMatch(group.filename().string(), name, &owner) || kill(owner, 0) == 0 || errno != ESRCH) continue;
+    if (const auto lock = base::lock_path(group, LOCK_EX | LOCK_NB)) rmdir(group.c_str());
   }
 }
 
@@ -76,6 +78,7 @@ std::unique_ptr<Cgroup> Cgroup::create(const Limits& limits) {
   for (const fs::path& parent : {*memory, *tasks}) {
     remove_abandoned_groups(parent);
     if (mkdir((parent / name).c_str(), 0755) != 0 && errno != EEXIST) return nullptr;
+    if (auto lock = base::lock_path(parent / name, LOCK_SH | LOCK_NB)) group->locks_.push_back(std::move(*lock));
   }
   group->set_up(limits);
   return group;

@@ -34,6 +34,8 @@ class Cgroup {
   fs::path memory_;
   fs::path tasks_;
   std::vector<base::Fd> join_files_;
+  // On the folders, to show that they are in use.
+  std::vector<base::Fd> locks_;
 };
 
 }  // namespace proofgate::sandbox
