@@ -5,6 +5,6 @@
 namespace proofgate::http {
 
 // Holds only words of our own, so nothing in it needs escaping.
-std::string badge_svg(app::Standing standing);
+std::string badge_svg(const app::CommitStanding& commit);
 
 }  // namespace proofgate::http

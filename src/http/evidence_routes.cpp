@@ -2,10 +2,10 @@
 #include "app/runs/run_attestation.hpp"
 #include "app/runs/run_changes.hpp"
 #include "evidence/bundle.hpp"
-#include "evidence/wire_types.hpp"
 #include "http/badge.hpp"
 #include "http/download.hpp"
 #include "http/route.hpp"
+#include "source/location.hpp"
 
 namespace proofgate::http {
 namespace {
@@ -59,12 +59,11 @@ Response post_evidence_check(const Call& call) {
 }
 
 Response get_badge(const Call& call) {
-  const std::string repository = fmt::format("https://github.com/{}/{}", call.id(), call.path_values.at(1));
-  const std::string& commit = call.path_values.at(2);
-  if (!evidence::is_github_url(repository) || !evidence::is_commit(commit)) {
-    throw base::UsageError("a badge's path ends in OWNER/NAME/COMMIT, with all 40 digits of the commit");
-  }
-  return {200, "image/svg+xml", badge_svg(app::commit_standing(call.service, call.caller, repository, commit))};
+  const auto repository = source::parse_github(fmt::format("{}/{}", call.id(), call.path_values.at(1)));
+  if (!repository)
+    throw base::UsageError("a badge's path ends in OWNER/NAME/REF, where REF is a commit, a branch or a tag");
+  return {200, "image/svg+xml",
+          badge_svg(app::commit_standing(call.service, repository->github_url, call.path_values.at(2)))};
 }
 
 Response post_comparison(const Call& call) {
@@ -110,7 +109,7 @@ std::vector<Route> evidence_routes() {
        .handle = post_evidence_check,
        .lane = Lane::storage,
        .max_body_bytes = app::k_max_evidence_bytes},
-      {"GET /api/badges/{owner}/{name}/{commit}", get_badge, Lane::storage},
+      {"GET /api/badges/{owner}/{name}/{ref...}", get_badge, Lane::storage},
       {"POST /api/comparisons", post_comparison},
       {"GET /api/comparisons/{baseline}/{candidate}", get_comparison},
       {"GET /api/comparisons/{baseline}/{candidate}/findings", get_comparison_findings, Lane::storage},

@@ -1,7 +1,7 @@
 #include "http/link_preview.hpp"
 
+#include "app/service/run_standing.hpp"
 #include "base/text.hpp"
-#include "evidence/receipt_text.hpp"
 
 namespace proofgate::http {
 namespace {
@@ -22,15 +22,21 @@ std::string outcome_in_words(const evidence::Report& report) {
   return counted == nullptr ? "Its scripts exited 0." : fmt::format("Tests: {}", counted->summary);
 }
 
-LinkPreview preview_of(const evidence::Report& report) {
-  const evidence::Subject& subject = report.subject;
+LinkPreview preview_of(const app::RatedRun& rated) {
+  const std::string_view label = app::look_of(rated.standing).label;
+  if (rated.fault) {
+    return {fmt::format("{}: a Proofgate receipt", label),
+            fmt::format("It fails its check, so nothing that it says is shown: {}.", *rated.fault)};
+  }
+  const evidence::Subject& subject = rated.run.subject;
   std::string_view repository = subject.repository_url;
   if (repository.starts_with("https://")) repository = base::cut(repository, "github.com/").second;
-  const auto tests_from = evidence::tests_from(report);
-  return {fmt::format("{}: {} at {}{}", base::name_of(report.verdict), repository, subject.commit.substr(0, 7),
-                      tests_from ? ", with the tests of " + tests_from->substr(0, 7) : ""),
+  const std::string title = fmt::format("{}: {} at {:.7}", label, repository, subject.commit);
+  if (!rated.report) return {title, "The run ended without a receipt, and says nothing about the commit."};
+  const auto tests_from = evidence::tests_from(*rated.report);
+  return {tests_from ? fmt::format("{}, with the tests of {:.7}", title, *tests_from) : title,
           fmt::format("The {}, run in an offline sandbox and signed by Proofgate. {}", subject.ref.text(),
-                      outcome_in_words(report))};
+                      outcome_in_words(*rated.report))};
 }
 
 }  // namespace
@@ -48,7 +54,9 @@ std::string LinkPreview::tags() const {
 
 LinkPreview run_preview(const Call& call) {
   try {
-    return preview_of(evidence::report_of(call.archive().receipt(call.id()).text));
+    const app::RatedRun rated = app::rate_run(call.service, call.caller, call.id());
+    // Chats keep a preview, so it says nothing that is about to change.
+    return rated.run.is_final() ? preview_of(rated) : LinkPreview{};
   } catch (const app::NotFound&) {
     return {};
   }

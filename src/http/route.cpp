@@ -41,7 +41,8 @@ std::optional<std::vector<std::string>> match_route(std::string_view pattern, co
   std::vector<std::string> values;
   for (auto brace = wanted.find('{'); brace != std::string_view::npos; brace = wanted.find('{')) {
     if (!path.starts_with(wanted.substr(0, brace))) return std::nullopt;
-    const std::string_view value = base::cut(path.substr(brace), "/").first;
+    const bool takes_the_rest = base::cut(wanted, "}").first.ends_with("...");
+    const std::string_view value = takes_the_rest ? path.substr(brace) : base::cut(path.substr(brace), "/").first;
     if (value.empty()) return std::nullopt;
     values.emplace_back(value);
     path.remove_prefix(brace + value.size());

@@ -1,4 +1,7 @@
 #include "app/runs/run_json.hpp"
+#include "app/runs/test_results.hpp"
+#include "app/service/job_cancel.hpp"
+#include "app/service/run_standing.hpp"
 #include "base/text.hpp"
 #include "http/download.hpp"
 #include "http/route.hpp"
@@ -80,8 +83,10 @@ Response get_runs(const Call& call) {
                                 .repository_url = request.parameter("repositoryUrl"),
                                 .status = choice_in_query<store::RunStatus>(request, "status"),
                                 .verdict = choice_in_query<evidence::Verdict>(request, "verdict"),
-                                .after = call.cursor()};
-  for (const store::RunSummary& run : call.archive().list(filter)) runs.push_back(app::run_summary_json(run));
+                                .after = call.cursor(),
+                                .search = app::search_text(request.parameter("search").value_or(""))};
+  for (const store::RunSummary& run : call.archive().list(filter))
+    runs.push_back(app::run_summary_json(app::rate_run(call.service, run), call.caller));
   return page_response("runs", std::move(runs), call.page_size());
 }
 
@@ -108,7 +113,20 @@ Response get_findings(const Call& call) {
   return json_response(app::findings_json(call.archive().run(call.id()), call.caller));
 }
 
+Response get_summary(const Call& call) {
+  return json_response(app::run_summary_json(app::rate_run(call.service, call.caller, call.id()), call.caller));
+}
+
+Response get_tests(const Call& call) {
+  return json_response(app::test_page_json(call.archive(), call.id(), call.cursor()));
+}
+
 Response get_job(const Call& call) { return json_response(app::job_json(call.archive().job(call.id()))); }
+
+Response post_job_cancel(const Call& call) {
+  app::cancel_job(call.service, call.caller, call.id());
+  return get_job(call);
+}
 
 Response get_differing_files(const Call& call) {
   return json_response(
@@ -143,6 +161,8 @@ std::vector<Route> run_routes() {
       {"GET /api/runs/{id}/events", get_events},
       {"GET /api/runs/{id}/log", get_log, Lane::storage},
       {"GET /api/runs/{id}/findings", get_findings, Lane::storage},
+      {"GET /api/runs/{id}/summary", get_summary, Lane::storage},
+      {"GET /api/runs/{id}/tests", get_tests, Lane::storage},
       {"POST /api/runs/{id}/cancel", post_cancel, Lane::storage, Role::member},
       {"GET /api/runs", get_runs, Lane::storage, Role::member},
       {"POST /api/inspect", post_inspect, Lane::source, Role::guest},
@@ -152,6 +172,7 @@ std::vector<Route> run_routes() {
       {"POST /api/reproducibility", post_reproducibility, Lane::storage, Role::guest, require_idempotency_key},
       {"GET /api/reproducibility/{id}", get_job, Lane::storage},
       {"GET /api/reproducibility/{id}/files", get_differing_files, Lane::storage},
+      {"POST /api/reproducibility/{id}/cancel", post_job_cancel, Lane::storage, Role::member},
       {"POST /a2mcp/inspect_repository", post_inspect_operation, Lane::source, Role::guest},
       {"POST /a2mcp/verify_repository", post_verify_operation, Lane::storage, Role::guest},
   };

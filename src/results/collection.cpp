@@ -53,7 +53,8 @@ void Collection::add(TestResult result) {
   const bool keeps_message = is_failure && message_bytes_ < k_max_message_bytes;
   result.message = keeps_message ? safe_result_text(result.message, k_max_message_units) : "";
   message_bytes_ += result.message.size();
-  const std::string line = json_line(result);
+  std::string line = json_line(result);
+  if (project_) line.insert(line.rfind('}'), fmt::format(R"(,"project":{})", *project_));
   if (lines_.size() + line.size() <= k_max_listing_bytes - (is_failure ? 0 : k_bytes_kept_for_failures)) lines_ += line;
   if (is_failure && failures_.size() < k_max_named_failures)
     failures_.push_back({std::move(result.name), std::move(result.file), std::move(result.message)});

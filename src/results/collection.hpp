@@ -16,6 +16,8 @@ std::vector<std::string> distinct_names(const std::vector<evidence::TestFailure>
 // The results of a run, in bounded memory. Whatever is added is made printable, redacted and cut to size.
 class Collection {
  public:
+  // In a run of several projects, before each. Its results' lines end in `"project":PLACE`, which is not signed.
+  void begin_project(std::size_t place) { project_ = place; }
   void add(TestResult result);
   // Tests that only a summary counted.
   void add_counts(const evidence::TestCounts& counts) { counts_ += counts; }
@@ -30,6 +32,7 @@ class Collection {
  private:
   evidence::TestCounts counts_;
   std::optional<evidence::TestSource> source_;
+  std::optional<std::size_t> project_;
   // As they came. One string takes a fraction of the memory of as many TestResults.
   std::string lines_;
   std::size_t message_bytes_ = 0;

@@ -10,6 +10,7 @@ class TestTally {
  public:
   explicit TestTally(Transcript& transcript) : transcript_(transcript) {}
 
+  void begin_project(std::size_t place) { collection_.begin_project(place); }
   // Runs a test script, and adds the reports that it leaves and the results that the project reads in its output. Only
   // where there are neither is its output searched for summaries.
   int record(sandbox::Sandbox& sandbox, sandbox::Job job, const ecosystems::Project& project,

@@ -179,6 +179,7 @@ class Run {
       evidence::SignedProject& project = signed_.at(at);
       if (projects_.size() > 1) {
         checks_.begin_project(project.folder);
+        tally_.begin_project(at);
         transcript_.note("Project: " + project.text());
       }
       const auto counts_before = observations.tests;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -107,10 +108,17 @@ struct RunView : RunState {
   std::optional<evidence::Receipt> receipt;
 };
 
+using StageDurations = std::map<evidence::Stage, std::chrono::milliseconds>;
+
 // A line of a list.
 struct RunSummary : RunState {
   evidence::Subject subject;
   bool borrows_tests = false;
+  Audience audience;
+  // Of the RunPair that it is one of.
+  std::optional<std::string> pair_id;
+  // So far, by the database's clock. Empty unless it is running: a report has the signed ones.
+  StageDurations stage_durations;
 };
 
 // Two runs of one request.

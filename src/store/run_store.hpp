@@ -20,6 +20,11 @@ struct RunFilter {
   std::optional<std::string> after;
   // In place of a commit.
   std::optional<std::string> inputs;
+  // Only this run.
+  std::optional<std::string> id;
+  // A part of the repository's OWNER/NAME or a commit's first digits, in any letter case.
+  std::optional<std::string> search;
+  bool only_public = false;
 };
 
 struct Capacity {

@@ -11,7 +11,6 @@ import { ignoredFailure } from "./support/ignored-failure.mjs";
 import { Postgres, sql } from "./support/postgres.mjs";
 import { Proofgate } from "./support/proofgate.mjs";
 import { scratchFolder } from "./support/scratch.mjs";
-import { Service } from "./support/service.mjs";
 
 const released = (name) => join(import.meta.dirname, "released/ignored-failure", name);
 const { receipt: stored } = JSON.parse(atob(JSON.parse(readFileSync(released("attestation.json"))).payload)).predicate.proofgate;
@@ -62,9 +61,4 @@ test("it proves no claim", async () => {
   const answer = await (await withReleasedSqlite(gate())).tool("verify_claim", { claim: `All tests pass at commit ${commit}` });
   assert.equal(answer.execute, false);
   assert.match(answer.text, new RegExp(stored.id));
-});
-
-test("it earns no green badge", async (context) => {
-  const service = await Service.during(context, await withReleasedSqlite(new Proofgate()));
-  assert.match((await service.get(`/api/badges/acme/piped/${commit}`)).text, /Proofgate: INCONCLUSIVE/);
 });

@@ -22,7 +22,6 @@ const good = await publicRun({});
 const broken = await publicRun({ "price.js": "throw new Error('off by a cent');" });
 const weakened = await publicRun({ "sum.test.js": tests.replace(`test("rounds`, `test.skip("rounds`) });
 const commitOf = (run) => run.report.resolvedCommitSha;
-const badge = async (sha) => (await service.get(`/api/badges/acme/widget/${sha}`)).text.match(/<title>Proofgate: (.*?)</)[1];
 
 async function choose(page, name, buffer) {
   await page.getByLabel("Drop a file here").setInputFiles({ name, mimeType: "application/octet-stream", buffer });
@@ -84,20 +83,16 @@ test("a comparison shows new and resolved failures, and weakened tests before al
   await assertAccessible(page, "compare-weakened");
 });
 
-test("a run of another commit's tests is marked on every page, and counts for no badge", async (context) => {
+test("a run of another commit's tests is marked on every page, and is offered no badge", async (context) => {
   git(folder, "checkout", "--quiet", "-b", "later", commitOf(good));
-  const later = commit(folder);
+  commit(folder);
   const { id } = await proofgate.verify("acme/widget", "PASS", ["--ref", "later", "--tests-from", commitOf(good)]);
-  const badges = await Promise.all([commitOf(good), commitOf(broken), later].map(badge));
-  assert.deepEqual(badges, ["PASS", "FAIL", "no receipt"]);
-  await proofgate.verify("acme/widget", "PASS", ["--ref", "later"]);
-  assert.equal(await badge(later), "PASS");
-  assert.match((await service.get(`/receipts/${id}`)).text, /<title>PASS: acme\/widget at \w{7}, with the tests of \w{7}</);
+  assert.match((await service.get(`/receipts/${id}`)).text, /<title>PASS, other tests: acme\/widget at \w{7}, with the tests of \w{7}</);
 
   const page = await openPage(browser, context, service.url);
   await assertSays(page.getByRole("listitem").filter({ has: page.locator(`[href="/runs/${id}"]`) }), "With another commit's tests");
   await page.goto(`/receipts/${id}`);
-  await assertSays(await result(page, "PASS"), "The commit's own tests were not run", commitOf(good));
+  await assertSays(await result(page, "PASS, other tests"), "The commit's own tests were not run", commitOf(good));
   assert.match(await page.getByRole("textbox", { name: "command" }).inputValue(), / --tests-from \w{40}$/);
   await assertAccessible(page, "receipt-borrowed");
   assert.equal(await region(page, "Badge").count(), 0);

@@ -55,12 +55,14 @@ test("a pasted repository is inspected, waits its turn, and is followed live to 
 
   await assertSays(region(other, "Log"), "Compiling");
   await button(other, "Cancel the run").click();
-  await assertSays(await result(other, "INCONCLUSIVE"), "The run was cancelled", "says nothing about the commit");
+  await assertSays(await result(other, "CANCELLED"), "The run was cancelled", "says nothing about the commit");
   await assertAccessible(other, "run-cancelled");
 
   await assertSays(await result(page, "RUNNING"), "Now: build");
   await assertSays(region(page, "Log"), "Compiling");
   await assertSays(region(page, "Stages"), /Install dependencies passed.*Build running \d.*Test pending/);
+  await page.reload();
+  await assertSays(region(page, "Stages"), /Read the commit passed \d.*runtime passed [1-9].*Install dependencies passed [1-9].*Build running [1-9]/);
   await assertAccessible(page, "run-live");
   await release();
   await assertSays(await result(page, "PASS"), "installs, builds and passes its tests", /Tests passed1Failed0/);
@@ -95,7 +97,7 @@ test("a failing run names its test and its findings, and markup stays text", asy
 test("a log of 50,000 lines is searched and downloaded whole, with few lines in the document", async (context) => {
   const id = await service.start(await service.requestFor(proofgate.publish("talker", project({ test: "seq -f 'line %g.' 50000" }))));
   const page = await openPage(browser, context, `${service.url}/runs/${id}`);
-  await assertSays(await result(page, "PASS"), "no passing test was counted");
+  await assertSays(await result(page, "PASS, no tests"), "no passing test was counted");
   await page.getByText("line 50000.", { exact: true }).waitFor();
   await page.getByLabel("Search the log").fill("2345.");
   await page.keyboard.press("Enter");
@@ -132,6 +134,22 @@ test("a reproducibility check names the files that differ, and the list of runs 
   await assertSays(runs, "No run matches");
 });
 
+test("a reproducibility check is reached from the list and from its run, and is cancelled whole", async (context) => {
+  const { body } = await service.submit(await service.requestFor(held), undefined, "/api/reproducibility");
+  const page = await openPage(browser, context, service.url);
+  await region(page, "Recent runs").getByRole("link", { name: "Reproducibility check" }).first().click();
+  await assertSays(region(page, "First run"), /Build running \d/);
+  await region(page, "Second run").getByRole("link", { name: "Run and log" }).click();
+  await page.getByRole("link", { name: "Part of a reproducibility check" }).click();
+  await result(page, "RUNNING");
+  assert.equal(page.url(), `${service.url}/reproducibility/${body.reproducibility.id}`);
+  await assertAccessible(page, "reproducibility-running");
+  await button(page, "Cancel both runs").click();
+  await assertSays(await result(page, "CANCELLED"), "nothing was compared");
+  for (const title of ["First run", "Second run"]) await assertSays(region(page, title), "CANCELLED");
+  await assertAccessible(page, "reproducibility-cancelled");
+});
+
 test("a page outlasts a server that is killed in mid-run and comes back", async (context) => {
   const owner = new Proofgate();
   const port = await freePort();
@@ -160,6 +178,6 @@ test("a project that is found and not run is named before the run and after it",
   await assertSays(region(page, "Inspection"), "javascript in web", "node --test", "maven in api Not run");
   await assertAccessible(page, "inspected-projects");
   await button(page, "Start the run").click();
-  await assertSays(await result(page, "PASS"), "The part that was run", "Found and not run: maven in api");
+  await assertSays(await result(page, "PASS, in part"), "The part that was run", "Found and not run: maven in api");
   await assertAccessible(page, "run-in-part");
 });

@@ -108,6 +108,42 @@ TEST_P(RunStoreTest, KeepsTestResultsInPagesOfWholeLines) {
   EXPECT_TRUE(read == ending.test_results);
 }
 
+TEST_P(RunStoreTest, SummarizesARunsStagesAndItsPair) {
+  using evidence::Stage;
+  const auto claim = runs().start(request_of());
+  const auto summary = [&] { return runs().summarize({.id = claim->run_id()}).at(0); };
+  const std::string other = complete(request_of());
+  claim->set_stage(Stage::build);
+  EXPECT_TRUE(eventually([&] { return summary().stage_durations[Stage::build].count() > 0; }));
+  const StageDurations before = summary().stage_durations;
+  EXPECT_THAT(before, ElementsAre(testing::Key(Stage::repository), testing::Key(Stage::build)));
+  EXPECT_TRUE(eventually([&] { return summary().stage_durations.at(Stage::build) > before.at(Stage::build); }));
+  EXPECT_EQ(summary().stage_durations.at(Stage::repository), before.at(Stage::repository));
+
+  runs().release(*claim);
+  EXPECT_THAT(summary().stage_durations, IsEmpty());
+  const auto again = runs().claim(Pool::shared);
+  const auto local = again ? nullptr : runs().claim(Pool::this_machine);
+  EXPECT_THAT(summary().stage_durations, ElementsAre(testing::Key(Stage::repository)));
+
+  EXPECT_EQ(summary().pair_id, std::nullopt);
+  const std::string pair = runs().pair(other, claim->run_id());
+  EXPECT_THAT(runs().summarize({}), testing::Each(testing::Field(&RunSummary::pair_id, pair)));
+}
+
+TEST_P(RunStoreTest, SearchesWithNoWildcardsAndKeepsToPublicRuns) {
+  RunRequest request = request_of("ada", 'c');
+  request.subject.repository_url = "https://github.com/Other/My_Cafe";
+  request.audience.is_public = true;
+  const std::string cafe = complete(request);
+  const std::string plain = complete(request_of("ada", 'd'));
+  for (const char* search : {"other/my_cafe", "CAFE", "_", "CCC"})
+    EXPECT_THAT(listed({.search = search}), ElementsAre(cafe)) << search;
+  for (const char* search : {"%", "c_fe", "github"}) EXPECT_THAT(listed({.search = search}), IsEmpty()) << search;
+  EXPECT_THAT(listed({.search = "ddd"}), ElementsAre(plain));
+  EXPECT_THAT(listed({.only_public = true}), ElementsAre(cafe));
+}
+
 TEST_P(RunStoreTest, FiltersPagesAndFindsByAStart) {
   const std::string first = complete(request_of("ada", 'a'));
   const std::string second = complete(request_of("bob", 'c'));

@@ -34,6 +34,10 @@ class RunArchive {
   store::LogReader log(const store::RunView& run, std::int64_t first_sequence = 0) const {
     return {runs_, run.id, first_sequence};
   }
+  // Whole JSON lines, page by page from 0. Nothing past the last page.
+  std::optional<std::string> test_results(const store::RunView& run, std::int64_t page) const {
+    return runs_.read_test_results(run.id, page);
+  }
   ReproductionJob job(const std::string& id) const;
 
   evidence::Receipt receipt(const std::string& id) const;

@@ -47,16 +47,14 @@ std::string open_state_object(const store::RunState& run) {
   return text;
 }
 
+Json dependencies_summary_json(const evidence::Dependencies& dependencies) {
+  return {
+      {"pinned", dependencies.is_pinned}, {"files", dependencies.lockfile}, {"packages", dependencies.packages.size()}};
+}
+
 }  // namespace
 
 Json run_state_json(const store::RunState& run) { return base::parse_json(open_state_object(run) + "}"); }
-
-Json run_summary_json(const store::RunSummary& run) {
-  Json json = run_state_json(run);
-  json["subject"] = evidence::subject_json(run.subject);
-  json["borrowsTests"] = run.borrows_tests;
-  return json;
-}
 
 std::string run_view_text(const store::RunView& run) {
   std::string text = open_state_object(run) + ",";
@@ -103,6 +101,10 @@ Json findings_json(const store::Run& run, const Caller& caller) {
             {"findings", evidence::finding_details_json(run.observations.findings)},
             {"public", run.request.audience.is_public},
             {"mayCancel", caller.may_cancel(run.request.audience)}};
+  json["projects"] = run.report ? evidence::projects_json(evidence::signed_projects(*run.report)) : Json::array();
+  const evidence::Conditions& conditions = run.observations.conditions;
+  json["runtime"] = base::or_null(conditions.runtime);
+  json["dependencies"] = conditions.dependencies ? dependencies_summary_json(*conditions.dependencies) : Json();
   evidence::add_test_members(run.observations, json);
   return json;
 }

@@ -7,9 +7,6 @@ namespace proofgate::app {
 // The wire contract's run object, without `contractVersion`, `report` and `verification`.
 Json run_state_json(const store::RunState& run);
 
-// The same with `subject`, as a line of a list.
-Json run_summary_json(const store::RunSummary& run);
-
 // The wire contract's run object.
 std::string run_view_text(const store::RunView& run);
 
@@ -19,7 +16,7 @@ Json run_json_with_observations(const store::Run& run);
 // The same with the nil id, so that programs get a run object also where there is no run to store.
 Json unstarted_run_json(std::string_view code, std::string_view message);
 
-// The subject, each finding in words, and the test counts.
+// The subject, each finding in words, the projects, what they ran with, and the test counts.
 Json findings_json(const store::Run& run, const Caller& caller);
 
 }  // namespace proofgate::app

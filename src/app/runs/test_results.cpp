@@ -1,5 +1,6 @@
 #include "app/runs/test_results.hpp"
 
+#include "base/text.hpp"
 #include "results/json_lines.hpp"
 #include "results/junit_writer.hpp"
 #include "results/outcome_hash.hpp"
@@ -27,6 +28,17 @@ std::string junit_of(store::RunStore& runs, const store::Run& run) {
         "The stored results of run {} are not those that its receipt signs. Verify the commit again.", run.id));
   }
   return writer.finish(fmt::format("{} at {}", run.request.subject.repository_url, run.request.subject.commit));
+}
+
+Json test_page_json(const RunArchive& archive, const std::string& id, const std::optional<std::string>& cursor) {
+  const store::RunView run = archive.view(id);
+  const auto page = base::parse_number<std::uint16_t>(cursor.value_or("0"));
+  const auto lines = page ? archive.test_results(run, *page) : std::nullopt;
+  if (!lines) return {{"tests", Json::array()}, {"nextCursor", nullptr}};
+  Json tests = Json::array();
+  for (const std::string_view line : base::lines(*lines)) tests.push_back(base::parse_json(line));
+  const bool has_more = archive.test_results(run, *page + 1).has_value();
+  return {{"tests", std::move(tests)}, {"nextCursor", has_more ? Json(std::to_string(*page + 1)) : Json()}};
 }
 
 }  // namespace proofgate::app

@@ -1,15 +1,18 @@
 #pragma once
 
-#include "app/service/service.hpp"
+#include "app/service/run_standing.hpp"
 
 namespace proofgate::app {
 
 // What all the receipts for one commit say together.
-enum class Standing { unverified, inconclusive, failed, disputed, passed_in_part, passed_without_tests, passed };
+struct CommitStanding {
+  Standing standing = Standing::unverified;
+  // The commit that a branch or a tag stood for. The branch may have moved on since.
+  std::optional<std::string> chosen_commit;
+};
 
-// Counts the genuine receipts of public runs and of the caller's own. A run that its id alone guards is left out,
-// since a commit is no secret. So is a run of another commit's tests.
-Standing commit_standing(Service& service, const Caller& caller, const std::string& repository_url,
-                         const std::string& commit);
+// `revision` is a commit, 7 or more of its first digits, or a branch or tag, for which its newest run's commit stands.
+// Only public runs count, whoever asks, and no run of another commit's tests.
+CommitStanding commit_standing(Service& service, const std::string& repository_url, const std::string& revision);
 
 }  // namespace proofgate::app

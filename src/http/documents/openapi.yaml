@@ -54,6 +54,7 @@ paths:
         - {name: verdict, in: query, schema: {$ref: "#/components/schemas/Verdict"}}
         - {name: repositoryUrl, in: query, schema: {type: string}}
         - {name: commit, in: query, description: A commit or its first digits, schema: {type: string}}
+        - {name: search, in: query, description: "A repository's address, a part of its OWNER/NAME, or a commit's first digits, in any letter case", schema: {type: string}}
       responses:
         "200": {description: One page, content: {application/json: {schema: {$ref: "#/components/schemas/RunPage"}}}}
         default: *error
@@ -97,6 +98,22 @@ paths:
       parameters: [*id]
       responses:
         "200": {description: Empty until the run has a report, content: {application/json: {schema: {$ref: "#/components/schemas/Findings"}}}}
+        default: *error
+  /api/runs/{id}/summary:
+    get:
+      operationId: getRunSummary
+      summary: The run as a list has it, with its standing. The receipt is checked for each answer
+      parameters: [*id]
+      responses:
+        "200": {description: The summary, content: {application/json: {schema: {$ref: "#/components/schemas/RunSummary"}}}}
+        default: *error
+  /api/runs/{id}/tests:
+    get:
+      operationId: getTests
+      summary: Results test by test, sorted by file and name, about 256 KiB at a time
+      parameters: [*id, *cursor]
+      responses:
+        "200": {description: Empty until the run has a report, content: {application/json: {schema: {$ref: "#/components/schemas/TestPage"}}}}
         default: *error
   /api/proofs:
     post:
@@ -211,14 +228,14 @@ paths:
       responses:
         "200": {description: For any body, content: {application/json: {schema: {$ref: "#/components/schemas/EvidenceCheck"}}}}
         default: *error
-  /api/badges/{owner}/{name}/{commit}:
+  /api/badges/{owner}/{name}/{ref}:
     get:
       operationId: getBadge
       summary: What the receipts of a commit's public runs say together
       parameters:
         - {name: owner, in: path, required: true, schema: &path-name {type: string, pattern: "^[A-Za-z0-9_][A-Za-z0-9_.-]*$"}}
         - {name: name, in: path, required: true, schema: *path-name}
-        - {name: commit, in: path, required: true, schema: {$ref: "#/components/schemas/Commit"}}
+        - {name: ref, in: path, required: true, description: "A commit, 7 or more of its first digits, a branch or a tag", schema: {type: string, minLength: 1}}
       responses:
         "200": {description: Also for a commit with no receipt, content: {image/svg+xml: {schema: {type: string}}}}
         default: *error
@@ -239,6 +256,14 @@ paths:
       parameters: [*id]
       responses:
         "200": {description: The job, content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
+        default: *error
+  /api/reproducibility/{id}/cancel:
+    post:
+      operationId: cancelJob
+      summary: Stop both runs. One that has ended stays as it is
+      parameters: [*id]
+      responses:
+        "200": {description: "The job, whose run may still be stopping", content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
         default: *error
   /api/reproducibility/{id}/files:
     get:
@@ -620,12 +645,46 @@ components:
       required: [contractVersion, runs, nextCursor]
       properties:
         contractVersion: *version
-        runs:
+        runs: {type: array, items: {$ref: "#/components/schemas/RunSummary"}}
+        nextCursor: *words-or-null
+    Standing:
+      description: What a result is worth. Only PASS has the tone `good`
+      type: object
+      required: [code, label, tone]
+      properties:
+        code: {enum: [QUEUED, RUNNING, PASS, PASS_WITHOUT_TESTS, PASS_IN_PART, PASS_WITH_BORROWED_TESTS, PASS_BESIDE_FAILURES, FAIL, INCONCLUSIVE, CANCELLED, NOT_VALID]}
+        label: *words
+        tone: {enum: [good, bad, doubt, running, waiting, skipped]}
+    RunSummary:
+      allOf: [*run-state]
+      required: [subject, borrowsTests, standing, receiptFault, public, readableById, mayCancel, reproducibilityId, stageDurationsMs]
+      properties:
+        subject: *subject
+        borrowsTests: {type: boolean, description: "The tests are another commit's"}
+        standing: {$ref: "#/components/schemas/Standing"}
+        receiptFault: {type: [string, "null"], description: Why the standing is NOT_VALID}
+        public: *boolean
+        readableById: {type: boolean, description: No token is needed to read it}
+        mayCancel: *boolean
+        reproducibilityId: {anyOf: [*uuid, *nothing]}
+        stageDurationsMs: {type: object, additionalProperties: *count, description: "By stage, so far. Empty unless it is running"}
+    TestPage:
+      type: object
+      required: [contractVersion, tests, nextCursor]
+      properties:
+        contractVersion: *version
+        tests:
           type: array
           items:
-            allOf: [*run-state]
-            required: [subject, borrowsTests]
-            properties: {subject: *subject, borrowsTests: {type: boolean, description: "The tests are another commit's"}}
+            type: object
+            required: [file, name, outcome]
+            properties:
+              file: {type: string}
+              name: {type: string}
+              outcome: {enum: [passed, failed, skipped]}
+              durationMs: *count
+              message: {type: string}
+              project: {type: integer, minimum: 0, description: "Its place in the findings' `projects`, when several were run"}
         nextCursor: *words-or-null
     Event:
       description: "One event. `data` is JSON: a RunState, a log record, or at the end a Run"
@@ -647,6 +706,15 @@ components:
         testsSource: {enum: [report, text, mixed, null], description: "The test runners' reports, what was printed, or some of each"}
         public: *boolean
         mayCancel: *boolean
+        projects:
+          type: array
+          description: As signed. Empty for a lone npm or pnpm project at the top
+          items: {type: object, required: [kind, path, outcome, note], properties: {kind: *words, path: *words, outcome: *outcome, note: {type: string}}}
+        runtime: *words-or-null
+        dependencies:
+          type: [object, "null"]
+          required: [pinned, files, packages]
+          properties: {pinned: *boolean, files: {type: string, description: "The lockfiles, or the manifests that have none"}, packages: *count}
         findings: &findings
           type: array
           items: {type: object, required: [code, message, subjects], properties: {code: *words, message: *words, subjects: *word-list}}
@@ -701,6 +769,7 @@ components:
         explanation: {type: string}
         execute: *boolean
         testsFrom: *commit
+        standing: {$ref: "#/components/schemas/Standing"}
 
     Projection:
       type: object

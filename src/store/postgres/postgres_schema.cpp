@@ -10,6 +10,7 @@ extern const std::string_view postgres_schema_1;
 extern const std::string_view postgres_schema_2;
 extern const std::string_view postgres_schema_3;
 extern const std::string_view postgres_schema_4;
+extern const std::string_view postgres_schema_5;
 }  // namespace proofgate::embedded
 
 namespace proofgate::store {
@@ -36,7 +37,7 @@ void start_schema(Connection& connection, const std::string& location) {
 void migrate_postgres(Database& database, const std::string& location) {
   // A released one never changes: add another, here and for SQLite.
   const std::array scripts{embedded::postgres_schema_1, embedded::postgres_schema_2, embedded::postgres_schema_3,
-                           embedded::postgres_schema_4};
+                           embedded::postgres_schema_4, embedded::postgres_schema_5};
   if (postgres_version(database) == scripts.size()) return;
   database.transaction(Durability::power_cut, [&](Connection& connection) {
     connection.execute_script("SELECT pg_advisory_xact_lock(hashtext('proofgate migration'))");

@@ -1,4 +1,5 @@
 #include "store/sql/sql_runs.hpp"
+#include "store/sql/stage_starts.hpp"
 
 namespace proofgate::store {
 namespace {
@@ -61,12 +62,29 @@ std::string select_one_run(std::string_view more_columns) {
       more_columns));
 }
 
-std::string select_summaries(std::string_view commit_condition, std::string_view number) {
-  return select_state_and(fmt::format(R"(request FROM runs WHERE {0}
+// A text holds another if taking that out changes it: the one way that both databases have, and it has no wildcards.
+std::string select_summaries(std::string_view key_condition, std::string_view number) {
+  return select_state_and(fmt::format(R"(request, caller, is_public, stage_starts, now_ms(),
+       (SELECT max(id) FROM run_pairs WHERE baseline_id = runs.id OR candidate_id = runs.id) FROM runs WHERE {0}
 AND {1} < CASE WHEN CAST(?2 AS TEXT) IS NULL THEN 9223372036854775807 ELSE (SELECT number FROM runs WHERE id = ?2) END
 AND caller = coalesce(?3, caller) AND lower(repository_url) = lower(coalesce(?4, repository_url))
-AND status = coalesce(?5, status) AND verdict IS NOT DISTINCT FROM coalesce(?6, verdict) ORDER BY {1} DESC LIMIT ?7)",
-                                      commit_condition, number));
+AND status = coalesce(?5, status) AND verdict IS NOT DISTINCT FROM coalesce(?6, verdict) AND is_public >= ?8
+AND (CAST(?9 AS TEXT) IS NULL OR substr(commit_sha, 1, length(?9)) = lower(?9) OR replace({2}, lower(?9), '') <> {2})
+ORDER BY {1} DESC LIMIT ?7)",
+                                      key_condition, number,
+                                      "replace(lower(repository_url), 'https://github.com/', '')"));
+}
+
+RunSummary read_summary(const Row& row) {
+  constexpr int k_at = k_state_columns;
+  RunRequest request = read_request(row.text(k_at), std::nullopt, {});
+  RunSummary run{read_state(row),
+                 std::move(request.subject),
+                 request.tests_from.has_value(),
+                 {std::string(row.text(k_at + 1)), row.integer(k_at + 2) != 0}};
+  if (run.status == RunStatus::running) run.stage_durations = stage_durations(row.text(k_at + 3), *row.time(k_at + 4));
+  if (!row.is_null(k_at + 5)) run.pair_id = row.text(k_at + 5);
+  return run;
 }
 
 template <base::NamedEnum Enum>
@@ -104,18 +122,16 @@ std::vector<RunSummary> SqlRuns::summarize(const RunFilter& filter) {
   // The sum keeps the planner from walking through all runs by their number.
   static const std::string of_one_commit = select_summaries("commit_sha BETWEEN ?1 AND ?1 || '~'", "number + 0");
   static const std::string of_inputs = select_summaries("inputs = ?1", "number");
+  static const std::string of_id = select_summaries("id = ?1", "number + 0");
+  const auto [sql, key] = filter.id       ? std::tie(of_id, filter.id)
+                          : filter.commit ? std::tie(of_one_commit, filter.commit)
+                                          : std::tie(filter.inputs ? of_inputs : of_any_commit, filter.inputs);
   return database_.collect(
-      (filter.commit   ? of_one_commit
-       : filter.inputs ? of_inputs
-                       : of_any_commit)
-          .c_str(),
-      {text_or_null(filter.commit ? filter.commit : filter.inputs), text_or_null(filter.after),
-       text_or_null(filter.caller), text_or_null(filter.repository_url), name_or_null(filter.status),
-       name_or_null(filter.verdict), static_cast<std::int64_t>(filter.limit)},
-      [](const Row& row) {
-        RunRequest request = read_request(row.text(k_state_columns), std::nullopt, {});
-        return RunSummary{read_state(row), std::move(request.subject), request.tests_from.has_value()};
-      });
+      sql.c_str(),
+      {text_or_null(key), text_or_null(filter.after), text_or_null(filter.caller), text_or_null(filter.repository_url),
+       name_or_null(filter.status), name_or_null(filter.verdict), static_cast<std::int64_t>(filter.limit),
+       std::int64_t{filter.only_public}, text_or_null(filter.search)},
+      read_summary);
 }
 
 std::map<RunStatus, std::int64_t> SqlRuns::count_by_status() {

@@ -149,6 +149,10 @@ ALTER TABLE proofs ADD COLUMN repository_url TEXT NOT NULL DEFAULT '';
 ALTER TABLE proofs ADD COLUMN progress       TEXT;
 UPDATE proofs SET repository_url = request ->> '$.repositoryUrl';
 )",
+    R"(
+ALTER TABLE runs ADD COLUMN stage_starts TEXT NOT NULL DEFAULT '';
+CREATE INDEX run_pairs_by_baseline ON run_pairs (baseline_id);
+)",
 });
 
 std::size_t file_version(Statements& statements) { return statements.query_integer("PRAGMA user_version"); }

@@ -25,8 +25,10 @@ class LockedClaim final : public Claim {
 
   void set_stage(evidence::Stage stage) override {
     database_.transaction(Durability::process_only, [&](Connection& connection) {
-      connection.execute("UPDATE runs SET stage = ? WHERE id = ? AND owner = ?",
-                         {base::name_of(stage), run_id(), owner_});
+      connection.execute(
+          "UPDATE runs SET stage = ?1, stage_starts = stage_starts || ?1 || ' ' || now_ms() || char(10) "
+          "WHERE id = ?2 AND owner = ?3",
+          {base::name_of(stage), run_id(), owner_});
     });
   }
 
@@ -59,7 +61,8 @@ class LockedClaim final : public Claim {
 
 std::unique_ptr<Claim> SqliteRuns::take(Connection& connection, const std::string& id) {
   connection.execute(
-      "UPDATE runs SET status = 'RUNNING', stage = 'REPOSITORY', owner = ?, started_at = now_ms() WHERE id = ?",
+      "UPDATE runs SET status = 'RUNNING', stage = 'REPOSITORY', owner = ?, started_at = now_ms(), "
+      "stage_starts = 'REPOSITORY ' || now_ms() || char(10) WHERE id = ?",
       {owner_.id(), id});
   return std::make_unique<LockedClaim>(find_run(connection, id).value(), database(), owner_.id());
 }

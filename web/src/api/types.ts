@@ -1,4 +1,5 @@
 // The members of /openapi.json's shapes that the pages read.
+import type { Standing } from "./run-types";
 
 export type Role = "stranger" | "guest" | "member" | "operator";
 export type Verdict = "PASS" | "FAIL" | "INCONCLUSIVE";
@@ -86,16 +87,6 @@ export interface Run extends RunState {
   report: Report | null;
 }
 
-export interface RunSummary extends RunState {
-  subject: Subject;
-  borrowsTests: boolean;
-}
-
-export interface RunList {
-  runs: RunSummary[];
-  nextCursor: string | null;
-}
-
 export interface LogRecord {
   sequence: number;
   stream: string;
@@ -112,14 +103,6 @@ export interface TestCounts {
   passed: number;
   failed: number;
   skipped: number;
-}
-
-export interface RunFindings {
-  subject: Subject;
-  findings: Finding[];
-  failedTests: string[];
-  public: boolean;
-  mayCancel: boolean;
 }
 
 export interface Sealed<Payload> {
@@ -176,6 +159,7 @@ export interface EvidenceCheck {
   verdict: string | null;
   execute?: boolean;
   testsFrom?: string;
+  standing?: Standing;
   explanation: string;
 }
 

@@ -1,5 +1,6 @@
 import { type ApiError, path, withQuery } from "../api/client";
 import { useAnswer } from "../api/hooks";
+import { useRunSummary } from "../api/run-summary";
 import type { Comparison, ComparisonFindings, Failure, Receipt, Report } from "../api/types";
 import { Failures, Findings } from "../parts/findings";
 import { Icon } from "../parts/icon";
@@ -64,6 +65,8 @@ function Compared({ changes, receipts: [first, second] }: { changes: ComparisonF
   const { baselineRunId: baselineId, candidateRunId: candidateId } = changes;
   const seals = [useSealCheck(baselineId, first), useSealCheck(candidateId, second)];
   const { answer: comparison, error } = useAnswer<Comparison>(path`/api/comparisons/${baselineId}/${candidateId}`);
+  const candidate = useRunSummary(candidateId);
+  if (!candidate.answer) return <Unavailable thing="comparison" error={candidate.error} />;
   if (!comparison && error?.status !== 422) return <Unavailable thing="comparison" error={error} />;
   if (seals.includes(undefined)) return <Loading />;
   const fault = seals[0]?.fault ?? seals[1]?.fault;
@@ -89,7 +92,8 @@ function Compared({ changes, receipts: [first, second] }: { changes: ComparisonF
   return (
     <div class="stack">
       <PageHead kind="Comparison" title={[...names].join(" and ")} status={summary.word} />
-      <Banner {...summary} actions={actions} />
+      {/* It is never greener than the candidate itself. */}
+      <Banner {...summary} tone={summary.tone === "good" ? candidate.answer.standing.tone : summary.tone} actions={actions} />
       <Findings findings={findings} />
       {isOneProject && !changes.testsCompared && (
         <Notice tone="info" title="The tests themselves were not compared">

@@ -1,33 +1,43 @@
-import { path } from "../api/client";
-import { useAnswer } from "../api/hooks";
-import type { DifferingFile, Job, Run, RunFindings } from "../api/types";
+import { path, post } from "../api/client";
+import { useAction, useAnswer } from "../api/hooks";
+import { untilEnded, useRunSummary } from "../api/run-summary";
+import type { RunSummary } from "../api/run-types";
+import type { DifferingFile, Job, Run } from "../api/types";
+import { Icon } from "../parts/icon";
 import { Card, PageHead } from "../parts/layout";
-import { Unavailable } from "../parts/problem";
+import { ErrorNotice, Unavailable } from "../parts/problem";
 import { RunCard } from "../parts/run-card";
 import { RevisionLine } from "../parts/subject";
 import { LiveTimeline } from "../parts/timeline";
-import { Banner, Pill, wordFor } from "../parts/verdict";
+import { Banner, lookOf, Pill } from "../parts/verdict";
+import { Visibility } from "../parts/visibility";
 import { explain } from "../text/explanations";
 import { count, plural, repositoryName } from "../text/format";
 
 const mostFilesShown = 500;
 
-const untilEnded = ({ verdict }: Job | Run) => (verdict ? null : 700);
-
-function summaryOf({ status, verdict, reasonCode, comparison }: Job) {
-  if (!verdict) return { word: status, headline: "The commit runs twice, and the runs share no build or test result." };
+/** It is never greener than its runs. */
+function summaryOf({ status, verdict, reasonCode, comparison }: Job, runs: [RunSummary, RunSummary]) {
+  if (!verdict || runs.some((run) => !run.verdict)) return { word: verdict ? "RUNNING" : status, headline: "The commit runs twice, and the runs share no build or test result." };
+  const invalid = runs.find(({ receiptFault }) => receiptFault);
+  if (invalid) return { ...lookOf(invalid.standing), headline: "A run's stored receipt fails the server's check, so the two cannot be compared." };
+  const cancelled = runs.find(({ standing }) => standing.code === "CANCELLED");
+  if (cancelled) return { ...lookOf(cancelled.standing), headline: "A run was cancelled, so nothing was compared." };
   if (!comparison?.consistent) return { word: comparison ? "NOT REPRODUCIBLE" : "INCONCLUSIVE", headline: explain(reasonCode ?? "RUNNER_FAILURE"), code: reasonCode };
-  if (verdict === "PASS") return { word: "REPRODUCIBLE", headline: "Both runs passed, and their builds wrote the same files." };
-  return { word: verdict, headline: verdict === "FAIL" ? "Both runs failed in the same way." : "Both runs stopped for the same reason, and proved nothing." };
+  const { standing } = runs.find((run) => run.standing.tone !== "good") ?? runs[0];
+  if (verdict === "PASS") return { word: "REPRODUCIBLE", tone: standing.tone, headline: `Both runs ended as “${standing.label}”, and their builds wrote the same files.` };
+  return { ...lookOf(standing), headline: verdict === "FAIL" ? "Both runs failed in the same way." : "Both runs stopped for the same reason, and proved nothing." };
 }
 
-function ChildRun({ title, id }: { title: string; id: string }) {
-  const run = useAnswer<Run>(path`/api/runs/${id}`, untilEnded).answer;
-  if (run?.report) return <RunCard title={title} id={id} report={run.report} />;
+function ChildRun({ title, run }: { title: string; run: RunSummary }) {
+  const { id, receiptFault, systemError } = run;
+  const report = useAnswer<Run>(run.links.receipt && !receiptFault ? path`/api/runs/${id}` : null).answer?.report;
+  if (report) return <RunCard title={title} id={id} report={report} />;
+  const fault = receiptFault ?? systemError?.code;
   return (
-    <Card title={title} aside={run && <Pill word={wordFor(run)} />}>
+    <Card title={title} aside={<Pill {...lookOf(run.standing)} />}>
       <div class="stack tight">
-        {run?.systemError ? <p>{explain(run.systemError.code)}</p> : <LiveTimeline active={run?.activeStage ?? null} times={{}} />}
+        {fault ? <p>{explain(fault)}</p> : <LiveTimeline run={run} />}
         <p class="card-foot"><a href={path`/runs/${id}`}>Run and log</a></p>
       </div>
     </Card>
@@ -64,21 +74,25 @@ function DifferingFiles({ id }: { id: string }) {
 
 export function JobPage({ id }: { id: string }) {
   const { answer: job, error } = useAnswer<Job>(path`/api/reproducibility/${id}`, untilEnded);
-  const firstId = job?.children[0]?.runId;
-  const about = useAnswer<RunFindings>(firstId ? path`/api/runs/${firstId}/findings` : null);
-  if (!job || !about.answer) return <Unavailable thing="reproducibility check" error={error ?? about.error} />;
+  const [first, second] = [useRunSummary(job?.children[0]?.runId), useRunSummary(job?.children[1]?.runId)];
+  const cancelling = useAction();
+  if (!job || !first.answer || !second.answer) return <Unavailable thing="reproducibility check" error={error ?? first.error ?? second.error} />;
 
-  const { subject } = about.answer;
-  const summary = summaryOf(job);
+  const { subject, mayCancel } = first.answer;
+  const summary = summaryOf(job, [first.answer, second.answer]);
+  const cancel = () => cancelling.run(() => post(path`/api/reproducibility/${id}/cancel`, {}));
+  const button = mayCancel && !job.verdict && <button type="button" class="button" onClick={cancel}><Icon name="cross" /> Cancel both runs</button>;
   return (
     <div class="stack">
       <PageHead kind="Reproducibility check" title={repositoryName(subject.repositoryUrl)} status={summary.word}>
-        <RevisionLine subject={subject} isLinked />
+        <RevisionLine subject={subject} isLinked><Visibility run={first.answer} /></RevisionLine>
       </PageHead>
-      <Banner {...summary} />
+      <Banner {...summary} actions={button} />
+      <ErrorNotice error={cancelling.error} />
       {job.verdict && <DifferingFiles id={id} />}
       <div class="sides">
-        {job.children.map(({ runId }, index) => <ChildRun key={runId} title={index === 0 ? "First run" : "Second run"} id={runId} />)}
+        <ChildRun title="First run" run={first.answer} />
+        <ChildRun title="Second run" run={second.answer} />
       </div>
     </div>
   );

@@ -1,15 +1,18 @@
 import { path } from "../api/client";
 import { useAnswer } from "../api/hooks";
-import type { Receipt, Report, RunFindings, Verdict } from "../api/types";
+import { useRunSummary } from "../api/run-summary";
+import type { RunFindings, Standing } from "../api/run-types";
+import type { Receipt, Report, Verdict } from "../api/types";
 import { Findings } from "../parts/findings";
 import { Icon } from "../parts/icon";
 import { Card, Facts, Loading, PageHead } from "../parts/layout";
 import { Unavailable } from "../parts/problem";
-import { ReportBanner } from "../parts/report-banner";
+import { InvalidReceiptBanner, ReportBanner } from "../parts/report-banner";
 import { SealBroken, SealHolds } from "../parts/seal";
 import { RevisionLine } from "../parts/subject";
 import { CheckTimeline } from "../parts/timeline";
 import { Copyable, Download } from "../parts/transfer";
+import { Visibility } from "../parts/visibility";
 import { useSealCheck } from "../signature";
 import { explain } from "../text/explanations";
 import { dateAndTime, isOnGitHub, repositoryName } from "../text/format";
@@ -37,12 +40,14 @@ const meanings: Record<Verdict, { does: string[]; doesNot: string[] }> = {
   },
 };
 
-function Meaning({ verdict }: { verdict: Verdict }) {
-  const { does, doesNot } = meanings[verdict];
+const meaningBesideFailures = { does: ["The test script exited 0, though tests failed."], doesNot: ["That the commit passes. Verify it again."] };
+
+function Meaning({ verdict, standing }: { verdict: Verdict; standing: Standing }) {
+  const { does, doesNot } = standing.code === "PASS_BESIDE_FAILURES" ? meaningBesideFailures : meanings[verdict];
   return (
     <div class="meaning card">
       <section>
-        <h2>What this {verdict} means</h2>
+        <h2>What this result means</h2>
         <ul>{does.map((text) => <li key={text}><Icon name="tick" />{text}</li>)}</ul>
       </section>
       <section>
@@ -110,26 +115,30 @@ function Badge({ report, isPublic }: { report: Report; isPublic: boolean }) {
 function CheckedReceipt({ id, receipt }: { id: string; receipt: Receipt }) {
   const check = useSealCheck(id, receipt);
   const about = useAnswer<RunFindings>(path`/api/runs/${id}/findings`).answer;
+  const { answer: run, error } = useRunSummary(id);
   if (!check) return <Loading />;
   if (check.fault) return <SealBroken kind="Receipt" id={id} fault={check.fault} />;
+  if (!run) return <Unavailable thing="receipt" error={error} />;
+  if (run.receiptFault) return <div class="stack"><PageHead kind="Receipt" title="This receipt cannot be trusted" /><InvalidReceiptBanner run={run} /></div>;
 
   const { report } = receipt.payload;
   return (
     <div class="stack">
-      <PageHead kind="Receipt" title={repositoryName(report.repositoryUrl)} status={report.verdict}>
+      <PageHead kind="Receipt" title={repositoryName(report.repositoryUrl)} status={run.standing.label}>
         <RevisionLine subject={report} isLinked>
           <span><Icon name="waiting" /> {dateAndTime(report.completedAt)}</span>
+          <Visibility run={run} />
         </RevisionLine>
       </PageHead>
-      <ReportBanner report={report} actions={<a class="button" href={path`/runs/${id}`}>Run and log</a>}>
+      <ReportBanner report={report} standing={run.standing} actions={<a class="button" href={path`/runs/${id}`}>Run and log</a>}>
         <SealHolds keyId={receipt.keyId} />
       </ReportBanner>
       <Findings findings={about?.findings ?? []} />
-      <Meaning verdict={report.verdict} />
+      <Meaning verdict={report.verdict} standing={run.standing} />
       <div class="columns">
         <div class="stack">
           <Card title="Signed checks"><CheckTimeline checks={report.checks} /></Card>
-          {about && isOnGitHub(report.repositoryUrl) && !testsFrom(report) && <Badge report={report} isPublic={about.public} />}
+          {isOnGitHub(report.repositoryUrl) && !testsFrom(report) && <Badge report={report} isPublic={run.public} />}
         </div>
         <div class="stack">
           <Signed receipt={receipt} />

@@ -1,33 +1,40 @@
+import { useMemo, useState } from "preact/hooks";
 import { path, post, withQuery } from "../api/client";
 import { useAction, useAnswer } from "../api/hooks";
 import { useLiveRun } from "../api/live-run";
-import type { Run, RunFindings, RunList, RunState, Subject } from "../api/types";
-import { Failures, Findings } from "../parts/findings";
+import type { RunFindings, RunList, RunSummary, TestResult } from "../api/run-types";
+import type { Report, RunState, Subject } from "../api/types";
+import { failureLine } from "../failure-line";
+import type { Log } from "../log";
+import { Findings } from "../parts/findings";
 import { Icon } from "../parts/icon";
-import { Ago, Card, PageHead } from "../parts/layout";
-import { LogView } from "../parts/log-view";
+import { Ago, Card, Loading, PageHead } from "../parts/layout";
+import { type LogPlace, LogView } from "../parts/log-view";
 import { ErrorNotice, Unavailable } from "../parts/problem";
-import { ReportBanner } from "../parts/report-banner";
+import { InvalidReceiptBanner, ReportBanner } from "../parts/report-banner";
+import { RunTests } from "../parts/run-tests";
 import { RevisionLine } from "../parts/subject";
 import { CheckTimeline, LiveTimeline, stageTitles } from "../parts/timeline";
 import { Download } from "../parts/transfer";
-import { Banner, wordFor } from "../parts/verdict";
+import { Banner, lookOf } from "../parts/verdict";
+import { Visibility } from "../parts/visibility";
 import { useSession } from "../session";
 import { explain } from "../text/explanations";
 import { repositoryName, sentence } from "../text/format";
+import { firstFailures } from "../text/tests";
 
 function progressInWords({ status, queuePosition, activeStage }: RunState): string {
   if (status === "QUEUED") return queuePosition === 1 ? "Next in the queue." : `Number ${queuePosition ?? "?"} in the queue.`;
   return `Now: ${(activeStage && stageTitles[activeStage]?.toLowerCase()) ?? "sign the receipt"}.`;
 }
 
-function Progress({ state, mayCancel }: { state: RunState; mayCancel: boolean }) {
+function Progress({ state }: { state: RunSummary }) {
   const { run, error } = useAction();
   const cancel = () => run(() => post(path`/api/runs/${state.id}/cancel`, {}));
-  const button = mayCancel && <button type="button" class="button" onClick={cancel}><Icon name="cross" /> Cancel the run</button>;
+  const button = state.mayCancel && <button type="button" class="button" onClick={cancel}><Icon name="cross" /> Cancel the run</button>;
   return (
     <>
-      <Banner word={state.status === "QUEUED" ? "QUEUED" : "RUNNING"} headline={progressInWords(state)} actions={button} />
+      <Banner {...lookOf(state.standing)} headline={progressInWords(state)} actions={button} />
       <ErrorNotice error={error} />
     </>
   );
@@ -39,51 +46,63 @@ function CompareWithPrevious({ id, subject }: { id: string; subject: Subject }) 
   return previous ? <a class="button" href={path`/compare/${previous.id}/${id}`}>Compare with previous</a> : null;
 }
 
-function Result({ run: { id, report, systemError } }: { run: Run }) {
-  if (!report) {
+function Result({ run, report }: { run: RunSummary; report?: Report | null }) {
+  const { id, standing, systemError } = run;
+  if (!run.verdict) return <Progress state={run} />;
+  if (run.receiptFault) return <InvalidReceiptBanner run={run} />;
+  if (systemError) {
     return (
-      <Banner word="INCONCLUSIVE" headline={explain(systemError?.code ?? "RUNNER_FAILURE")} code={systemError?.code}>
-        <p>{systemError && sentence(systemError.message)} There is no receipt, and this says nothing about the commit.</p>
+      <Banner {...lookOf(standing)} headline={explain(systemError.code)} code={systemError.code}>
+        <p>{sentence(systemError.message)} There is no receipt, and this says nothing about the commit.</p>
       </Banner>
     );
   }
+  if (!report) return <Loading />;
   const actions = (
     <>
       <CompareWithPrevious id={id} subject={report} />
       <a class="button primary" href={path`/receipts/${id}`}><Icon name="seal" /> Signed receipt</a>
     </>
   );
-  return <ReportBanner report={report} actions={actions} />;
+  return <ReportBanner report={report} standing={standing} actions={actions} />;
+}
+
+/** Where the log opens: at the failure that the reader asked for, and until then at the first. */
+function useFailurePlace(log: Log, about?: RunFindings): [LogPlace | undefined, (test: TestResult) => void] {
+  const [asked, setAsked] = useState<{ test: TestResult }>();
+  const place = useMemo(() => {
+    const test = asked?.test ?? (about && firstFailures(about)[0]);
+    return test && { line: failureLine(log.lines, test, about?.projects[test.project ?? -1]), isAsked: asked !== undefined };
+  }, [asked, about]);
+  return [place, (test) => setAsked({ test })];
 }
 
 export function RunPage({ id }: { id: string }) {
-  const { state, stageTimes, ended, log, error } = useLiveRun(id);
-  const findingsUrl = path`/api/runs/${id}/findings`;
-  const about = useAnswer<RunFindings>(findingsUrl);
-  const observed = useAnswer<RunFindings>(ended ? findingsUrl : null).answer;
-  if (error || !state || !about.answer) return <Unavailable thing="run" error={error ?? about.error} />;
+  const { summary: run, ended, log, error } = useLiveRun(id);
+  const report = run?.verdict && !run.receiptFault ? ended?.report : null;
+  const { answer: about, error: aboutError } = useAnswer<RunFindings>(report ? path`/api/runs/${id}/findings` : null);
+  const [place, showInLog] = useFailurePlace(log, about);
+  if (error || !run) return <Unavailable thing="run" error={error} />;
 
-  const { subject, mayCancel } = about.answer;
+  const { subject, reproducibilityId } = run;
   return (
     <div class="stack">
-      <PageHead kind="Run" title={repositoryName(subject.repositoryUrl)} status={wordFor(state)}>
+      <PageHead kind="Run" title={repositoryName(subject.repositoryUrl)} status={run.standing.label}>
         <RevisionLine subject={subject} isLinked>
-          <span><Icon name="waiting" /> <Ago time={state.createdAt} /></span>
+          <span><Icon name="waiting" /> <Ago time={run.createdAt} /></span>
+          <Visibility run={run} />
+          {reproducibilityId && <span><a href={path`/reproducibility/${reproducibilityId}`}>Part of a reproducibility check</a></span>}
         </RevisionLine>
       </PageHead>
-      {ended ? <Result run={ended} /> : <Progress state={state} mayCancel={mayCancel} />}
-      <Findings findings={observed?.findings ?? []} />
+      <Result run={run} report={report} />
+      <ErrorNotice error={aboutError} />
+      <Findings findings={about?.findings ?? []} />
+      {about && (about.runtime ?? about.tests ?? about.projects[0]) && <RunTests id={id} about={about} showInLog={showInLog} />}
       <div class="run-body">
-        {(!ended || ended.report) && (
-          <div class="stack">
-            <Failures title="Failed tests" tone="bad" names={observed?.failedTests ?? []} />
-            <Card title="Stages">
-              {ended?.report ? <CheckTimeline checks={ended.report.checks} /> : <LiveTimeline active={state.activeStage} times={stageTimes} />}
-            </Card>
-          </div>
-        )}
+        {(!run.verdict || report) && <Card title="Stages">{report ? <CheckTimeline checks={report.checks} /> : <LiveTimeline run={run} />}</Card>}
         <LogView
           log={log}
+          place={place}
           whenEmpty={ended ? "Nothing was printed, or the log has expired." : "Output appears here as it is printed."}
           tools={log.lines.length > 0 && <Download label="Log" fileName={`proofgate-${id}.log`} from={path`/api/runs/${id}/log`} />}
         />

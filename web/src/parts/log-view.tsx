@@ -2,15 +2,14 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Log } from "../log";
 import { count, plural } from "../text/format";
+import { literally } from "../text/patterns";
 import { Icon } from "./icon";
+import { useRowWindow } from "./row-window";
 
-// As .log-line has it. Only the lines in view exist, with a margin for scrolling that outruns the script.
+// As .log-line and .log-pane have them.
 const lineHeight = 20;
 const linesInView = 32;
-const marginLines = 24;
 const longestLine = 2000;
-
-const literally = (text: string) => new RegExp(`(${text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")})`, "i");
 
 /** Of a very long line, the start, or the part around its first match. */
 function shown(text: string, pattern: RegExp | null): ComponentChildren {
@@ -19,10 +18,18 @@ function shown(text: string, pattern: RegExp | null): ComponentChildren {
   return pattern ? part.split(pattern).map((piece, index) => (index % 2 === 1 ? <mark>{piece}</mark> : piece)) : part;
 }
 
-export function LogView({ log, whenEmpty, tools }: { log: Log; whenEmpty: string; tools?: ComponentChildren }) {
+/** A place to open the log at. Each new object moves the log there again. */
+export interface LogPlace {
+  /** Absent when it was looked for and not found. */
+  line?: number;
+  /** One that the reader did not ask for leaves a log alone that they have scrolled or searched. */
+  isAsked: boolean;
+}
+
+export function LogView({ log, place, whenEmpty, tools }: { log: Log; place?: LogPlace; whenEmpty: string; tools?: ComponentChildren }) {
   const pane = useRef<HTMLDivElement>(null);
   const followsEnd = useRef(true);
-  const [topLine, setTopLine] = useState(0);
+  const { first, shown: linesShown, style, follow } = useRowWindow(log.lines, lineHeight, linesInView);
   const [query, setQuery] = useState("");
   const [turn, setTurn] = useState(0);
   const pattern = useMemo(() => (query ? literally(query) : null), [query]);
@@ -34,7 +41,7 @@ export function LogView({ log, whenEmpty, tools }: { log: Log; whenEmpty: string
     if (!pane.current) return;
     const { scrollTop, scrollHeight, clientHeight } = pane.current;
     followsEnd.current = scrollHeight - scrollTop - clientHeight < lineHeight;
-    setTopLine(Math.floor(scrollTop / lineHeight));
+    follow(scrollTop);
   };
   const scrollTo = (top: number) => {
     pane.current?.scrollTo({ top });
@@ -53,6 +60,12 @@ export function LogView({ log, whenEmpty, tools }: { log: Log; whenEmpty: string
     });
     return () => cancelAnimationFrame(frame);
   }, [current, pattern, turn]);
+  useLayoutEffect(() => {
+    if (place?.line === undefined || !(place.isAsked || (followsEnd.current && !pattern))) return;
+    setQuery("");
+    pane.current?.scrollTo({ left: 0 });
+    scrollTo((place.line - 2) * lineHeight);
+  }, [place]);
 
   const search = (text: string) => {
     setQuery(text);
@@ -61,11 +74,11 @@ export function LogView({ log, whenEmpty, tools }: { log: Log; whenEmpty: string
   const stepOnEnter = (event: KeyboardEvent) => {
     if (event.key === "Enter") setTurn(turn + (event.shiftKey ? -1 : 1));
   };
-  const first = Math.max(0, topLine - marginLines);
+  const marked = pattern ? current : place?.line;
   const found = matches.length > 0 ? `${count(matchNumber + 1)} of ${count(matches.length)}` : "No match";
 
   return (
-    <section class="log" aria-label="Log">
+    <section class="log" id="log" tabIndex={-1} aria-label="Log">
       <header>
         <h2>Log <span>{log.dropped > 0 && "last "}{plural(log.lines.length, "line")}</span></h2>
         <div class="log-search" role="search">
@@ -77,13 +90,14 @@ export function LogView({ log, whenEmpty, tools }: { log: Log; whenEmpty: string
         </div>
         {tools}
       </header>
+      {place?.isAsked && place.line === undefined && <p class="log-empty" role="alert">The log has no line with this test's name or message.</p>}
       <div class="log-pane" ref={pane} tabIndex={0} role="group" aria-label="Log lines" onScroll={noteScroll}>
         {log.lines.length === 0 && <p class="log-empty">{whenEmpty}</p>}
-        <div class="log-lines" style={{ height: `${log.lines.length * lineHeight}px`, paddingTop: `${first * lineHeight}px` }}>
-          {log.lines.slice(first, topLine + linesInView + marginLines).map(({ text, stream }, offset) => {
+        <div class="log-lines" style={style}>
+          {linesShown.map(({ text, stream }, offset) => {
             const index = first + offset;
             return (
-              <div key={index} class={`log-line ${stream}${index === current ? " current" : ""}`} data-number={log.dropped + index + 1}>
+              <div key={index} class={`log-line ${stream}${index === marked ? " current" : ""}`} data-number={log.dropped + index + 1}>
                 {shown(text, pattern)}
               </div>
             );

@@ -1,6 +1,7 @@
 import { path, post } from "../api/client";
-import { useAction, useAnswer } from "../api/hooks";
+import { useAction } from "../api/hooks";
 import type { ProofRun, ProofState } from "../api/proof-types";
+import { useRunSummary } from "../api/run-summary";
 import type { RunState } from "../api/types";
 import { repositoryName } from "../text/format";
 import { runInWords } from "../text/proof";
@@ -21,7 +22,7 @@ function progressInWords(current?: ProofRun, state?: RunState): string {
 export function ProofProgress({ proof }: { proof: ProofState }) {
   const { id, runsSoFar = [], waitingFor, mayCancel } = proof;
   const { run, error } = useAction();
-  const state = useAnswer<RunState>(waitingFor ? path`/api/runs/${waitingFor}` : null, ({ verdict }) => (verdict ? null : 700)).answer;
+  const state = useRunSummary(waitingFor ?? undefined).answer;
   const cancel = () => run(() => post(path`/api/proofs/${id}/cancel`, {}));
   const button = mayCancel && <button type="button" class="button" onClick={cancel}><Icon name="cross" /> Cancel the proof</button>;
   return (
@@ -35,7 +36,7 @@ export function ProofProgress({ proof }: { proof: ProofState }) {
       <ErrorNotice error={error} />
       <div class="sides">
         <ProofRuns title="Runs so far" runs={runsSoFar} waitingFor={waitingFor} />
-        {waitingFor && <Card title="This run"><LiveTimeline active={state?.activeStage ?? null} times={{}} /></Card>}
+        {waitingFor && <Card title="This run"><LiveTimeline run={state} /></Card>}
       </div>
     </div>
   );

@@ -3,13 +3,13 @@ import { useState } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
 import { path, withQuery } from "../api/client";
 import { useAnswer } from "../api/hooks";
-import type { RunList, RunSummary } from "../api/types";
-import { duration, repositoryName, repositoryUrlFor, shortCommit } from "../text/format";
+import type { RunList, RunSummary } from "../api/run-types";
+import { duration, repositoryName, shortCommit } from "../text/format";
 import { Icon } from "./icon";
 import { Ago, Loading, Pager } from "./layout";
 import { ErrorNotice } from "./problem";
 import { RevisionLine } from "./subject";
-import { Pill, wordFor } from "./verdict";
+import { lookOf, Pill } from "./verdict";
 
 const views: Record<string, { verdict?: string; status?: string }> = {
   All: {},
@@ -20,11 +20,6 @@ const views: Record<string, { verdict?: string; status?: string }> = {
   Queued: { status: "QUEUED" },
 };
 
-function filterFor(search: string) {
-  if (!search) return {};
-  return /^[0-9a-f]+$/i.test(search) ? { commit: search.toLowerCase() } : { repositoryUrl: repositoryUrlFor(search) };
-}
-
 function RunRow({ run, isChosen, toggle }: { run: RunSummary; isChosen: boolean; toggle: () => void }) {
   const { subject, startedAt, completedAt } = run;
   const name = repositoryName(subject.repositoryUrl);
@@ -32,10 +27,13 @@ function RunRow({ run, isChosen, toggle }: { run: RunSummary; isChosen: boolean;
   return (
     <li class="row with-choice">
       <input type="checkbox" aria-label={label} disabled={!run.links.receipt} checked={isChosen} onChange={toggle} />
-      <Pill word={wordFor(run)} tone={run.borrowsTests && run.verdict === "PASS" ? "doubt" : undefined} />
+      <Pill {...lookOf(run.standing)} />
       <div class="row-main">
         <a href={path`/runs/${run.id}`}>{name}</a>
-        <RevisionLine subject={subject}>{run.borrowsTests && <span class="chip">With another commit's tests</span>}</RevisionLine>
+        <RevisionLine subject={subject}>
+          {run.borrowsTests && <span class="chip">With another commit's tests</span>}
+          {run.reproducibilityId && <span><a href={path`/reproducibility/${run.reproducibilityId}`}>Reproducibility check</a></span>}
+        </RevisionLine>
       </div>
       <p class="row-end">
         <Ago time={run.createdAt} />
@@ -55,7 +53,7 @@ export function RecentRuns({ whenNone }: { whenNone: ComponentChildren }) {
   const { query, route } = useLocation();
   const { show, q: search = "", cursor } = query;
   const [chosen, setChosen] = useState<RunSummary[]>([]);
-  const { answer, error } = useAnswer<RunList>(withQuery("/api/runs", { ...views[show ?? "All"], ...filterFor(search), cursor }), ({ runs }) =>
+  const { answer, error } = useAnswer<RunList>(withQuery("/api/runs", { ...views[show ?? "All"], search, cursor }), ({ runs }) =>
     runs.every((run) => run.verdict) ? 5000 : 1000,
   );
   if (answer?.runs.length === 0 && !show && !search && !cursor) return <>{whenNone}</>;
@@ -82,12 +80,12 @@ export function RecentRuns({ whenNone }: { whenNone: ComponentChildren }) {
         </nav>
         <form role="search" class="find" onSubmit={find}>
           <Icon name="search" />
-          <input name="q" type="search" aria-label="Find by repository or commit" placeholder="owner/name or commit" defaultValue={search} />
+          <input name="q" type="search" aria-label="Find by repository or commit" placeholder="Repository or commit" defaultValue={search} />
         </form>
       </div>
       <ErrorNotice error={error} />
       {!answer && !error && <Loading />}
-      {answer?.runs.length === 0 && <p class="empty">No run matches. Give a whole owner/name, or a commit's first digits.</p>}
+      {answer?.runs.length === 0 && <p class="empty">No run matches. Give a part of a repository's name, its address, or a commit's first digits.</p>}
       <ul class="rows">
         {answer?.runs.map((run) => <RunRow key={run.id} run={run} isChosen={isChosen(run)} toggle={() => toggle(run)} />)}
       </ul>

@@ -1,5 +1,5 @@
-import { useEffect, useState } from "preact/hooks";
-import type { StageTimes } from "../api/live-run";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import type { RunSummary } from "../api/run-types";
 import type { Check, Outcome, Stage } from "../api/types";
 import { duration, shortCommit } from "../text/format";
 import { toneOf } from "../text/tone";
@@ -68,14 +68,16 @@ function useNow(): number {
   return now;
 }
 
-export function LiveTimeline({ active, times }: { active: Stage | null; times: StageTimes }) {
-  const now = useNow();
+export function LiveTimeline({ run }: { run?: RunSummary }) {
+  const toldAt = useMemo(() => Date.now(), [run]);
+  const sinceTold = Math.max(0, useNow() - toldAt);
   const stages = Object.entries(stageTitles) as [Stage, string][];
-  const reached = active === "RECEIPT" ? stages.length : stages.findIndex(([stage]) => stage === active);
+  const reached = run?.activeStage === "RECEIPT" ? stages.length : stages.findIndex(([stage]) => stage === run?.activeStage);
   const steps = stages.map(([stage, title], index): Step => {
-    const time = times[stage];
-    const outcome = index < reached ? "PASSED" : index === reached ? "RUNNING" : "PENDING";
-    return { title, outcome, milliseconds: time && (time.end ?? now) - time.start };
+    // The server does not hear of a stage that is over at once.
+    const milliseconds = run?.stageDurationsMs[stage] ?? 0;
+    if (index > reached) return { title, outcome: "PENDING" };
+    return index < reached ? { title, outcome: "PASSED", milliseconds } : { title, outcome: "RUNNING", milliseconds: milliseconds + sinceTold };
   });
   return <Timeline steps={steps} />;
 }

@@ -1,9 +1,10 @@
 import type { ComponentChildren } from "preact";
-import type { RunState } from "../api/types";
+import type { Standing } from "../api/run-types";
 import { type Tone, toneOf } from "../text/tone";
 import { Icon } from "./icon";
 
-export const wordFor = (run: Pick<RunState, "verdict" | "status">) => run.verdict ?? run.status;
+/** A standing as a Pill or a Banner takes it. */
+export const lookOf = ({ label, tone }: Standing) => ({ word: label, tone });
 
 export function Pill({ word, tone = toneOf(word), isQuiet }: { word: string; tone?: Tone; isQuiet?: boolean }) {
   return (

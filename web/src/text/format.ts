@@ -25,8 +25,6 @@ export const isOnGitHub = (repositoryUrl: string) => repositoryUrl.startsWith(gi
 
 export const repositoryName = (repositoryUrl: string) => repositoryUrl.replace(github, "");
 
-export const repositoryUrlFor = (name: string) => (name.includes(":") ? name : github + name);
-
 export const shortCommit = (commit: string) => commit.slice(0, 7);
 
 export const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);

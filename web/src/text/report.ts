@@ -1,7 +1,7 @@
+import type { Standing } from "../api/run-types";
 import type { Report, TestCounts } from "../api/types";
 import { explain } from "./explanations";
 import { shortCommit } from "./format";
-import { toneOf } from "./tone";
 
 const checkOf = (report: Report, id: string) => report.checks.find((check) => check.id === id);
 
@@ -18,12 +18,9 @@ export const countedTests = (report: Report) => checkOf(report, "tests-counted")
 export const projectsNotRun = (report: Report) =>
   report.checks.filter(({ id, outcome }) => id.startsWith("project:") && outcome === "SKIPPED").map(({ summary }) => summary.split("\n")[0]);
 
-/** A PASS that tested nothing, left a project out, or ran another commit's tests, is not to look like the others. */
-export const toneOfReport = (report: Report) =>
-  report.verdict === "PASS" && (!countedTests(report) || testsFrom(report) || projectsNotRun(report).length > 0) ? "doubt" : toneOf(report.verdict);
-
-/** The verdict's reason in one sentence, from signed members alone. */
-export function headline(report: Report): string {
+/** The reason for a standing in one sentence. */
+export function headline(report: Report, { code }: Standing): string {
+  if (code === "PASS_BESIDE_FAILURES") return "Its receipt says PASS, but tests failed. Release 0.1.0 went by the script's exit code alone.";
   if (report.reasonCode) return explain(report.reasonCode);
   const failed = decidingCheck(report);
   if (failed) return `${failedParts[failed.id] ?? failed.title} failed${failed.exitCode ? ` with exit code ${failed.exitCode}` : ""}.`;

@@ -1,0 +1,70 @@
+#include "app/service/run_standing.hpp"
+
+#include "app/runs/run_json.hpp"
+#include "base/text.hpp"
+#include "evidence/reason.hpp"
+#include "source/location.hpp"
+
+namespace proofgate::app {
+namespace {
+
+Standing standing_without_receipt(const store::RunState& run) {
+  if (!run.is_final()) return run.status == store::RunStatus::queued ? Standing::queued : Standing::running;
+  const bool was_cancelled = run.system_error && run.system_error->code == base::name_of(evidence::Reason::cancelled);
+  return was_cancelled ? Standing::cancelled : Standing::inconclusive;
+}
+
+}  // namespace
+
+RatedRun rate_run(Service& service, store::RunSummary run) {
+  RatedRun rated{std::move(run), Standing::not_valid};
+  if (!rated.run.has_receipt()) {
+    rated.standing = standing_without_receipt(rated.run);
+    return rated;
+  }
+  const evidence::Receipt receipt = service.archive(Caller::local()).receipt(rated.run.id);
+  evidence::ReceiptCheck check = evidence::check_receipt(receipt.text, service.keys().lookup());
+  if (check.fault) {
+    rated.fault = base::name_of(*check.fault);
+  } else if (check.report->run_id != rated.run.id ||
+             subject_json(check.report->subject) != subject_json(rated.run.subject)) {
+    rated.fault = "ID_MISMATCH";
+  } else {
+    rated.standing = standing_of(*check.report);
+    rated.report = std::move(check.report);
+  }
+  return rated;
+}
+
+RatedRun rate_run(Service& service, const Caller& caller, const std::string& id) {
+  // Anyone may read some runs that no list of theirs has.
+  const std::string readable_id = service.archive(caller).view(id).id;
+  return rate_run(service, service.archive(Caller::local()).list({.id = readable_id}).at(0));
+}
+
+std::optional<std::string> search_text(std::string_view typed) {
+  static const RE2 host(R"(^(?i:(?:https?://)?(?:www\.)?github\.com/))");
+  std::string text(base::trim(base::printable(typed)));
+  // An owner's address is no repository's.
+  RE2::Replace(&text, host, "");
+  if (const auto location = source::parse_github(text)) text = base::cut(location->github_url, "github.com/").second;
+  return text.empty() ? std::nullopt : std::optional(text);
+}
+
+Json run_summary_json(const RatedRun& rated, const Caller& caller) {
+  const store::RunSummary& run = rated.run;
+  Json json = run_state_json(run);
+  json["subject"] = evidence::subject_json(run.subject);
+  json["borrowsTests"] = run.borrows_tests;
+  json["standing"] = standing_json(rated.standing);
+  json["receiptFault"] = base::or_null(rated.fault);
+  json["public"] = run.audience.is_public;
+  json["readableById"] = Caller{"", Role::stranger}.may_read(run.audience);
+  json["mayCancel"] = caller.may_cancel(run.audience);
+  json["reproducibilityId"] = base::or_null(run.pair_id);
+  Json& stages = json["stageDurationsMs"] = Json::object();
+  for (const auto& [stage, time] : run.stage_durations) stages[std::string(base::name_of(stage))] = time.count();
+  return json;
+}
+
+}  // namespace proofgate::app

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "app/runs/standing.hpp"
+#include "app/service/service.hpp"
+
+namespace proofgate::app {
+
+// A stored run, and what it is worth under the keys that the server accepts now.
+struct RatedRun {
+  store::RunSummary run;
+  Standing standing;
+  // Only from a receipt that is genuine, and is this run's.
+  std::optional<evidence::Report> report;
+  // The stable code for why its receipt is not valid.
+  std::optional<std::string> fault;
+};
+
+// The first is for a run that the caller may read. The second throws NotFound for any other.
+RatedRun rate_run(Service& service, store::RunSummary run);
+RatedRun rate_run(Service& service, const Caller& caller, const std::string& id);
+
+// For store::RunFilter::search, from what a user typed. Any address of a repository stands for its OWNER/NAME.
+std::optional<std::string> search_text(std::string_view typed);
+
+// A line of a list: the run's state, what it is about, and its standing.
+Json run_summary_json(const RatedRun& rated, const Caller& caller);
+
+}  // namespace proofgate::app

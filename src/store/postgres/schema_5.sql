@@ -1,0 +1,16 @@
+-- A line "STAGE MILLISECONDS" for each stage that the present attempt has entered. Workers need no new right for it,
+-- and cannot make it grow without end.
+ALTER TABLE runs ADD COLUMN stage_starts text NOT NULL DEFAULT '';
+
+CREATE FUNCTION note_stage_start() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+BEGIN
+  IF NEW.stage IS NULL THEN
+    NEW.stage_starts = '';
+  ELSIF length(OLD.stage_starts) < 16384 THEN
+    NEW.stage_starts = OLD.stage_starts || NEW.stage || ' ' || now_ms() || chr(10);
+  END IF;
+  RETURN NEW;
+END $$;
+REVOKE ALL ON FUNCTION note_stage_start FROM PUBLIC;
+CREATE TRIGGER note_stage_start BEFORE UPDATE OF stage ON runs
+FOR EACH ROW WHEN (NEW.stage IS DISTINCT FROM OLD.stage) EXECUTE FUNCTION note_stage_start();
