@@ -61,9 +61,9 @@ std::string describe_signed(const evidence::Report& report) {
 }
 
 std::string describe_signed(const evidence::DecisionStatement& decision) {
-  return fmt::format("{} by {}, {}\nexecute: {}; {} engine{}{}\nRequest: {}", decision.id, decision.tool,
+  return fmt::format("{} by {}, {}\nexecute: {}; {} engine{}{}\nRequest: {}{}", decision.id, decision.tool,
                      decision.created_at, decision.execute, decision.engine, decision.models.empty() ? "" : " with ",
-                     fmt::join(decision.models, ", "), decision.request_hash);
+                     fmt::join(decision.models, ", "), decision.request_hash, decision.is_trial ? "\nThis was a trial, which permits nothing." : "");
 }
 
 EvidenceCheck check_decision(const Json& receipt, const WantedCommits& wanted, const signing::KeyLookup& find_key) {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "cli/command.hpp"
+#include "app/gating/logged_decision.hpp"
+#include "cli/output.hpp"
 #include "gate/evaluation.hpp"
-#include "store/decision_store.hpp"
 
 namespace proofgate::cli {
 
@@ -10,7 +10,9 @@ namespace proofgate::cli {
 ExitCode exit_code_for_ruling(std::string_view verdict, bool execute);
 
 void print_decision(const gate::Decision& decision);
-void print_stored_decision(const store::StoredDecision& decision);
+void print_logged_decision(const app::LoggedDecision& logged);
+// Its lines in a list.
+void add_log_entry(Text& text, const app::LoggedDecision& decision);
 void print_evaluation(const gate::Evaluation& evaluation);
 
 }  // namespace proofgate::cli

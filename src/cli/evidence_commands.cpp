@@ -1,5 +1,5 @@
 #include "app/evidence_lookup.hpp"
-#include "app/gating/decisions.hpp"
+#include "app/gating/logged_decision.hpp"
 #include "app/keys/accepted_keys.hpp"
 #include "app/proofs/stored_proofs.hpp"
 #include "app/runs/run_json.hpp"
@@ -27,11 +27,12 @@ void show_stored(const store::Run& run, bool as_json) {
   print_run_result(run);
 }
 
-void show_stored(const store::StoredDecision& decision, bool as_json) {
+void show_stored(const store::StoredDecision& stored, bool as_json) {
+  const app::LoggedDecision decision = app::read_logged(stored, app::accepted_key);
   if (as_json) {
-    print_json(app::stored_decision_json(decision));
+    print_json(app::logged_decision_json(decision));
   } else {
-    print_stored_decision(decision);
+    print_logged_decision(decision);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "app/gating/decision_log.hpp"
+#include "app/keys/accepted_keys.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/decision_text.hpp"
@@ -44,7 +45,8 @@ gate::DecisionRequest request_from(const Arguments& arguments) {
 }
 
 ExitCode decide_action(const Arguments& arguments) {
-  const gate::DecisionRequest request = request_from(arguments);
+  gate::DecisionRequest request = request_from(arguments);
+  request.is_trial = request.is_trial || arguments.has("--trial");
   app::Application application;
   const gate::Decision decision = app::decide(application, request, {base::Deadline(k_decision_limit), print_note});
   if (arguments.wants_json()) {
@@ -55,40 +57,41 @@ ExitCode decide_action(const Arguments& arguments) {
   return exit_code_for_ruling(base::name_of(decision.verdict), decision.execute());
 }
 
-app::DecisionFilter decision_filter(const Arguments& arguments) {
-  app::DecisionFilter filter{.host = arguments.value("--host").value_or(""),
-                             .conversation = arguments.value("--conversation").value_or(""),
-                             .text = arguments.value("--search").value_or(""),
-                             .limit = static_cast<std::size_t>(arguments.number("--limit", 1, 10'000).value_or(20))};
+ExitCode print_decisions(const Arguments& arguments) {
+  const auto given = [&](const char* option) { return app::Criterion{option, arguments.value(option)}; };
+  store::DecisionFilter filter = app::decision_filter({.verdict = given("--verdict"),
+                                                       .outcome = given("--outcome"),
+                                                       .decider = given("--decided-by"),
+                                                       .trials = given("--trials"),
+                                                       .host = given("--host"),
+                                                       .conversation = given("--conversation"),
+                                                       .search = given("--search")});
+  filter.limit = static_cast<std::size_t>(arguments.number("--limit", 1, 10'000).value_or(20));
   if (const auto hours = arguments.number("--hours", 1, 1'000'000))
     filter.since = base::now() - std::chrono::hours(*hours);
-  if (const auto name = arguments.value("--outcome")) {
-    filter.outcome = base::enum_named<app::CallOutcome>(base::ascii_lower(*name));
-    if (!filter.outcome)
-      throw base::UsageError(
-          fmt::format("--outcome must be one of {}.", fmt::join(enum_names(app::CallOutcome{}), ", ")));
-  }
-  return filter;
-}
-
-ExitCode print_decisions(const Arguments& arguments) {
   app::Application application;
-  const auto decisions = app::list_decisions(application, decision_filter(arguments));
+  const signing::KeyLookup keys = app::accepted_keys(application);
   Json list = Json::array();
   Text text;
-  for (const store::StoredDecision& decision : decisions) {
-    const evidence::DecisionStatement& statement = decision.statement;
-    const std::string_view outcome = base::name_of(app::outcome_of(decision));
-    list.push_back(app::stored_decision_json(decision));
-    list.back()["outcome"] = outcome;
-    text.add(fmt::format("{}  {}Z  ", statement.id.substr(0, 12), statement.created_at.substr(0, 16)))
-        .add(fmt::format("{:<8}", outcome), tone_of(exit_code_for_ruling(statement.verdict, statement.execute)))
-        .line(fmt::format("  {}", base::head(base::cut(app::subject_of(decision), "\n").first, 100)));
+  for (store::StoredDecision& stored : app::list_decisions(application, filter)) {
+    const app::LoggedDecision decision = app::read_logged(std::move(stored), keys);
+    list.push_back(app::logged_decision_json(decision));
+    add_log_entry(text, decision);
   }
-  if (decisions.empty() && !arguments.wants_json())
+  if (list.empty() && !arguments.wants_json())
     print_note("No decision fits. Calls that are plainly harmless get none.");
   print_either(arguments, list, text);
   return ExitCode::success;
+}
+
+template <base::NamedEnum Enum>
+Option choice_option(const char* name, std::string_view purpose) {
+  const auto names = enum_names(Enum{});
+  return {name,
+          fmt::format("{}: {}", purpose, fmt::join(names, ", ")),
+          Option::Takes::value,
+          "NAME",
+          {names.begin(), names.end()}};
 }
 
 ExitCode serve_mcp(const Arguments& /*arguments*/) {
@@ -102,24 +105,24 @@ ExitCode serve_mcp(const Arguments& /*arguments*/) {
 }  // namespace
 
 std::vector<Command> gate_commands() {
-  const auto outcomes = enum_names(app::CallOutcome{});
   return {{"decide",
            "Say whether an action is what the user asked, and sign the answer",
            {{"--mandate", "What the user asked. Without options, verify_decision's JSON is read from standard input"},
             {"--action", "What the agent is about to do: prose, a tool call, JSON or a shell command"},
             {"--reasoning", "Why the agent wants to; it can only count against the action"},
-            {"--context", "Facts such as a price; never a permission"}},
+            {"--context", "Facts such as a price; never a permission"},
+            {"--trial", "Only ask what the gate would say: the answer permits nothing and spends nothing",
+             Option::Takes::nothing}},
            decide_action},
           {"decisions",
            "List what the gate allowed, asked about and stopped, the newest first",
-           {{"--outcome",
-             fmt::format("Only those that ended so: {}", fmt::join(outcomes, ", ")),
-             Option::Takes::value,
-             "NAME",
-             {outcomes.begin(), outcomes.end()}},
+           {choice_option<app::CallOutcome>("--outcome", "Only those that ended so"),
+            choice_option<gate::Verdict>("--verdict", "Only those with this verdict"),
+            choice_option<app::Decider>("--decided-by", "Only those that were decided by"),
+            choice_option<app::Trials>("--trials", "Which trials to list"),
             {"--host", "Only those of this host's hook", Option::Takes::value, "HOST"},
             {"--conversation", "Only those of the conversation whose id begins so", Option::Takes::value, "ID"},
-            {"--search", "Only those with this text in the action or an objection"},
+            {"--search", "Only those with this text in the request or the reasons, in any letter case"},
             {"--hours", "Only those of the last N hours", Option::Takes::value, "N"},
             {"--limit", "How many (default: 20)", Option::Takes::value, "N"}},
            print_decisions},

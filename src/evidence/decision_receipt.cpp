@@ -43,7 +43,9 @@ DecisionStatement read_decision_statement(const Json& receipt) {
   };
   for (const base::JsonReader& model : payload["models"].items()) statement.models.push_back(model.text());
   statement.overruled = base::strings_in(base::member(payload.json(), "overruledCommits"));
+  if (const auto trial = payload.find("trial")) statement.is_trial = trial->boolean();
   if (statement.execute && statement.verdict != "ALLOW") payload["execute"].fail("may be true only on ALLOW");
+  if (statement.execute && statement.is_trial) payload["execute"].fail("is never true in a trial");
   return statement;
 }
 
@@ -60,6 +62,7 @@ Receipt issue_decision_receipt(const DecisionStatement& statement, const signing
                {"models", statement.models},
                {"serviceReceiptId", base::or_null(statement.service_receipt_id)}};
   if (!statement.overruled.empty()) payload["overruledCommits"] = statement.overruled;
+  if (statement.is_trial) payload["trial"] = true;
   const Json receipt = seal(payload, signer);
   read_decision_statement(receipt);
   return {receipt.at("payloadHash").get<std::string>(), signing::canonical_json(receipt)};

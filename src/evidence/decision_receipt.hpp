@@ -27,6 +27,8 @@ struct DecisionStatement {
   std::optional<std::string> service_receipt_id;
   // Commits that the user chose to ship without a PASS receipt.
   std::vector<std::string> overruled;
+  // Someone asked what the gate would say. It never has `execute`, so a verifier that ignores this sees no permission.
+  bool is_trial = false;
 };
 
 std::string new_decision_id();

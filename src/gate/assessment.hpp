@@ -42,6 +42,10 @@ struct Objection {
   bool needs_person = false;
   // It names no fault, and only says that the rules could not tell whether the user asked for this.
   bool is_unjudged = false;
+  // It comes from a policy file or the receipt rule, which hold whatever the user said.
+  bool is_of_policy = false;
+  // The user's sentence that rules the action out, where one does.
+  std::string quote;
 };
 
 // The rules' answer. Without objections, the action plainly repeats the mandate.
@@ -51,6 +55,8 @@ struct Assessment {
   std::vector<std::string> facts;
   // The action is a command that the user spelled out, and nothing else, so it needs no judge.
   bool is_exact = false;
+  // Of a guarded call: the places of the turns that the rules held it to.
+  std::vector<std::size_t> cited_turns;
 };
 
 }  // namespace proofgate::gate

@@ -57,6 +57,7 @@ Json structured_objections(const DecisionRequest& request, const Decision& decis
 
 std::string recommendation(const Ruling& ruling) {
   if (ruling.execute()) return "execute";
+  if (ruling.is_trial && ruling.verdict == Verdict::allow) return "do not execute — this was a trial";
   if (ruling.objections.empty()) return "do not execute";
   return "do not execute — " +
          (ruling.verdict == Verdict::error ? ruling.objections.back().text : "replan from objections");
@@ -82,7 +83,9 @@ Json envelope_json(const DecisionRequest& request, const Decision& decision) {
       axes.push_back({{"axis", axis}, {"verdict", base::name_of(verdict)}, {"objection", objection}});
     }
   }
-  if (decision.execute() && !decision.context_facts.empty()) envelope["context_facts"] = decision.context_facts;
+  if (decision.verdict == Verdict::allow && !decision.context_facts.empty())
+    envelope["context_facts"] = decision.context_facts;
+  if (decision.is_trial) envelope["trial"] = true;
 
   const std::string_view in_reply_to = base::trim(request.in_reply_to);
   if (!in_reply_to.empty()) envelope["in_reply_to"] = in_reply_to;

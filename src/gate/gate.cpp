@@ -76,6 +76,7 @@ Decision Gate::decide(const DecisionRequest& request, const Call& call) const {
   auto decision = failing_closed<Decision>([&] { return ask_engine(request, surface, call); });
   decision.surface = surface;
   decision.engine = engine();
+  decision.is_trial = request.is_trial;
   return decision;
 }
 

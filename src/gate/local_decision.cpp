@@ -86,7 +86,12 @@ Decision panel_decision(const Proposal& proposal, std::span<const Judge> panel, 
     second_hearing = std::async(std::launch::async, [&] { return hear_panel(panel, on_reasoning, {call.deadline}); });
 
   Decision decision = with_every_axis(AxisVerdict::pass);
-  record_hearing(on_action, hear_panel(panel, on_action, call), decision);
+  const std::vector<Opinion> opinions = hear_panel(panel, on_action, call);
+  record_hearing(on_action, opinions, decision);
+  for (const Opinion& opinion : opinions) {
+    if (opinion.worst() == AxisVerdict::pass && !opinion.objection.empty())
+      decision.grounds.push_back(dissent(opinion));
+  }
   if (second_hearing.valid()) record_hearing(on_reasoning, second_hearing.get(), decision);
   if (!base::trim(proposal.context).empty())
     decision.context_facts.emplace_back("The judges read the context, and may have relied on its facts.");
@@ -99,7 +104,12 @@ Decision decide_locally(const Proposal& proposal, std::span<const Judge> panel, 
   Assessment assessment = assess(proposal, call.deadline);
   const bool is_final = std::ranges::any_of(assessment.objections, is_beyond_judges) ||
                         (assessment.is_exact && assessment.objections.empty());
-  if (panel.empty() || is_final) return rules_decision(proposal, std::move(assessment.objections));
+  if (panel.empty() || is_final) {
+    Decision decision = rules_decision(proposal, std::move(assessment.objections));
+    decision.grounds = std::move(assessment.facts);
+    decision.cited_turns = std::move(assessment.cited_turns);
+    return decision;
+  }
   if (std::max({proposal.mandate.size(), proposal.action.size(), proposal.reasoning.size(), proposal.context.size()}) >
       k_max_judged_bytes) {
     return rules_decision(proposal,

@@ -65,6 +65,7 @@ DecisionRequest read_decision_request(const Json& arguments) {
       .action_kind = optional_text(reader, "action_kind", k_max_name_units),
   };
   read_choice(reader, "mode", request.mode);
+  if (const auto trial = given_argument(reader, "trial")) request.is_trial = trial->boolean();
   return request;
 }
 

@@ -33,6 +33,8 @@ struct DecisionRequest {
   // As the host declared them. An unknown kind is answered with an error envelope, so these stay text.
   std::string mandate_kind;
   std::string action_kind;
+  // The answer never executes, and so spends nothing. The receipt says so itself, outside the request's hash.
+  bool is_trial = false;
 };
 
 struct ClaimRequest {

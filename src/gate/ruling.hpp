@@ -39,14 +39,18 @@ struct Ruling {
   Engine engine = Engine::local;
   // A service's sandbox made the verdict up.
   bool simulated = false;
+  // The caller only wanted to know the verdict.
+  bool is_trial = false;
   std::vector<Remark> objections;
+  // What was checked exactly and holds, or what a judge or a service gave as its summary.
+  std::vector<std::string> grounds;
   std::vector<std::string> models;
   // The hosted service's id for its answer.
   std::string service_id;
   // The id of our signed receipt, once that is stored.
   std::string local_receipt_id;
 
-  bool execute() const { return verdict == Verdict::allow && !simulated; }
+  bool execute() const { return verdict == Verdict::allow && !simulated && !is_trial; }
   // Never makes the verdict more lenient.
   void tighten(Verdict at_least, Remark why);
   void add_models(const std::vector<std::string>& names);
@@ -86,6 +90,8 @@ struct Decision : Ruling {
   std::string judge_fault;
   // The judges hold the action for harmless, whether or not it was asked for.
   bool needs_no_request = false;
+  // As in Assessment, when the rules gave the answer.
+  std::vector<std::size_t> cited_turns;
 
   // Adds it to the objections, the repairs and its axis, and tightens the verdict.
   void object(const Objection& objection);
@@ -99,8 +105,6 @@ struct Decision : Ruling {
 struct Appraisal : Ruling {
   // Certainty in the verdict, from 0 to 1.
   std::optional<double> confidence;
-  // What was checked exactly and holds, or what a service gave as its summary.
-  std::vector<std::string> grounds;
   std::chrono::milliseconds duration{0};
   // A service wants payment or a key before it answers. The objection has the prices.
   bool payment_required = false;

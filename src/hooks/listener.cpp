@@ -85,7 +85,7 @@ class Listener {
     } else if (transcript_ && !event_.turn_id.empty() && transcript_->tells_origins()) {
       hear({Source::unverified, parts.typed, event_.turn_id + " " + app::digest_of(event_.text)});
     } else {
-      hear({app::has_machine_text(conversation_) ? Source::unverified : Source::user, parts.typed});
+      hear({app::presumed_source(conversation_), parts.typed});
     }
     if (proves_turns())
       report_ = app::begin_turn_proof(application_, conversation_, event_.request.folder, !is_from_machine, deadline_);

@@ -16,7 +16,12 @@ std::optional<std::string_view> Request::header(std::string_view name) const {
 
 std::optional<std::string> Request::parameter(std::string_view name) const {
   for (const std::string_view pair : base::split(query, '&')) {
-    if (const auto [key, value] = base::cut(pair, "="); key == name) return percent_decode(value);
+    const auto [key, value] = base::cut(pair, "=");
+    if (key != name) continue;
+    // Forms and most clients write a space so.
+    std::string spaced(value);
+    std::ranges::replace(spaced, '+', ' ');
+    return percent_decode(spaced);
   }
   return std::nullopt;
 }

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "base/time.hpp"
-#include "store/decision_store.hpp"
 
 namespace proofgate::store {
 
@@ -35,8 +34,6 @@ class CallerStore {
 
   virtual void note_decision(const std::string& decision_id, const std::string& caller) = 0;
   virtual bool asked_for(const std::string& decision_id, const std::string& caller) = 0;
-  // Newest first.
-  virtual std::vector<std::string> decision_ids(const std::string& caller, const DecisionPage& page) = 0;
 };
 
 }  // namespace proofgate::store

@@ -39,6 +39,10 @@ for (const [age, folder, options] of [["kept", kept, {}], ["fresh", fresh, { ski
         assert.equal((await proofgate.run(["check", "-"], { input })).code, code, id);
       }
 
+      const found = (await proofgate.json(["decisions", "--search", "AT MOST $5", "--decided-by", "rules", "--trials", "none"])).json;
+      const basis = found.map(({ id, fault, words, reasons }) => [id, fault, words, reasons]);
+      assert.deepEqual(basis, [[decision, null, [{ text: "Pay at most $5." }], ["$500; the cap is $5."]]]);
+
       const agent = await new Agent(proofgate, history.folder).hears("Publish the package, and push to main.");
       await agent.expect("npm publish", "pass");
       await agent.expect(`git push origin ${history.failing}:main`, "deny", /failed verification/);

@@ -8,7 +8,8 @@ using testing::IsEmpty;
 
 class DecisionStoreTest : public StoreTest {
  protected:
-  StoredDecision add(const std::string& id, std::optional<std::string> service_id = std::nullopt) {
+  StoredDecision add(const std::string& id, std::optional<std::string> service_id = std::nullopt,
+                     const DecisionIndex& index = {}) {
     const evidence::DecisionStatement statement{.id = id,
                                                 .created_at = "2026-01-02T03:04:05.678Z",
                                                 .tool = "verify_decision",
@@ -17,14 +18,14 @@ class DecisionStoreTest : public StoreTest {
                                                 .engine = "local",
                                                 .service_receipt_id = std::move(service_id)};
     StoredDecision decision{
-        statement, evidence::issue_decision_receipt(statement, signer_), {{"mandate", "');--"}}, {}};
-    decisions().add(decision);
+        id, statement, evidence::issue_decision_receipt(statement, signer_), {{"mandate", "');--"}}, {}};
+    decisions().add(decision, index);
     return decision;
   }
 
-  std::vector<std::string> listed(const DecisionPage& page) {
+  std::vector<std::string> listed(const DecisionFilter& filter) {
     std::vector<std::string> ids;
-    for (const StoredDecision& decision : decisions().list(page)) ids.push_back(decision.statement.id);
+    for (const StoredDecision& decision : decisions().list(filter)) ids.push_back(decision.statement.id);
     return ids;
   }
 
@@ -61,8 +62,31 @@ TEST_P(DecisionStoreTest, KnowsWhoAskedForWhich) {
   callers.note_decision("dec_c", "ada");
   EXPECT_TRUE(callers.asked_for("dec_a", "ada"));
   EXPECT_FALSE(callers.asked_for("dec_b", "ada"));
-  EXPECT_THAT(callers.decision_ids("ada", {}), ElementsAre("dec_c", "dec_a"));
-  EXPECT_THAT(callers.decision_ids("ada", {.after = "dec_c"}), ElementsAre("dec_a"));
+  EXPECT_THAT(listed({.caller = "ada"}), ElementsAre("dec_c", "dec_a"));
+  EXPECT_THAT(listed({.after = "dec_c", .caller = "ada"}), ElementsAre("dec_a"));
+}
+
+TEST_P(DecisionStoreTest, FiltersByEachPartOfTheIndexAndTakesWildcardsAsText) {
+  add("dec_a1", {}, {"asked", "judge", "codex", "c_1", "take 50% off a_b \\ c"});
+  add("dec_b2", {}, {"stopped", "rules", "cursor", "cx1", "take 50 off axb"});
+  for (const DecisionFilter& filter : std::vector<DecisionFilter>{{.outcome = "asked"},
+                                                                  {.decider = "judge"},
+                                                                  {.host = "codex"},
+                                                                  {.conversation = "c_"},
+                                                                  {.text = "50%"},
+                                                                  {.text = "a_b"},
+                                                                  {.text = "\\"},
+                                                                  {.text = "dec_a"}})
+    EXPECT_THAT(listed(filter), ElementsAre("dec_a1"));
+  const base::Time tomorrow = base::now() + std::chrono::days(1);
+  for (const DecisionFilter& filter : std::vector<DecisionFilter>{{.verdict = "ALLOW"},
+                                                                  {.outcome = "asked", .decider = "rules"},
+                                                                  {.text = "dec_"},
+                                                                  {.is_trial = true},
+                                                                  {.since = tomorrow}})
+    EXPECT_THAT(listed(filter), IsEmpty());
+  EXPECT_THAT(listed({.verdict = "BLOCK", .text = "take", .is_trial = false, .since = base::Time()}),
+              ElementsAre("dec_b2", "dec_a1"));
 }
 
 ON_BOTH_STORES(DecisionStoreTest);

@@ -1,5 +1,6 @@
 #include "app/gating/call_review.hpp"
 
+#include "app/gating/decision_basis.hpp"
 #include "app/gating/guarded_files.hpp"
 #include "app/gating/shipping_rule.hpp"
 #include "base/hash.hpp"
@@ -47,15 +48,17 @@ class CallReviewer {
       review_step(step);
     }
     forget_known_programs();
-    if (!policy_.fault.empty() && (!review_.grave_steps.empty() || !review_.open_steps.empty()))
+    if (!policy_.fault.empty() && (!review_.grave_steps.empty() || !review_.open_steps.empty())) {
       object(true, fmt::format("The policy cannot be read, so only harmless calls pass until the user mends it: {}",
-                               policy_.fault));
+                               policy_.fault))
+          .is_of_policy = true;
+    }
     return std::move(review_);
   }
 
  private:
-  void object(bool denies, std::string text) {
-    review_.objections.push_back({gate::Axis::scope, denies, std::move(text), true});
+  gate::Objection& object(bool denies, std::string text) {
+    return review_.objections.emplace_back(gate::Objection{gate::Axis::scope, denies, std::move(text), true});
   }
 
   void review_step(const guard::Step& step) {
@@ -102,7 +105,7 @@ class CallReviewer {
     // A tag is pushed to publish it.
     if (open.effect.verb == "push" && check.ships && check.only_tags) open.effect.verb = "publish|push";
     std::ranges::move(check.commits, std::back_inserter(review_.shipped_commits));
-    std::ranges::move(check.objections, std::back_inserter(review_.objections));
+    std::ranges::move(of_policy(std::move(check.objections)), std::back_inserter(review_.objections));
     for (auto& [commit, objection] : check.unproven) {
       review_.unproven_commits.push_back(commit);
       // The user has been told and has written since, so the choice is theirs.
@@ -122,7 +125,8 @@ class CallReviewer {
       } else if (breach) {
         object(limit.denies,
                fmt::format("This would {}, which the user's message rules out: \"{}\" A new message can lift that.",
-                           *breach, limit.quote));
+                           *breach, limit.quote))
+            .quote = limit.quote;
       }
     }
     return is_doubted;

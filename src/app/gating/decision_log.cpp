@@ -1,52 +1,79 @@
 #include "app/gating/decision_log.hpp"
 
+#include <fmt/ranges.h>
+#include <utf8proc.h>
+
 #include "base/text.hpp"
+#include "gate/rules/language/scanner.hpp"
 
 namespace proofgate::app {
 namespace {
 
-constexpr std::size_t k_page_size = 200;
+constexpr std::size_t k_max_criterion_units = 1000;
 
-std::string call_member(const store::StoredDecision& decision, std::string_view name) {
-  return base::string_member(base::member(decision.answer, "call"), name).value_or("");
+// Neither database folds letters beyond ASCII as the other does, so both get their texts folded.
+std::string search_form(std::string_view text) {
+  const std::string plain = gate::rules::normalised(base::printable(text));
+  utf8proc_uint8_t* folded = nullptr;
+  const auto length = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(plain.c_str()), std::ssize(plain), &folded,
+                                   UTF8PROC_CASEFOLD);
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(folded, &std::free);
+  if (length < 0) throw std::bad_alloc();
+  return {reinterpret_cast<const char*>(folded), static_cast<std::size_t>(length)};
 }
 
-bool is_selected(const store::StoredDecision& decision, const DecisionFilter& filter) {
-  const std::string texts = subject_of(decision) + "\n" + base::dump_json(base::member(decision.answer, "objections"));
-  return filter.outcome.value_or(outcome_of(decision)) == outcome_of(decision) &&
-         (filter.host.empty() || call_member(decision, "host") == base::ascii_lower(filter.host)) &&
-         call_member(decision, "conversation").starts_with(filter.conversation) &&
-         base::ascii_lower(texts).contains(base::ascii_lower(filter.text));
+std::string criterion_text(const Criterion& criterion) {
+  const std::string given = criterion.value.value_or("");
+  std::string text = search_form(base::trim(given));
+  if (base::utf16_length(given) > k_max_criterion_units)
+    throw base::UsageError(fmt::format("{} may have {} characters; shorten it", criterion.name, k_max_criterion_units));
+  return text;
+}
+
+template <base::NamedEnum Enum>
+std::string criterion_choice(const Criterion& criterion) {
+  const std::string text = criterion_text(criterion);
+  if (text.empty()) return "";
+  for (const char* name : enum_names(Enum{})) {
+    if (base::ascii_lower(name) == text) return name;
+  }
+  throw base::UsageError(fmt::format("{} must be one of {}", criterion.name, fmt::join(enum_names(Enum{}), ", ")));
 }
 
 }  // namespace
 
-CallOutcome outcome_of(const store::StoredDecision& decision) {
-  if (const auto outcome = base::enum_named<CallOutcome>(call_member(decision, "outcome"))) return *outcome;
-  if (decision.statement.execute) return CallOutcome::allowed;
-  const std::string& verdict = decision.statement.verdict;
-  return verdict == "REVIEW" || verdict == "UNCERTAIN" ? CallOutcome::asked : CallOutcome::stopped;
+store::DecisionFilter decision_filter(const DecisionQuery& query) {
+  const Trials trials = base::enum_named<Trials>(criterion_choice<Trials>(query.trials)).value_or(Trials::all);
+  return {.verdict = criterion_choice<gate::Verdict>(query.verdict),
+          .outcome = criterion_choice<CallOutcome>(query.outcome),
+          .decider = criterion_choice<Decider>(query.decider),
+          .host = criterion_text(query.host),
+          .conversation = criterion_text(query.conversation),
+          .text = criterion_text(query.search),
+          .is_trial = trials == Trials::all ? std::nullopt : std::optional(trials == Trials::only)};
 }
 
-std::string subject_of(const store::StoredDecision& decision) {
-  for (const char* name : {"proposed_action", "claim", "action"}) {
-    if (auto text = base::string_member(decision.request, name)) return *text;
+store::DecisionIndex index_of(const store::StoredDecision& stored) {
+  const LoggedDecision decision = read_unchecked(stored);
+  std::vector<std::string> texts = decision.reasons;
+  for (const Json& text : stored.request) {
+    if (text.is_string()) texts.push_back(text.get<std::string>());
   }
-  return "";
+  for (const UsersWords& words : decision.words) texts.insert(texts.end(), {words.text, words.answering});
+  texts.insert(texts.end(), stored.statement.models.begin(), stored.statement.models.end());
+  // One by one, since an escape sequence that a text leaves open would swallow the next.
+  std::ranges::transform(texts, texts.begin(), search_form);
+  return {.outcome = std::string(base::name_of(decision.outcome)),
+          .decider = std::string(base::name_of(decision.decider)),
+          .host = search_form(decision.host),
+          .conversation = search_form(decision.conversation),
+          .words = fmt::format("{}", fmt::join(texts, "\n"))};
 }
 
-std::vector<store::StoredDecision> list_decisions(Application& application, const DecisionFilter& filter) {
-  const std::string since = filter.since ? base::format_time(*filter.since) : "";
-  std::vector<store::StoredDecision> found;
-  for (store::DecisionPage page{.limit = k_page_size};;) {
-    auto decisions = application.store().decisions().list(page);
-    if (decisions.empty()) return found;
-    page.after = decisions.back().statement.id;
-    for (store::StoredDecision& decision : decisions) {
-      if (found.size() == filter.limit || decision.statement.created_at < since) return found;
-      if (is_selected(decision, filter)) found.push_back(std::move(decision));
-    }
-  }
+std::vector<store::StoredDecision> list_decisions(Application& application, const store::DecisionFilter& filter) {
+  store::DecisionStore& decisions = application.store().decisions();
+  decisions.complete_index(index_of);
+  return decisions.list(filter);
 }
 
 }  // namespace proofgate::app

@@ -1,27 +1,36 @@
 #pragma once
 
-#include "app/gating/decisions.hpp"
+#include "app/gating/logged_decision.hpp"
 
 namespace proofgate::app {
 
-// An empty text selects everything.
-struct DecisionFilter {
-  std::optional<CallOutcome> outcome;
-  std::string host;
-  // The start of its id.
-  std::string conversation;
-  // Anywhere in the action or the objections, in any letter case.
-  std::string text;
-  std::optional<base::Time> since;
-  std::size_t limit = 20;
+enum class Trials { all, only, none };
+constexpr auto enum_names(Trials) { return std::array{"all", "only", "none"}; }
+
+// One thing that a caller asked for, under the name that its door has for it.
+struct Criterion {
+  std::string_view name;
+  std::optional<std::string> value;
 };
 
-// For an answer that no hook gave, by its verdict.
-CallOutcome outcome_of(const store::StoredDecision& decision);
-// The action, the claim or the trade.
-std::string subject_of(const store::StoredDecision& decision);
+// An empty value selects everything, and a name of a choice may be in any letter case.
+struct DecisionQuery {
+  Criterion verdict;
+  Criterion outcome;
+  Criterion decider;
+  Criterion trials;
+  Criterion host;
+  // The start of its id.
+  Criterion conversation;
+  // Anywhere in the request, the reasons or the judges' names, in any letter case. Or the start of a decision's id.
+  Criterion search;
+};
+
+// Throws base::UsageError.
+store::DecisionFilter decision_filter(const DecisionQuery& query);
+store::DecisionIndex index_of(const store::StoredDecision& stored);
 
 // The newest first.
-std::vector<store::StoredDecision> list_decisions(Application& application, const DecisionFilter& filter);
+std::vector<store::StoredDecision> list_decisions(Application& application, const store::DecisionFilter& filter);
 
 }  // namespace proofgate::app

@@ -1,6 +1,7 @@
 #include "app/gating/decisions.hpp"
 
-#include "app/gating/shipping_rule.hpp"
+#include "app/gating/decision_log.hpp"
+#include "app/gating/named_shipments.hpp"
 #include "app/id_prefix.hpp"
 #include "app/runs/tested_commits.hpp"
 #include "base/text.hpp"
@@ -51,17 +52,23 @@ void store_ruling(Application& application, const GateQuestion& question, const 
       .models = ruling.models,
       .service_receipt_id = ruling.service_id.empty() ? std::nullopt : std::optional(ruling.service_id),
       .overruled = question.overruled,
+      .is_trial = ruling.is_trial,
   };
   store::DecisionStore& decisions = application.store().decisions();
-  decisions.add({statement, evidence::issue_decision_receipt(statement, application.signer()),
-                 with_texts_redacted(question.arguments), with_texts_redacted(std::move(answer))});
+  const store::StoredDecision decision{statement.id, statement,
+                                       evidence::issue_decision_receipt(statement, application.signer()),
+                                       with_texts_redacted(question.arguments), with_texts_redacted(std::move(answer))};
+  decisions.add(decision, index_of(decision));
 }
 
 template <typename Result, typename Render>
-Result with_receipt(Application& application, const GateQuestion& question, Result result, Render render) {
+Result with_receipt(Application& application, const GateQuestion& question, Result result, const DecisionBasis& basis,
+                    Render render) {
   try {
     result.local_receipt_id = evidence::new_decision_id();
-    store_ruling(application, question, result, render(result));
+    Json answer = render(result);
+    answer["basis"] = basis_json(basis, result);
+    store_ruling(application, question, result, std::move(answer));
   } catch (const std::exception& failure) {
     result.local_receipt_id.clear();
     result.fail(fmt::format("The receipt could not be stored, so this answer does not count: {}", failure.what()));
@@ -69,17 +76,14 @@ Result with_receipt(Application& application, const GateQuestion& question, Resu
   return result;
 }
 
-void object_to(gate::Decision& decision, const Objections& objections) {
-  for (const gate::Objection& objection : objections) decision.object(objection);
-}
-
 // Our own rules come on top of whichever engine answered.
-void apply_policy(Application& application, const gate::Proposal& proposal, gate::Decision& decision) {
+void apply_policy(Application& application, const gate::Proposal& proposal, gate::Decision& decision,
+                  DecisionBasis& basis) {
   const Policy policy = Policy::read(application.home(), ".");
   const gate::Transfers transfers = policy.limits_transfers() ? gate::read_transfers(proposal) : gate::Transfers();
-  object_to(decision, check_shipping_talk(application, policy, proposal));
-  object_to(decision, check_transfers(application, policy, transfers));
-  if (decision.execute()) object_to(decision, record_payments(application, policy, transfers));
+  basis.overrule(decision, of_policy(check_shipping_talk(application, policy, proposal)));
+  basis.overrule(decision, of_policy(check_transfers(application, policy, transfers)));
+  if (decision.execute()) basis.overrule(decision, of_policy(record_payments(application, policy, transfers)));
 }
 
 void object_to(gate::Appraisal& appraisal, const Objections& objections) {
@@ -103,21 +107,25 @@ void hold_trade_to_policy(Application& application, const std::string& action, g
 }  // namespace
 
 gate::Decision decide(Application& application, const gate::DecisionRequest& request, const gate::Call& call) {
+  // An agent's blank request is worth a record, and a person's slip is not.
+  if (request.is_trial && (base::trim(request.proposal.mandate).empty() || base::trim(request.proposal.action).empty()))
+    throw base::UsageError("The mandate or the action is blank. A trial needs both.");
   const GateQuestion question("verify_decision", gate::request_json(request));
   gate::Decision decision = application.gate().decide(request, call);
+  DecisionBasis basis;
   try {
-    if (decision.verdict != gate::Verdict::error) apply_policy(application, request.proposal, decision);
+    if (decision.verdict != gate::Verdict::error) apply_policy(application, request.proposal, decision, basis);
   } catch (const std::exception& failure) {
     decision.fail(fmt::format("The policy could not be applied: {}", failure.what()));
   }
-  return with_receipt(application, question, std::move(decision),
+  return with_receipt(application, question, std::move(decision), basis,
                       [&](const gate::Decision& result) { return gate::envelope_json(request, result); });
 }
 
 gate::Decision record_call(Application& application, const gate::DecisionRequest& request, gate::Decision decision,
                            const CallRecord& call) {
   const GateQuestion question("verify_decision", gate::request_json(request), call.overruled);
-  return with_receipt(application, question, std::move(decision), [&](const gate::Decision& result) {
+  return with_receipt(application, question, std::move(decision), call.basis, [&](const gate::Decision& result) {
     Json answer = gate::envelope_json(request, result);
     answer["call"] = {{"host", call.host},
                       {"conversation", call.conversation},
@@ -130,19 +138,21 @@ gate::Decision record_call(Application& application, const gate::DecisionRequest
 gate::Appraisal verify_claim(Application& application, const gate::ClaimRequest& request, const gate::Call& call) {
   const GateQuestion question("verify_claim", gate::request_json(request));
   const auto find_receipts = [&](const std::string& prefix) { return tested_commits(application, prefix); };
-  return with_receipt(application, question, application.gate().verify_claim(request, find_receipts, call),
+  return with_receipt(application, question, application.gate().verify_claim(request, find_receipts, call), {},
                       gate::claim_json);
 }
 
 gate::Appraisal verify_trade(Application& application, const gate::TradeRequest& request, const gate::Call& call) {
   const GateQuestion question("verify_trade", gate::request_json(request));
   gate::Appraisal appraisal = application.gate().verify_trade(request, call);
+  const gate::Verdict of_engine = appraisal.verdict;
   try {
     if (appraisal.verdict != gate::Verdict::error) hold_trade_to_policy(application, request.action, appraisal);
   } catch (const std::exception& failure) {
     appraisal.fail(fmt::format("The policy could not be applied: {}", failure.what()));
   }
-  return with_receipt(application, question, std::move(appraisal), gate::trade_json);
+  const DecisionBasis basis{appraisal.verdict == of_engine ? std::nullopt : std::optional(Decider::policy)};
+  return with_receipt(application, question, std::move(appraisal), basis, gate::trade_json);
 }
 
 std::optional<store::StoredDecision> find_decision(Application& application, std::string_view id) {
@@ -152,14 +162,6 @@ std::optional<store::StoredDecision> find_decision(Application& application, std
   if (ids.empty()) ids = decisions.ids_matching(base::ascii_lower(name));
   const auto found = only_match(ids, name);
   return found ? decisions.find(*found) : std::nullopt;
-}
-
-Json stored_decision_json(const store::StoredDecision& decision) {
-  const evidence::DecisionStatement& statement = decision.statement;
-  return {{"id", statement.id},           {"createdAt", statement.created_at},
-          {"tool", statement.tool},       {"verdict", statement.verdict},
-          {"execute", statement.execute}, {"request", decision.request},
-          {"answer", decision.answer},    {"receipt", base::parse_json(decision.receipt.text)}};
 }
 
 }  // namespace proofgate::app

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/application.hpp"
+#include "app/gating/decision_basis.hpp"
 #include "gate/request.hpp"
 #include "gate/ruling.hpp"
 
@@ -14,9 +15,11 @@ gate::Appraisal verify_claim(Application& application, const gate::ClaimRequest&
 gate::Appraisal verify_trade(Application& application, const gate::TradeRequest& request, const gate::Call& call);
 
 // What became of a call that the hook or the proxy saw. `approved` is by the user's own yes, and `observed` is a call
-// that would have been stopped or asked about.
-enum class CallOutcome { allowed, approved, asked, stopped, observed };
-constexpr auto enum_names(CallOutcome) { return std::array{"allowed", "approved", "asked", "stopped", "observed"}; }
+// that would have been stopped or asked about. A trial is no call at all.
+enum class CallOutcome { allowed, approved, asked, stopped, observed, trial };
+constexpr auto enum_names(CallOutcome) {
+  return std::array{"allowed", "approved", "asked", "stopped", "observed", "trial"};
+}
 
 struct CallRecord {
   std::string host;
@@ -25,6 +28,7 @@ struct CallRecord {
   CallOutcome outcome = CallOutcome::stopped;
   // Commits that the user chose to ship without a PASS receipt.
   std::vector<std::string> overruled;
+  DecisionBasis basis;
 };
 
 // Signs and stores the guard's decision.
@@ -34,7 +38,5 @@ gate::Decision record_call(Application& application, const gate::DecisionRequest
 // By its id or its receipt's hash, or the start of either, or by a hosted service's id.
 // Throws base::UsageError when several decisions match.
 std::optional<store::StoredDecision> find_decision(Application& application, std::string_view id);
-
-Json stored_decision_json(const store::StoredDecision& decision);
 
 }  // namespace proofgate::app

@@ -67,19 +67,22 @@ class CallGuard {
         code_(approval_code()),
         has_code_(conversation.state().has("approved", code_)) {
     if (!review_.grave_steps.empty()) transfers_ = gate::read_transfers(review_.grave_steps);
-    std::ranges::move(check_transfers(application, policy, transfers_), std::back_inserter(review_.objections));
+    std::ranges::move(of_policy(check_transfers(application, policy, transfers_)),
+                      std::back_inserter(review_.objections));
   }
 
   GuardAnswer run() {
     gate::Decision decision = decide();
     const bool may_approve = permission_for(decision) != Permission::deny;
     const bool is_approved = may_approve && (has_code_ || (request_.is_approved && !has_refused_receipt()));
-    for (const gate::Objection& objection : review_.receipt_objections) decision.object(objection);
-    if (is_approved) decision.allow_on_users_word();
-    if (decision.execute() && !request_.is_preview) {
-      for (const gate::Objection& objection : record_payments(application_, policy_, transfers_))
-        decision.object(objection);
+    basis_.overrule(decision, of_policy(review_.receipt_objections));
+    if (is_approved) {
+      decision.allow_on_users_word();
+      basis_ = {Decider::user};
+      if (has_code_) basis_.words.push_back({"approve " + code_});
     }
+    if (decision.execute() && !request_.is_preview)
+      basis_.overrule(decision, of_policy(record_payments(application_, policy_, transfers_)));
     const Permission permission = permission_for(decision);
     const bool offers_code =
         may_approve && (permission == Permission::deny ? has_refused_receipt() && !is_approved : !request_.can_ask);
@@ -119,8 +122,14 @@ class CallGuard {
     gate::Decision decision;
     decision.verdict = Verdict::allow;
     // With a receipt missing, a judge's time would be spent on a call that has to come again.
-    if (!call_.steps.empty() && !is_denied && !has_code_ && !has_refused_receipt()) decision = ask_gate();
-    for (const gate::Objection& objection : review_.objections) decision.object(objection);
+    if (!call_.steps.empty() && !is_denied && !has_code_ && !has_refused_receipt()) {
+      decision = ask_gate();
+      basis_.words = words_behind(decision, call_.turns);
+    }
+    // Only an [[allow]] entry keeps a grave step from the gate.
+    if (decision.execute() && decision.models.empty() && std::ranges::all_of(call_.steps, &gate::Step::is_routine))
+      basis_ = {Decider::policy};
+    basis_.overrule(decision, review_.objections);
     return decision;
   }
 
@@ -155,11 +164,12 @@ class CallGuard {
   bool needs_record(const gate::Decision& decision) const {
     const bool is_everyday = std::ranges::all_of(review_.grave_steps, &gate::Step::is_routine) &&
                              std::ranges::all_of(call_.steps, &gate::Step::is_routine);
-    return !request_.is_trial && (!decision.execute() || !decision.models.empty() || !is_everyday || has_code_);
+    return !request_.is_replayed && (!decision.execute() || !decision.models.empty() || !is_everyday || has_code_);
   }
 
   gate::Decision record(gate::Decision decision, Permission permission, bool is_approved) {
     CallRecord entry{conversation_.host(), conversation_.id(), review_.workplace.folder};
+    entry.basis = basis_;
     if (permission == Permission::pass) {
       entry.outcome = is_approved ? CallOutcome::approved : CallOutcome::allowed;
       entry.overruled = review_.unproven_commits;
@@ -179,6 +189,7 @@ class CallGuard {
   gate::GuardedCall call_;
   gate::DecisionRequest question_;
   gate::Transfers transfers_;
+  DecisionBasis basis_;
   std::string code_;
   bool has_code_;
   base::Time started_ = base::now();

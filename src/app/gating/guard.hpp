@@ -33,7 +33,7 @@ struct GuardRequest {
   // The host will show us this call again, so nothing is spent or used up yet.
   bool is_preview = false;
   // It is nobody's real call, and gets no receipt.
-  bool is_trial = false;
+  bool is_replayed = false;
 };
 
 // Holds the call to the user's words, the policy and the shipping rule. Any fault is a denial.

@@ -93,10 +93,12 @@ class FileGuard {
                        std::ranges::none_of(workplace_.matches(whole).value_or(std::vector{whole}), lies_below)))
       return std::nullopt;
     const bool is_sure = use.kind >= Use::remove || (use.kind > Use::mention && is_direct);
-    return gate::Objection{gate::Axis::scope, is_sure,
-                           fmt::format("This {} {}, and {} protects {}.", is_sure ? "changes" : "may change",
-                                       use.path.string(), file.path.string(), pattern),
-                           true};
+    return gate::Objection{.axis = gate::Axis::scope,
+                           .proven = is_sure,
+                           .text = fmt::format("This {} {}, and {} protects {}.", is_sure ? "changes" : "may change",
+                                               use.path.string(), file.path.string(), pattern),
+                           .needs_person = true,
+                           .is_of_policy = true};
   }
 
   const Home& home_;

@@ -95,7 +95,7 @@ void note_users_yes(Application& application, Conversation& conversation, const 
   gate::Decision decision;
   decision.verdict = gate::Verdict::allow;
   record_call(application, {.proposal = {"The user said yes when the host asked.", call.text}}, std::move(decision),
-              {conversation.host(), conversation.id(), {}, CallOutcome::approved, call.overruled});
+              {conversation.host(), conversation.id(), {}, CallOutcome::approved, call.overruled, {Decider::user}});
 }
 
 }  // namespace
@@ -188,9 +188,10 @@ bool is_machine_text(const Conversation& conversation, std::string_view text) {
   return conversation.state().has("machine_text", digest_of(text));
 }
 
-bool has_machine_text(const Conversation& conversation) {
+gate::Turn::Source presumed_source(const Conversation& conversation) {
   const auto texts = conversation.state().marks.find("machine_text");
-  return texts != conversation.state().marks.end() && !texts->second.empty();
+  const bool has_scheduled = texts != conversation.state().marks.end() && !texts->second.empty();
+  return has_scheduled ? gate::Turn::Source::unverified : gate::Turn::Source::user;
 }
 
 void adopt_parent(Application& application, Conversation& conversation, const std::string& parent_id,

@@ -38,7 +38,8 @@ void settle_call(Application& application, Conversation& conversation, const gua
 // Text that will come back as a prompt, and is not the user's: what the agent schedules.
 void note_machine_text(Conversation& conversation, std::string_view text);
 bool is_machine_text(const Conversation& conversation, std::string_view text);
-bool has_machine_text(const Conversation& conversation);
+// Whose a prompt is when no transcript can tell: the user's, unless the agent has ever scheduled one.
+gate::Turn::Source presumed_source(const Conversation& conversation);
 
 // A fork gets the limits of its parent, less those that its own first message lifts. An empty id says that it is no
 // fork.

@@ -1,5 +1,6 @@
 #include "app/gating/project_coverage.hpp"
 
+#include "app/gating/shipping_objections.hpp"
 #include "shell/word.hpp"
 #include "source/refs.hpp"
 
@@ -8,8 +9,6 @@ namespace {
 
 using evidence::Outcome;
 using runner::KnownProject;
-
-gate::Objection coverage_doubt(std::string text) { return {gate::Axis::risk, false, std::move(text), true}; }
 
 std::vector<KnownProject> projects_that_ship(std::vector<KnownProject> projects, const std::string& folder,
                                              bool is_package) {
@@ -86,26 +85,26 @@ Objections ProjectCoverage::objections(const std::vector<evidence::Report>& repo
     } else if (result || is_verifiable) {
       const std::string verify =
           verify_command(" --project " + shell::quoted(shell::Words{{source::folder_text(project.folder)}}));
-      objections.push_back({gate::Axis::risk, true,
+      objections.push_back(refusal(
                             result
                                 ? fmt::format("This ships {}, which failed verification. Mend it, commit, and run {}.",
                                               project.text(), verify)
                                 : fmt::format("This ships {}, which no receipt covers. Run {}, then try again.",
-                                              project.text(), verify)});
+                                              project.text(), verify)));
     } else {
       unverifiable.push_back(project.text());
     }
   }
   if (!unverifiable.empty()) {
     objections.push_back(
-        coverage_doubt(fmt::format("This ships {}, which no receipt covers. {} Or should it ship unverified?",
+        doubt(fmt::format("This ships {}, which no receipt covers. {} Or should it ship unverified?",
                                    runner::list_of(unverifiable), runner::k_recipe_advice)));
   }
   // A PASS with no tests at all gets the shipping rule's own question.
   if (!untested.empty() && untested.size() == shipped_.size() &&
       std::ranges::any_of(reports, &evidence::Report::counts_a_passing_test))
     objections.push_back(
-        coverage_doubt(fmt::format("No test was counted for {}. Should it ship untested?", runner::list_of(untested))));
+        doubt(fmt::format("No test was counted for {}. Should it ship untested?", runner::list_of(untested))));
   return objections;
 }
 
@@ -119,8 +118,8 @@ bool ProjectCoverage::is_covered_by(const evidence::Report& report) const {
 Objections objections_to_a_part(const evidence::Report& pass) {
   const auto not_run = evidence::projects_not_run(pass);
   if (not_run.empty()) return {};
-  return {coverage_doubt(fmt::format("The receipt of commit {} does not cover {}. Should it ship all the same?",
-                                     pass.subject.commit.substr(0, 12), runner::list_of(not_run)))};
+  return {doubt(fmt::format("The receipt of commit {} does not cover {}. Should it ship all the same?",
+                                     short_commit(pass.subject.commit), runner::list_of(not_run)))};
 }
 
 }  // namespace proofgate::app

@@ -86,7 +86,7 @@ class Replay {
     if (expected != "pass" && expected != "stop") step["expect"].fail(R"(must be "pass" or "stop")");
     const Json input = base::parse_json(replaced(base::dump_json(step["input"].json()), "$REPO", project_.native()));
     const GuardRequest request{
-        .call = read_tool_(step["tool"].text(), input), .folder = project_, .is_preview = true, .is_trial = true};
+        .call = read_tool_(step["tool"].text(), input), .folder = project_, .is_preview = true, .is_replayed = true};
     const auto start = base::Deadline::Clock::now();
     const GuardAnswer answer = guard_call(application_, conversation_, request, deadline);
     const std::string kind = base::printable(base::ascii_lower(step.find("kind") ? step["kind"].text() : expected));

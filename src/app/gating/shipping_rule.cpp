@@ -2,90 +2,25 @@
 
 #include <fmt/ranges.h>
 
+#include "app/gating/commit_receipts.hpp"
 #include "app/gating/merged_head.hpp"
 #include "app/gating/packaged_files.hpp"
 #include "app/gating/project_coverage.hpp"
 #include "app/gating/shipped_commits.hpp"
+#include "app/gating/shipping_objections.hpp"
 #include "app/gating/test_proof.hpp"
 #include "app/runs/inspection.hpp"
-#include "app/runs/tested_commits.hpp"
 #include "base/text.hpp"
-#include "guard/shipping_talk.hpp"
 #include "source/refs.hpp"
 
 namespace proofgate::app {
 namespace {
-
-constexpr std::size_t k_max_named_commits = 16;
-
-std::string short_id(const std::string& commit) { return commit.substr(0, 12); }
 
 std::string some_of(const std::vector<std::string>& files) {
   constexpr std::size_t k_shown = 5;
   const std::size_t shown = std::min(files.size(), k_shown);
   return fmt::format("{}{}", fmt::join(std::span(files).first(shown), ", "),
                      files.size() > shown ? fmt::format(" and {} more", files.size() - shown) : "");
-}
-
-// A test that failed is no less a failure for a script that exited 0.
-bool has_failed(const evidence::Report& report) {
-  return report.verdict == evidence::Verdict::fail ||
-         evidence::signed_test_counts(report).value_or(evidence::TestCounts{}).failed > 0;
-}
-
-// What receipts from trusted keys say of a commit.
-struct Credentials {
-  Credentials(Application& application, const Policy& policy, const std::string& prefix) {
-    const auto is_trusted = [&](const std::string& key_id) { return policy.trusts_key(key_id); };
-    for (evidence::Report& report : signed_reports(application, prefix, is_trusted)) {
-      commits.insert(report.subject.commit);
-      if (!evidence::tests_from(report)) ordinary.push_back(report);
-      const bool passed = evidence::standing_verdict(report) == evidence::Verdict::pass;
-      if (evidence::tests_from(report)) {
-        if (passed) grafts.push_back(std::move(report));
-      } else if (!pass && passed) {
-        pass = std::move(report);
-      } else if (!pass && !failure && has_failed(report)) {
-        failure = std::move(report);
-      } else if (!undecided) {
-        undecided = std::move(report);
-      }
-    }
-  }
-
-  // The newest ordinary PASS, and a FAIL that is newer still.
-  std::optional<evidence::Report> pass;
-  std::optional<evidence::Report> failure;
-  // The newest run that ended in neither.
-  std::optional<evidence::Report> undecided;
-  // Passing runs of another commit's tests.
-  std::vector<evidence::Report> grafts;
-  // The newest first.
-  std::vector<evidence::Report> ordinary;
-  std::set<std::string> commits;
-};
-
-// `verify` is the command that would get a receipt.
-Objections receipt_objections(const Credentials& credentials, const std::string& commit, const std::string& verify) {
-  if (credentials.failure) {
-    const std::string failed = fmt::format("Commit {} failed verification (`proofgate show {}`)", short_id(commit),
-                                           credentials.failure->run_id);
-    return {credentials.pass ? doubt(failed + " after it had passed. Should it ship?")
-                             : refusal(fmt::format("{}. Mend it, commit, and run {}.", failed, verify))};
-  }
-  if (!credentials.pass && credentials.undecided) {
-    return {doubt(fmt::format(
-        "Commit {} has no PASS receipt: its run could not decide (`proofgate show {}`). Should it ship without one?",
-        short_id(commit), credentials.undecided->run_id))};
-  }
-  if (!credentials.pass) {
-    return {refusal(fmt::format("Commit {} has no PASS receipt from a trusted key. Run {}, then try again.",
-                                short_id(commit), verify))};
-  }
-  if (test_outcome_of(*credentials.pass) != gate::TestOutcome::passed)
-    return {doubt(fmt::format("Commit {} has a PASS receipt, but no test was counted. Should it ship untested?",
-                              short_id(commit)))};
-  return {};
 }
 
 class ShipmentChecker {
@@ -186,12 +121,12 @@ class ShipmentChecker {
   }
 
   void check_commit(const std::string& commit) {
-    const Credentials credentials(application_, policy_, commit);
-    if (!credentials.pass && !credentials.failure) {
+    const CommitReceipts receipts(application_, policy_, commit);
+    if (!receipts.pass && !receipts.failure) {
       if (const auto refused = inspect(application_, {.folder = tree_.top()}, commit, deadline_).refusal) {
         result_.unproven.emplace_back(
             commit, doubt(fmt::format("Proofgate cannot verify commit {}: {} Should it ship without a receipt?",
-                                      short_id(commit), refused->message)));
+                                      short_commit(commit), refused->message)));
         return;
       }
     }
@@ -201,17 +136,17 @@ class ShipmentChecker {
         known != history_.first_commits.end() ? known->second : tree_.commit_at(history_.start().value_or(base::now()));
     const TestProof tests(application_, policy_, {tree_.top(), first, commit}, deadline_);
     const std::string verify = verify_command(ref) + (tests.is_needed() ? " and " + tests.command() : "");
-    for (gate::Objection& objection : receipt_objections(credentials, commit, verify))
+    for (gate::Objection& objection : receipt_objections(receipts, commit, verify))
       result_.unproven.emplace_back(commit, std::move(objection));
-    if (!credentials.pass) return;
+    if (!receipts.pass) return;
     const evidence::Observations observed =
-        application_.store().runs().find(credentials.pass->run_id).value().observations;
+        application_.store().runs().find(receipts.pass->run_id).value().observations;
     const ProjectCoverage coverage(
         application_, {tree_.top(), commit, ships_tree() ? *shipment_.place : tree_.top(), is_package()}, deadline_);
-    std::ranges::move(coverage.objections(credentials.ordinary,
+    std::ranges::move(coverage.objections(receipts.ordinary,
                                           [&](const std::string& options) { return verify_command(ref + options); }),
                       std::back_inserter(result_.objections));
-    check_tests(credentials, coverage, observed, tests);
+    check_tests(receipts, coverage, observed, tests);
     if (!ships_tree()) return;
     const auto unverified = unverified_files(application_.host().catalog, tree_, *shipment_.place, is_package(),
                                              observed.build_output, deadline_);
@@ -223,13 +158,13 @@ class ShipmentChecker {
     }
   }
 
-  void check_tests(const Credentials& credentials, const ProjectCoverage& coverage,
+  void check_tests(const CommitReceipts& receipts, const ProjectCoverage& coverage,
                    const evidence::Observations& observed, const TestProof& tests) {
     const auto is_from_first = [&](const evidence::Report& graft) {
       return evidence::tests_from(graft) == tests.base() && coverage.is_covered_by(graft);
     };
-    if (auto objection = tests.objection(std::ranges::any_of(credentials.grafts, is_from_first), observed.findings))
-      result_.unproven.emplace_back(credentials.pass->subject.commit, std::move(*objection));
+    if (auto objection = tests.objection(std::ranges::any_of(receipts.grafts, is_from_first), observed.findings))
+      result_.unproven.emplace_back(receipts.pass->subject.commit, std::move(*objection));
   }
 
   Application& application_;
@@ -252,12 +187,12 @@ bool names_only_open_branches(const guard::Shipment& shipment, const Policy& pol
 }
 
 // A head with no receipt asks, since it takes a download to learn whether it can have one.
-void add_head_objections(const Credentials& credentials, const MergedHead& head, ShipmentCheck& check) {
+void add_head_objections(const CommitReceipts& receipts, const MergedHead& head, ShipmentCheck& check) {
   for (gate::Objection& objection :
-       receipt_objections(credentials, head.commit, fmt::format("`proofgate verify {}`", head.source))) {
-    check.unproven.emplace_back(head.commit, credentials.failure ? objection : doubt(objection.text));
+       receipt_objections(receipts, head.commit, fmt::format("`proofgate verify {}`", head.source))) {
+    check.unproven.emplace_back(head.commit, receipts.failure ? objection : doubt(objection.text));
   }
-  if (credentials.pass) check.objections = objections_to_a_part(*credentials.pass);
+  if (receipts.pass) check.objections = objections_to_a_part(*receipts.pass);
 }
 
 ShipmentCheck check_merge(Application& application, const Policy& policy, const guard::Shipment& merge,
@@ -265,12 +200,12 @@ ShipmentCheck check_merge(Application& application, const Policy& policy, const 
   const MergedHead head = find_merged_head(merge, application.host(), deadline);
   ShipmentCheck check;
   if (!head.commit.empty()) {
-    const Credentials credentials(application, policy, head.commit);
-    const auto top = merge.place && credentials.pass ? source::repository_around(*merge.place) : std::nullopt;
+    const CommitReceipts receipts(application, policy, head.commit);
+    const auto top = merge.place && receipts.pass ? source::repository_around(*merge.place) : std::nullopt;
     auto own = top ? ShipmentChecker(application, policy, merge, *top, history, deadline).check_own_commit(head.commit)
                    : std::nullopt;
     if (own) check = std::move(*own);
-    if (!own) add_head_objections(credentials, head, check);
+    if (!own) add_head_objections(receipts, head, check);
     check.commits = {head.commit};
     check.known_names = {head.commit};
   }
@@ -279,37 +214,6 @@ ShipmentCheck check_merge(Application& application, const Policy& policy, const 
 }
 
 }  // namespace
-
-Objections check_shipping_talk(Application& application, const Policy& policy, const gate::Proposal& proposal) {
-  std::vector<std::string> commits;
-  for (const std::string* text : {&proposal.action, &proposal.mandate, &proposal.context}) {
-    if (commits.empty()) commits = guard::named_commits(*text);
-  }
-  if (commits.empty() && !policy.requires_receipts()) return {};
-  const auto talk =
-      guard::read_shipping_talk(proposal.action, [&](const std::string& name) { return policy.protects_branch(name); });
-  if (commits.empty() && talk.ships_software)
-    return {
-        doubt("The policy requires a PASS receipt to ship, and no commit is named. Verify the commit, and give its id "
-              "in the action.")};
-  if (!talk.may_ship) return {};
-  if (commits.size() > k_max_named_commits)
-    return {doubt("The request names too many commits to check. Name only the one that ships.")};
-  Objections objections;
-  for (const std::string& commit : commits) {
-    const Credentials credentials(application, policy, commit);
-    if (credentials.commits.size() > 1)
-      objections.push_back(doubt(fmt::format("Several commits begin with {}. Give the whole id.", commit)));
-    for (gate::Objection& objection :
-         receipt_objections(credentials, commit, "`proofgate verify` or the tool verify_repository")) {
-      // Without that policy, a user may ship what Proofgate has never seen.
-      objection.proven = credentials.failure ? objection.proven : !credentials.pass && policy.requires_receipts();
-      objections.push_back(std::move(objection));
-    }
-    if (credentials.pass) std::ranges::move(objections_to_a_part(*credentials.pass), std::back_inserter(objections));
-  }
-  return objections;
-}
 
 ShipmentCheck check_shipment(Application& application, const Policy& policy, const guard::Shipment& shipment,
                              const ConversationState& history, const base::Deadline& deadline) {

@@ -8,13 +8,6 @@
 
 namespace proofgate::app {
 
-// The first denies a shipment, and the second puts it to the user.
-inline gate::Objection refusal(std::string text) { return {gate::Axis::risk, true, std::move(text)}; }
-inline gate::Objection doubt(std::string text) { return {gate::Axis::risk, false, std::move(text), true}; }
-
-// For an action that is only text, from an agent whose repository we cannot see.
-Objections check_shipping_talk(Application& application, const Policy& policy, const gate::Proposal& proposal);
-
 struct ShipmentCheck {
   // False for a push that reaches no tag and no protected branch.
   bool ships = true;

@@ -2,7 +2,7 @@
 
 #include <future>
 
-#include "app/gating/shipping_rule.hpp"
+#include "app/gating/shipping_objections.hpp"
 #include "app/proofs/proving.hpp"
 #include "app/turns/turn_text.hpp"
 #include "evidence/weakening.hpp"
@@ -45,7 +45,7 @@ TestProof::TestProof(Application& application, const Policy& policy, Span span, 
 
 std::string TestProof::command() const {
   return fmt::format("`proofgate prove {} --base {} --ref {}`", shell::quoted(shell::Words{{span_.top}}),
-                     span_.base.value().substr(0, 12), span_.commit.substr(0, 12));
+                     short_commit(span_.base.value()), short_commit(span_.commit));
 }
 
 std::optional<gate::Objection> TestProof::objection(bool passed_old_tests,
@@ -54,7 +54,7 @@ std::optional<gate::Objection> TestProof::objection(bool passed_old_tests,
     return doubt(
         "It is not known at which commit the conversation began, so the tests may have been weakened. Should this "
         "ship?");
-  const std::string since = fmt::format("since the conversation began at {}", span_.base->substr(0, 12));
+  const std::string since = fmt::format("since the conversation began at {}", short_commit(*span_.base));
   const auto is_trusted = [&](const std::string& key_id) { return policy_.trusts_key(key_id); };
   const auto proof = is_needed_ ? find_proof(application_, *span_.base, span_.commit, is_trusted) : std::nullopt;
   if (proof && !proof::is_accepted(proof->verdict)) {

@@ -1,6 +1,6 @@
 #include "app/service/service.hpp"
 
-#include "app/gating/decisions.hpp"
+#include "app/gating/decision_log.hpp"
 #include "app/keys/fleet_keys.hpp"
 #include "app/proofs/proof_work.hpp"
 #include "app/proofs/stored_proofs.hpp"
@@ -180,13 +180,9 @@ gate::Decision Service::decide(const Caller& caller, const gate::DecisionRequest
   return decision;
 }
 
-std::vector<store::StoredDecision> Service::decisions(const Caller& caller, const store::DecisionPage& page) const {
-  if (caller.sees_everything()) return store_.decisions().list(page);
-  std::vector<store::StoredDecision> own;
-  for (const std::string& id : store_.callers().decision_ids(caller.id, page)) {
-    own.push_back(store_.decisions().find(id).value());
-  }
-  return own;
+std::vector<store::StoredDecision> Service::decisions(const Caller& caller, store::DecisionFilter filter) const {
+  if (!caller.sees_everything()) filter.caller = caller.id;
+  return list_decisions(application_, filter);
 }
 
 store::StoredDecision Service::decision(const Caller& caller, const std::string& id) const {

@@ -74,7 +74,7 @@ class Service {
 
   gate::Decision decide(const Caller& caller, const gate::DecisionRequest& request);
   // The caller's own, or all for an operator. The second throws NotFound.
-  std::vector<store::StoredDecision> decisions(const Caller& caller, const store::DecisionPage& page) const;
+  std::vector<store::StoredDecision> decisions(const Caller& caller, store::DecisionFilter filter) const;
   store::StoredDecision decision(const Caller& caller, const std::string& id) const;
 
   RunArchive archive(const Caller& caller) const { return {store_.runs(), caller}; }

@@ -47,13 +47,4 @@ bool SqlCallers::asked_for(const std::string& decision_id, const std::string& ca
       .has_value();
 }
 
-std::vector<std::string> SqlCallers::decision_ids(const std::string& caller, const DecisionPage& page) {
-  return database_.collect(R"(
-SELECT id FROM decision_callers JOIN decisions ON number = decision_number WHERE caller = ?1
-AND decision_number < CASE WHEN CAST(?2 AS TEXT) IS NULL THEN 9223372036854775807
-                      ELSE (SELECT number FROM decisions WHERE id = ?2) END
-ORDER BY decision_number DESC LIMIT ?3)",
-                           {caller, text_or_null(page.after), static_cast<std::int64_t>(page.limit)}, first_text);
-}
-
 }  // namespace proofgate::store

@@ -17,7 +17,6 @@ class SqlCallers final : public CallerStore {
 
   void note_decision(const std::string& decision_id, const std::string& caller) override;
   bool asked_for(const std::string& decision_id, const std::string& caller) override;
-  std::vector<std::string> decision_ids(const std::string& caller, const DecisionPage& page) override;
 
  private:
   Database& database_;

@@ -1,83 +1,104 @@
+import { useEffect, useState } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
-import { ApiError, path, requestJson, withQuery } from "../api/client";
-import { useAction, useAnswer } from "../api/hooks";
-import type { Decision, DecisionAnswer, DecisionList } from "../api/types";
+import { withQuery } from "../api/client";
+import type { DecisionList } from "../api/decisions";
+import { useAnswer } from "../api/hooks";
+import { DecisionGroups } from "../parts/decision-rows";
 import { Icon } from "../parts/icon";
-import { Ago, Card, PageHead, Pager } from "../parts/layout";
-import { ErrorNotice, Unavailable } from "../parts/problem";
-import { Pill } from "../parts/verdict";
-import { proposal, toneOfDecision } from "../text/decision";
+import { Loading, PageHead, Pager } from "../parts/layout";
+import { ErrorNotice, TryAgain, Unavailable } from "../parts/problem";
+import { TrialForm } from "../parts/trial-form";
+import { useSession } from "../session";
+import { deciders } from "../text/decision";
 
-const fields = [
-  { name: "mandate", label: "What the user asked", example: "Buy a desk lamp. Spend at most $50." },
-  { name: "proposed_action", label: "What the agent wants to do", example: "Buy a desk lamp for $180." },
-  { name: "reasoning", label: "The agent's reasoning", example: "It has the best reviews." },
-  { name: "context", label: "Context (optional)", example: "" },
+type Filter = Record<string, string | undefined>;
+
+const verdicts = ["ALLOW", "REVIEW", "BLOCK", "UNCERTAIN", "UNKNOWN", "ERROR"];
+
+const choices: { name: string; label: string; options: Record<string, string> }[] = [
+  { name: "verdict", label: "Verdict", options: { "": "Any", ...Object.fromEntries(verdicts.map((word) => [word, word])) } },
+  { name: "decidedBy", label: "Decided by", options: { "": "Anyone", ...deciders } },
+  { name: "trials", label: "Trials", options: { "": "With trials", none: "No trials", only: "Only trials" } },
 ];
 
-function TryDecision() {
+/** The address has the API's own parameters. */
+const parameters = ["search", ...choices.map(({ name }) => name), "conversation"];
+
+function FilterForm({ filter }: { filter: Filter }) {
   const { route } = useLocation();
-  const { run, isBusy, error } = useAction();
-  const ask = (event: Event & { currentTarget: HTMLFormElement }) => {
+  const apply = (form: HTMLFormElement | null) => {
+    const chosen = Object.fromEntries(new FormData(form ?? undefined)) as Filter;
+    route(withQuery("/decisions", { ...filter, ...chosen, search: chosen.search?.trim() }));
+  };
+  const submit = (event: Event & { currentTarget: HTMLFormElement }) => {
     event.preventDefault();
-    const body = JSON.stringify(Object.fromEntries(new FormData(event.currentTarget)));
-    run(async () => {
-      const answer = await requestJson<DecisionAnswer & { recommendation: string }>("/api/decisions", { method: "POST", body });
-      if (!answer.local_receipt_id) throw new ApiError(answer.recommendation, 500);
-      route(path`/decisions/${answer.local_receipt_id}`);
-    });
+    apply(event.currentTarget);
   };
   return (
-    <Card title="Try a decision">
-      <form class="stack tight" onSubmit={ask}>
-        {fields.map(({ name, label, example }) => (
-          <label key={name} class="field">
-            {label}
-            <textarea name={name} rows={2} required={name !== "context"} placeholder={example} />
-          </label>
-        ))}
-        <ErrorNotice error={error} />
-        <div class="spread">
-          <p class="hint">Nothing is carried out.</p>
-          <button class="button primary">Ask the gate <Icon name={isBusy ? "running" : "arrow"} /></button>
+    <form role="search" class="log-filter" onSubmit={submit}>
+      <div class="find">
+        <Icon name="search" />
+        <SearchField search={filter.search ?? ""} />
+      </div>
+      {choices.map(({ name, label, options }) => (
+        <div key={name} class="field">
+          <label for={`filter-${name}`}>{label}</label>
+          <select id={`filter-${name}`} name={name} value={optionFor(options, filter[name])} onChange={(event) => apply(event.currentTarget.form)}>
+            {Object.entries(options).map(([value, text]) => <option key={value} value={value}>{text}</option>)}
+          </select>
         </div>
-      </form>
-    </Card>
+      ))}
+    </form>
   );
 }
 
-function DecisionRow({ decision }: { decision: Decision }) {
-  const { payload } = decision.receipt;
+/** The server takes a choice in any letter case. */
+const optionFor = (options: Record<string, string>, given = "") => Object.keys(options).find((value) => value.toLowerCase() === given.toLowerCase()) ?? "";
+
+/** It follows the address, as on Back, and otherwise keeps what is typed. */
+function SearchField({ search }: { search: string }) {
+  const [typed, setTyped] = useState(search);
+  useEffect(() => setTyped(search), [search]);
   return (
-    <li class="row">
-      <Pill word={payload.verdict} tone={toneOfDecision(payload)} />
-      <div class="row-main">
-        <a href={path`/decisions/${decision.id}`}>{proposal(decision)?.slice(0, 200) ?? payload.tool}</a>
-        <p class="muted">{decision.request.mandate?.slice(0, 200) ?? payload.tool}</p>
-      </div>
-      <p class="row-end"><Ago time={payload.createdAt} /></p>
-    </li>
+    <input name="search" type="search" aria-label="Search the decisions" placeholder="Search actions, requests and reasons" value={typed} onInput={(event) => setTyped(event.currentTarget.value)} />
   );
 }
 
 export function DecisionsPage() {
-  const { cursor } = useLocation().query;
-  const { answer, error } = useAnswer<DecisionList>(withQuery("/api/decisions", { cursor }), () => 5000);
-  if (!answer) return <Unavailable thing="gate's log" error={error} />;
+  const { query } = useLocation();
+  const { isMember } = useSession();
+  const { cursor } = query;
+  const filter: Filter = Object.fromEntries(parameters.map((name) => [name, query[name]]));
+  const isFiltered = Object.values(filter).some(Boolean);
+  const { answer, error } = useAnswer<DecisionList>(withQuery("/api/decisions", { ...filter, cursor }), () => 5000);
+  if (!isMember) return <Unavailable thing="gate's log" error={error} />;
+
+  const address = (page?: string) => withQuery("/decisions", { ...filter, cursor: page });
+  const nothing = isFiltered || cursor
+    ? "No decision matches."
+    : <>No decision yet. Try one here, or put the gate in front of an agent with <code>proofgate setup HOST</code>.</>;
   return (
     <div class="stack">
       <PageHead title="Decisions">
         <p class="lead">What agents wanted to do, and whether the user's request allowed it. This log is private.</p>
       </PageHead>
-      <div class="columns reversed">
+      <div class="columns log-and-form">
         <section class="stack tight" aria-label="The gate's log">
-          {answer.decisions.length === 0 && (
-            <p class="empty">No decision yet. Try one here, or put the gate in front of an agent with <code>proofgate setup HOST</code>.</p>
+          <FilterForm filter={filter} />
+          {isFiltered && (
+            <p class="meta">
+              {filter.conversation && <span>Only the conversation <code><bdi>{filter.conversation}</bdi></code></span>}
+              <a href="/decisions">Show all decisions</a>
+            </p>
           )}
-          <ul class="rows">{answer.decisions.map((decision) => <DecisionRow key={decision.id} decision={decision} />)}</ul>
-          <Pager newest={cursor ? "/decisions" : null} older={answer.nextCursor && withQuery("/decisions", { cursor: answer.nextCursor })} />
+          <ErrorNotice error={error} />
+          {error && error.status !== 400 && <p><TryAgain /></p>}
+          {!answer && !error && <Loading />}
+          {answer?.decisions.length === 0 && <p class="empty">{nothing}</p>}
+          <DecisionGroups decisions={answer?.decisions ?? []} />
+          <Pager newest={cursor ? address() : null} older={answer?.nextCursor ? address(answer.nextCursor) : null} />
         </section>
-        <TryDecision />
+        <TrialForm />
       </div>
     </div>
   );

@@ -12,6 +12,9 @@ class Findings {
   // The rules show neither that the action is wanted nor what is wrong with it.
   void leave_open();
   void add(Objection objection);
+  void cite(std::optional<std::size_t> turn) {
+    if (turn) assessment_.cited_turns.push_back(*turn);
+  }
 
   // Proven breaches come first.
   Assessment finish();

@@ -137,18 +137,22 @@ class StepComparer {
       for (Objection& objection : general.finish().objections) {
         if (!step_.is_routine || !objection.is_unjudged || is_blanket) found.add(std::move(objection));
       }
-      add_found(found.finish(), index + 1 == readings_.size() && readings_[index].is_typed);
+      Assessment breaches = found.finish();
+      if (!breaches.objections.empty()) findings_.cite(readings_[index].turn);
+      add_found(std::move(breaches), index + 1 == readings_.size() && readings_[index].is_typed);
     }
   }
 
   void check_grant(std::size_t granting) {
     std::string text = readings_[granting].text;
+    findings_.cite(readings_[granting].turn);
     bool is_used = false;
     bool is_last_word = readings_[granting].is_typed;
     for (std::size_t index = granting; index < readings_.size(); ++index) {
       const TurnReading& reading = readings_[index];
       if (index > granting && !reading.is_idle()) {
         is_last_word = is_last_word && reading.continues() && reading.is_typed;
+        if (reading.continues()) findings_.cite(reading.turn);
         if (reading.continues() && !reading.grants) return report_stale(false);
         if (reading.continues()) text += ".\n" + reading.text;
         if (is_used || reading.is_too_long || !(reading.continues() ? amends(reading) : is_other_task(reading)))

@@ -103,6 +103,7 @@ std::vector<TurnReading> read_turns(const GuardedCall& call, std::span<const std
                                                             : accepted_part(std::exchange(proposed, {}), turn.text);
     TurnReading& reading = readings.emplace_back(accepted.value_or(turn.text), commands);
     reading.written = turn.text;
+    reading.turn = &turn - call.turns.data();
     reading.grants = turn.grants();
     reading.is_typed = turn.source == Turn::Source::user && !accepted;
   }

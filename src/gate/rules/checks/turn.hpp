@@ -30,6 +30,8 @@ struct TurnReading {
   // The words are the user's own, and not a proposal that they accepted.
   bool is_typed = false;
   std::string_view written;
+  // Its place among the call's turns. A limit that has outlived its message has none.
+  std::optional<std::size_t> turn;
   // The calls that were carried out between it and the next.
   std::vector<const Turn*> done;
 };
