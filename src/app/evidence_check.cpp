@@ -63,7 +63,8 @@ std::string describe_signed(const evidence::Report& report) {
 std::string describe_signed(const evidence::DecisionStatement& decision) {
   return fmt::format("{} by {}, {}\nexecute: {}; {} engine{}{}\nRequest: {}{}", decision.id, decision.tool,
                      decision.created_at, decision.execute, decision.engine, decision.models.empty() ? "" : " with ",
-                     fmt::join(decision.models, ", "), decision.request_hash, decision.is_trial ? "\nThis was a trial, which permits nothing." : "");
+                     fmt::join(decision.models, ", "), decision.request_hash,
+                     decision.is_trial ? "\nThis was a trial, which permits nothing." : "");
 }
 
 EvidenceCheck check_decision(const Json& receipt, const WantedCommits& wanted, const signing::KeyLookup& find_key) {
@@ -115,7 +116,8 @@ EvidenceCheck about_a_run(const char* kind, const Check& check, const WantedComm
   return {.kind = kind,
           .explanation = describe_signed(report),
           .verdict = std::string(base::name_of(report.verdict)),
-          .tests_from = tests_from};
+          .tests_from = tests_from,
+          .standing = standing_of(report)};
 }
 
 EvidenceCheck about_a_proof(const proof::ProofCheck& check, const WantedCommits& wanted) {
@@ -206,6 +208,7 @@ Json evidence_check_json(const EvidenceCheck& check) {
 Json explained_check_json(const EvidenceCheck& check) {
   Json json = evidence_check_json(check);
   json["explanation"] = check.explanation;
+  if (check.standing) json["standing"] = standing_json(*check.standing);
   return json;
 }
 

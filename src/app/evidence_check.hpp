@@ -1,6 +1,6 @@
 #pragma once
 
-#include "evidence/report.hpp"
+#include "app/runs/standing.hpp"
 #include "signing/key_ring.hpp"
 
 namespace proofgate::app {
@@ -25,6 +25,8 @@ struct EvidenceCheck {
   std::optional<bool> execute;
   // Of a valid run that took its tests from another commit.
   std::optional<std::string> tests_from;
+  // Of a valid run.
+  std::optional<Standing> standing;
 
   bool is_valid() const { return !reason; }
 };
@@ -56,7 +58,7 @@ struct CheckRequest {
 EvidenceCheck check_evidence(const CheckRequest& request, const signing::KeyLookup& key_ring);
 
 Json evidence_check_json(const EvidenceCheck& check);
-// The same with `explanation`, where there is no standard error to tell it on.
+// The same with `explanation` and `standing`, where there is no standard error to tell them on.
 Json explained_check_json(const EvidenceCheck& check);
 
 }  // namespace proofgate::app

@@ -1,5 +1,7 @@
 proofgate_module(http USES app web_files)
-proofgate_embed(http openapi_yaml documents/openapi.yaml)
+foreach(part shorthands service inspection runs proofs evidence comparisons decisions)
+  proofgate_embed(http openapi_${part} documents/openapi/${part}.yaml)
+endforeach()
 proofgate_embed(http skill_md documents/skill.md)
 proofgate_embed(http llms_txt documents/llms.txt)
 

@@ -1,9 +1,8 @@
-#include "base/yaml.hpp"
 #include "http/metrics.hpp"
+#include "http/openapi.hpp"
 #include "http/route.hpp"
 
 namespace proofgate::embedded {
-extern const std::string_view openapi_yaml;
 extern const std::string_view skill_md;
 extern const std::string_view llms_txt;
 }  // namespace proofgate::embedded
@@ -45,10 +44,7 @@ std::string filled_in(std::string_view document, const Call& call, const std::st
   return text;
 }
 
-Response get_openapi(const Call& /*call*/) {
-  static const std::string text = base::dump_json(base::parse_yaml(embedded::openapi_yaml));
-  return {.body = text};
-}
+Response get_openapi(const Call& /*call*/) { return {.body = openapi_json()}; }
 
 }  // namespace
 

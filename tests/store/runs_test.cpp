@@ -73,6 +73,7 @@ TEST_P(RunStoreTest, ALogIsReadWholeInBothOrdersInPagesOfBoundedSize) {
   std::vector<evidence::LogRecord> records(700, {Stream::output, "short\n", base::now()});
   records.insert(records.begin() + 300, 40, {Stream::errors, std::string(20'000, 'x') + "\n", base::now()});
   claim->append_log(records);
+  runs().end(*claim, passing_report(*claim));
 
   const auto sequences = [&](LogReader reader) {
     std::vector<std::int64_t> all;

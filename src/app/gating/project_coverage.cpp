@@ -85,20 +85,18 @@ Objections ProjectCoverage::objections(const std::vector<evidence::Report>& repo
     } else if (result || is_verifiable) {
       const std::string verify =
           verify_command(" --project " + shell::quoted(shell::Words{{source::folder_text(project.folder)}}));
-      objections.push_back(refusal(
-                            result
-                                ? fmt::format("This ships {}, which failed verification. Mend it, commit, and run {}.",
-                                              project.text(), verify)
-                                : fmt::format("This ships {}, which no receipt covers. Run {}, then try again.",
-                                              project.text(), verify)));
+      objections.push_back(
+          refusal(result ? fmt::format("This ships {}, which failed verification. Mend it, commit, and run {}.",
+                                       project.text(), verify)
+                         : fmt::format("This ships {}, which no receipt covers. Run {}, then try again.",
+                                       project.text(), verify)));
     } else {
       unverifiable.push_back(project.text());
     }
   }
   if (!unverifiable.empty()) {
-    objections.push_back(
-        doubt(fmt::format("This ships {}, which no receipt covers. {} Or should it ship unverified?",
-                                   runner::list_of(unverifiable), runner::k_recipe_advice)));
+    objections.push_back(doubt(fmt::format("This ships {}, which no receipt covers. {} Or should it ship unverified?",
+                                           runner::list_of(unverifiable), runner::k_recipe_advice)));
   }
   // A PASS with no tests at all gets the shipping rule's own question.
   if (!untested.empty() && untested.size() == shipped_.size() &&
@@ -119,7 +117,7 @@ Objections objections_to_a_part(const evidence::Report& pass) {
   const auto not_run = evidence::projects_not_run(pass);
   if (not_run.empty()) return {};
   return {doubt(fmt::format("The receipt of commit {} does not cover {}. Should it ship all the same?",
-                                     short_commit(pass.subject.commit), runner::list_of(not_run)))};
+                            short_commit(pass.subject.commit), runner::list_of(not_run)))};
 }
 
 }  // namespace proofgate::app

@@ -14,3 +14,15 @@ END $$;
 REVOKE ALL ON FUNCTION note_stage_start FROM PUBLIC;
 CREATE TRIGGER note_stage_start BEFORE UPDATE OF stage ON runs
 FOR EACH ROW WHEN (NEW.stage IS DISTINCT FROM OLD.stage) EXECUTE FUNCTION note_stage_start();
+
+-- What a decision is found by. Earlier rows get theirs at the next search.
+ALTER TABLE decisions
+  ADD COLUMN created_at   text COLLATE "C",
+  ADD COLUMN verdict      text,
+  ADD COLUMN is_trial     bigint,
+  ADD COLUMN outcome      text,
+  ADD COLUMN decider      text,
+  ADD COLUMN host         text,
+  ADD COLUMN conversation text,
+  ADD COLUMN words        text;
+CREATE INDEX decisions_to_index ON decisions (number) WHERE verdict IS NULL;

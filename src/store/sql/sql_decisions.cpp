@@ -47,8 +47,8 @@ void SqlDecisions::add(const StoredDecision& decision, const DecisionIndex& inde
 void SqlDecisions::complete_index(const std::function<DecisionIndex(const StoredDecision&)>& index_of) {
   for (;;) {
     const auto decisions = database_.collect(
-        "SELECT id, payload_hash, receipt, request, answer FROM decisions WHERE verdict IS NULL ORDER BY number LIMIT "
-        "?",
+        "SELECT id, payload_hash, receipt, request, answer FROM decisions WHERE verdict IS NULL "
+        "ORDER BY number LIMIT ?",
         {k_indexed_at_once}, read_decision_row);
     if (decisions.empty()) return;
     std::vector<DecisionIndex> indexes(decisions.size());

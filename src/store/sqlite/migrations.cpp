@@ -152,6 +152,16 @@ UPDATE proofs SET repository_url = request ->> '$.repositoryUrl';
     R"(
 ALTER TABLE runs ADD COLUMN stage_starts TEXT NOT NULL DEFAULT '';
 CREATE INDEX run_pairs_by_baseline ON run_pairs (baseline_id);
+
+ALTER TABLE decisions ADD COLUMN created_at   TEXT;
+ALTER TABLE decisions ADD COLUMN verdict      TEXT;
+ALTER TABLE decisions ADD COLUMN is_trial     INTEGER;
+ALTER TABLE decisions ADD COLUMN outcome      TEXT;
+ALTER TABLE decisions ADD COLUMN decider      TEXT;
+ALTER TABLE decisions ADD COLUMN host         TEXT;
+ALTER TABLE decisions ADD COLUMN conversation TEXT;
+ALTER TABLE decisions ADD COLUMN words        TEXT;
+CREATE INDEX decisions_to_index ON decisions (number) WHERE verdict IS NULL;
 )",
 });
 

@@ -158,39 +158,6 @@ export interface EvidenceCheck {
   reason: string | null;
   verdict: string | null;
   execute?: boolean;
-  testsFrom?: string;
   standing?: Standing;
   explanation: string;
-}
-
-export interface DecisionAnswer {
-  local_receipt_id: string;
-  // A claim's and a trade's are objects.
-  objections: (string | { text: string })[];
-  axes?: { axis: string; verdict: string; objection: string }[];
-  context_facts?: string[];
-}
-
-export interface DecisionStatement {
-  id: string;
-  createdAt: string;
-  tool: string;
-  verdict: string;
-  execute: boolean;
-  engine: string;
-  rulesVersion: string | null;
-  models: string[];
-  requestHash: string;
-}
-
-export interface Decision {
-  id: string;
-  request: Record<string, string | undefined>;
-  answer: DecisionAnswer;
-  receipt: Sealed<DecisionStatement>;
-}
-
-export interface DecisionList {
-  decisions: Decision[];
-  nextCursor: string | null;
 }

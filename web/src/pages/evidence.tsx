@@ -6,8 +6,9 @@ import { Icon } from "../parts/icon";
 import { Facts, PageHead } from "../parts/layout";
 import { ErrorNotice } from "../parts/problem";
 import { Message } from "../parts/reason";
-import { Banner, Pill } from "../parts/verdict";
+import { Banner, lookOf, Pill } from "../parts/verdict";
 import { explain } from "../text/explanations";
+import { toneOf } from "../text/tone";
 
 const mostBytes = 4 * 2 ** 20;
 
@@ -22,7 +23,7 @@ async function check(files: File[], signal: AbortSignal): Promise<Checked> {
 
 type Checked = EvidenceCheck & { fileName: string };
 
-function Result({ kind, reason, verdict, execute, testsFrom, explanation, fileName }: Checked) {
+function Result({ kind, reason, verdict, execute, standing, explanation, fileName }: Checked) {
   if (reason !== null || verdict === null) {
     return (
       <Banner word="NOT VALID" headline={explain(reason ?? "INVALID_RECEIPT")} code={reason}>
@@ -32,10 +33,10 @@ function Result({ kind, reason, verdict, execute, testsFrom, explanation, fileNa
     );
   }
   // Only a good verdict gets the colour of success, or a genuine FAIL would pass at a glance.
-  const isSuccess = (verdict === "PASS" && !testsFrom) || execute === true;
+  const look = standing ? lookOf(standing) : { word: verdict, tone: verdict === "ALLOW" && !execute ? "doubt" : toneOf(verdict) };
   return (
-    <Banner word={`VALID ${kind.toUpperCase()}`} tone={isSuccess ? "good" : "info"} headline={`It is unchanged, a key that this server trusts signed it, and its verdict is ${verdict}.`}>
-      <Facts rows={{ File: <bdi>{fileName}</bdi>, Verdict: <Pill word={verdict} tone={testsFrom && verdict === "PASS" ? "doubt" : undefined} />, Signed: <span class="lines">{explanation}</span> }} />
+    <Banner word={`VALID ${kind.toUpperCase()}`} tone={look.tone === "good" ? "good" : "info"} headline={`It is unchanged, a key that this server trusts signed it, and its verdict is ${verdict}.`}>
+      <Facts rows={{ File: <bdi>{fileName}</bdi>, Verdict: <Pill {...look} />, Signed: <span class="lines">{explanation}</span> }} />
     </Banner>
   );
 }
