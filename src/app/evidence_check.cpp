@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <ranges>
+
 #include "base/text.hpp"
 #include "evidence/attestation.hpp"
 #include "evidence/bundle.hpp"
@@ -65,6 +67,14 @@ std::string describe_signed(const evidence::DecisionStatement& decision) {
                      decision.created_at, decision.execute, decision.engine, decision.models.empty() ? "" : " with ",
                      fmt::join(decision.models, ", "), decision.request_hash,
                      decision.is_trial ? "\nThis was a trial, which permits nothing." : "");
+}
+
+std::string describe_signed(const proof::Proof& proof) {
+  constexpr std::size_t k_shown = 5;
+  std::string text = fmt::format("{} from {} to {}, completed {}\n{}", proof.repository_url, proof.base.id,
+                                 proof.change.id, proof.completed_at, proof::summary_of(proof));
+  for (const evidence::TestFailure& test : proof.proving | std::views::take(k_shown)) text += "\nProving: " + test.name;
+  return text;
 }
 
 EvidenceCheck check_decision(const Json& receipt, const WantedCommits& wanted, const signing::KeyLookup& find_key) {
@@ -141,10 +151,7 @@ EvidenceCheck about_a_proof(const proof::ProofCheck& check, const WantedCommits&
                            : fmt::format("It is genuine, but for a part of the commit; {}.",
                                          accepted_only_by(wanted.names.project, *proof.project))};
   }
-  return {.kind = "proof",
-          .explanation = fmt::format("{} from {} to {}, completed {}\n{}", proof.repository_url, proof.base.id,
-                                     proof.change.id, proof.completed_at, proof::summary_of(proof)),
-          .verdict = std::string(base::name_of(proof.verdict))};
+  return {.kind = "proof", .explanation = describe_signed(proof), .verdict = std::string(base::name_of(proof.verdict))};
 }
 
 // Else the reader of receipts would name the first thing that it misses, in a file that is something else altogether.

@@ -87,7 +87,8 @@ ExitCode check_file(const Arguments& arguments) {
                             .commit = arguments.value("--commit"),
                             .tests_from = arguments.value("--tests-from"),
                             .project = arguments.value("--project"),
-                            .base = arguments.value("--base")};
+                            .base = arguments.value("--base"),
+                            .names = {"--key", "--tests-from", "--project", "--base"}};
   for (const std::string& key : arguments.values("--key")) request.keys.push_back(read_key_argument(key));
   const app::EvidenceCheck check = app::check_evidence(request, app::accepted_key);
 

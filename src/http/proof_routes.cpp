@@ -1,4 +1,5 @@
 #include "app/proofs/stored_proofs.hpp"
+#include "app/service/search_text.hpp"
 #include "base/text.hpp"
 #include "http/route.hpp"
 
@@ -53,8 +54,7 @@ Response get_proofs(const Call& call) {
        call.service.proofs(call.caller, {.change = call.request.parameter("commit"),
                                          .after = call.cursor(),
                                          .limit = call.page_size() + 1,
-                                         .search = call.request.parameter("search").transform(
-                                             [](const std::string& text) { return base::printable(text); })})) {
+                                         .search = app::search_text(call.request.parameter("search").value_or(""))})) {
     proofs.push_back(proof_for_caller(call, stored));
   }
   return page_response("proofs", std::move(proofs), call.page_size());

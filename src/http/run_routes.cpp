@@ -1,7 +1,7 @@
 #include "app/runs/run_json.hpp"
 #include "app/runs/test_results.hpp"
-#include "app/service/job_cancel.hpp"
 #include "app/service/run_standing.hpp"
+#include "app/service/search_text.hpp"
 #include "base/text.hpp"
 #include "http/download.hpp"
 #include "http/route.hpp"
@@ -124,7 +124,7 @@ Response get_tests(const Call& call) {
 Response get_job(const Call& call) { return json_response(app::job_json(call.archive().job(call.id()))); }
 
 Response post_job_cancel(const Call& call) {
-  app::cancel_job(call.service, call.caller, call.id());
+  call.service.cancel_job(call.caller, call.id());
   return get_job(call);
 }
 

@@ -89,7 +89,7 @@ class Run {
     } catch (const source::SilentHost& silence) {
       checks_.stop(Reason::timeout, silence.what());
     } catch (const base::TimedOut&) {
-      checks_.stop(Reason::timeout, fmt::format("The run took more than {} s; raise --timeout.\n{}",
+      checks_.stop(Reason::timeout, fmt::format("The run took more than {} s; raise limits.timeout_seconds.\n{}",
                                                 time_limit_.count(), transcript_.tail(1500)));
     } catch (const base::Cancelled&) {
       checks_.stop(Reason::cancelled, "The run was cancelled.");

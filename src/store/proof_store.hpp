@@ -36,7 +36,7 @@ struct ProofFilter {
   // Start after the proof with this id, which the page before ended with. An unknown id gives an empty page.
   std::optional<std::string> after;
   std::size_t limit = 20;
-  // A part of the repository's URL or the start of the change's id, in any letter case.
+  // A part of the repository's OWNER/NAME or the start of the change's id, in any letter case.
   std::optional<std::string> search;
 };
 

@@ -78,7 +78,7 @@ test("a comparison shows new and resolved failures, and weakened tests before al
 
   await page.goto(`/runs/${weakened.id}`);
   await page.getByRole("link", { name: "Compare with previous" }).click();
-  await assertSays(await result(page, "TESTS CHANGED"), "from FAIL to PASS");
+  await assertSays(await result(page, "TESTS SKIPPED"), "from FAIL to PASS");
   await assertSays(page.getByRole("main"), /TESTS_SKIPPED.*Baseline/, /perhaps because the tests changed.*rounds prices/);
   await assertAccessible(page, "compare-weakened");
 });

@@ -99,7 +99,7 @@ test("links to a folder, a file and a pull request are taken", async (context) =
   }
   await assertAccessible(page, "home-folder");
   await button(page, "Start the run").click();
-  await result(page, "PASS");
+  await assertSays(await result(page, "PASS, no tests"), "not run: javascript at the top");
   await assertSays(region(page, "Log"), "echo api");
   assert.doesNotMatch(await region(page, "Log").textContent(), /echo top/);
 });

@@ -69,7 +69,7 @@ test("a commit is inspected and run, its receipt is checked, and a pull request 
   const command = await page.getByRole("textbox", { name: "command" }).inputValue();
   const { code, stdout } = await new Proofgate().run(command.replace("proof.json", attestation).replace("key.pem", key).split(" ").slice(1));
   assert.equal(code, 0);
-  assert.match(stdout, new RegExp(`^PROVEN .*Over the base ${forkPoint}.*Proving: negatives`, "s"));
+  assert.match(stdout, new RegExp(`^PROVEN .*from ${forkPoint} to ${fix}.*Proving: negatives`, "s"));
 
   await rowOf(page, "negatives").getByRole("link", { name: "FAILED" }).click();
   await assertSays(page.getByRole("main"), /^Run.*negatives/s);
@@ -124,7 +124,7 @@ test("proofs from the command line are found, with each disputed test's diff, an
   const review = await prove(proofgate, "REVIEW", local, "--base", "main", "--ref", commitOn(local, "main", { "index.js": sum("a"), "test/sum.js": `${skipped}// ${markup}\n` }));
   const broken = await prove(proofgate, "BROKEN", local, "--base", "main", "--ref", commitOn(local, "main", { "index.js": sum("a < 100 ? a + b : 300") }));
 
-  for (const search of ["%00", "%FF", "%25"]) assert.deepEqual((await service.get(`/api/proofs?search=${search}`)).body.proofs, []);
+  for (const search of ["%00?", "%FF", "%25", "hub"]) assert.deepEqual((await service.get(`/api/proofs?search=${search}`)).body.proofs, []);
 
   const page = await openPage(browser, context, service.url);
   const list = region(page, "Recent proofs");
@@ -212,5 +212,5 @@ test("once there are tokens, a public proof shows no private run's results, and 
   await assertSays(region(page, "Every test, before and after"), "Left out: the results of 1 private run", /zeros.*No resultPASSED/);
   await assertAccessible(page, "proof-holds");
   await page.goto(`/proofs/${proven}`);
-  await page.getByRole("heading", { name: "No such proof" }).waitFor();
+  await assertSays(page.getByRole("main"), "The proof is private, or does not exist");
 });

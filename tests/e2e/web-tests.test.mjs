@@ -4,10 +4,13 @@ import { after, test } from "node:test";
 import { assertAccessible, assertSays, button, launch, openPage, region, result } from "./support/browser.mjs";
 import { below } from "./support/projects.mjs";
 import { Proofgate } from "./support/proofgate.mjs";
+import { sampleRegistry } from "./support/registry.mjs";
 import { project } from "./support/repository.mjs";
 import { Service } from "./support/service.mjs";
 
-const proofgate = new Proofgate();
+const registry = await sampleRegistry();
+registry.publish("moving");
+const proofgate = new Proofgate({ env: registry.env });
 const [browser, service] = await Promise.all([launch(), Service.start(proofgate)]);
 after(() => Promise.all([browser.close(), service.stop()]));
 
@@ -75,7 +78,7 @@ test("results on many pages are all listed and searched, with few of them in the
   const page = await openPage(browser, context, `${service.url}/runs/${id}`);
   const [tests, failures] = [region(page, "Tests"), region(page, "Failed tests").getByRole("listitem")];
   await assertSays(tests, "All 12,000Failed 120");
-  await assertSays(region(page, "Projects"), "Pinned by package-lock.json");
+  await assertSays(region(page, "Projects"), "None were downloaded");
   await button(page, "Show 50 more of 115 that failed").click();
   await assertSays(failures.nth(54), "wrong at 5400.");
   await page.getByRole("group", { name: "Skipped and passed tests" }).evaluate((pane) => pane.scrollTo({ top: pane.scrollHeight }));
@@ -91,11 +94,15 @@ test("results on many pages are all listed and searched, with few of them in the
 });
 
 test("tests that only a summary counted, and dependencies that nothing pins, are said to be so", async (context) => {
-  const files = project({ test: "echo '  3 passing (5ms)'" }, { "local/package.json": { name: "local", version: "1.0.0" } }, { dependencies: { local: "file:local" } });
+  const files = project({ test: "echo '  3 passing (5ms)'" }, {}, { dependencies: { "@sample/moving": "^1.0.0" } });
   delete files["package-lock.json"];
   const { id } = await proofgate.verify(proofgate.publish("loose", files), "PASS");
   const page = await openPage(browser, context, `${service.url}/runs/${id}`);
   await assertSays(region(page, "Tests"), "Counted and not listed: 3 tests. A script printed only a summary");
   await assertSays(region(page, "Projects"), "Not pinned. Those of package.json");
   await assertAccessible(page, "run-unpinned");
+
+  const pinned = await proofgate.verify(await registry.lockedRepository(files), "PASS");
+  await page.goto(`/runs/${pinned.id}`);
+  await assertSays(region(page, "Projects"), "Pinned by package-lock.json: 1 package.");
 });

@@ -1,9 +1,7 @@
 #include "app/service/run_standing.hpp"
 
 #include "app/runs/run_json.hpp"
-#include "base/text.hpp"
 #include "evidence/reason.hpp"
-#include "source/location.hpp"
 
 namespace proofgate::app {
 namespace {
@@ -40,15 +38,6 @@ RatedRun rate_run(Service& service, const Caller& caller, const std::string& id)
   // Anyone may read some runs that no list of theirs has.
   const std::string readable_id = service.archive(caller).view(id).id;
   return rate_run(service, service.archive(Caller::local()).list({.id = readable_id}).at(0));
-}
-
-std::optional<std::string> search_text(std::string_view typed) {
-  static const RE2 host(R"(^(?i:(?:https?://)?(?:www\.)?github\.com/))");
-  std::string text(base::trim(base::printable(typed)));
-  // An owner's address is no repository's.
-  RE2::Replace(&text, host, "");
-  if (const auto location = source::parse_github(text)) text = base::cut(location->github_url, "github.com/").second;
-  return text.empty() ? std::nullopt : std::optional(text);
 }
 
 Json run_summary_json(const RatedRun& rated, const Caller& caller) {

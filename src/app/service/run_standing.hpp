@@ -19,9 +19,6 @@ struct RatedRun {
 RatedRun rate_run(Service& service, store::RunSummary run);
 RatedRun rate_run(Service& service, const Caller& caller, const std::string& id);
 
-// For store::RunFilter::search, from what a user typed. Any address of a repository stands for its OWNER/NAME.
-std::optional<std::string> search_text(std::string_view typed);
-
 // A line of a list: the run's state, what it is about, and its standing.
 Json run_summary_json(const RatedRun& rated, const Caller& caller);
 

@@ -172,6 +172,13 @@ store::RunView Service::cancel(const Caller& caller, const std::string& id) {
   return archive(caller).view(id);
 }
 
+void Service::cancel_job(const Caller& caller, const std::string& id) {
+  const ReproductionJob job = archive(caller).job(id);
+  // The second would start as soon as the first has ended.
+  cancel(caller, job.candidate.id);
+  cancel(caller, job.baseline.id);
+}
+
 gate::Decision Service::decide(const Caller& caller, const gate::DecisionRequest& request) {
   // A replica that has missed a rotation must not go on with the old key.
   if (replica_) replica_->signer();

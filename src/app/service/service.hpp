@@ -60,6 +60,8 @@ class Service {
   // Throws KeyConflict or QueueFull.
   Submitted submit(const Caller& caller, const VerifyRequest& request, store::Repeat repeat, const std::string& key);
   store::RunView cancel(const Caller& caller, const std::string& id);
+  // Both runs of a reproducibility job.
+  void cancel_job(const Caller& caller, const std::string& id);
 
   // Also throws evidence::Inconclusive when there is no such commit.
   Submitted submit_proof(const Caller& caller, const ProveRequest& request, const std::string& key);

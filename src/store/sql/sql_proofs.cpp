@@ -1,5 +1,7 @@
 #include "store/sql/sql_proofs.hpp"
 
+#include "store/sql/search_condition.hpp"
+
 #include "base/random.hpp"
 #include "store/sql/idempotency_keys.hpp"
 
@@ -110,13 +112,12 @@ std::vector<std::string> SqlProofs::ids_starting_with(const std::string& prefix)
 }
 
 std::vector<StoredProof> SqlProofs::list(const ProofFilter& filter) {
-  constexpr std::string_view k_rest = R"(AND caller = coalesce(?2, caller)
+  static const std::string rest = fmt::format(R"(AND caller = coalesce(?2, caller)
 AND number < CASE WHEN CAST(?3 AS TEXT) IS NULL THEN 9223372036854775807 ELSE (SELECT number FROM proofs WHERE id = ?3) END
-AND (CAST(?5 AS TEXT) IS NULL OR replace(lower(repository_url), lower(?5), '') <> lower(repository_url)
-     OR substr(change_sha, 1, length(?5)) = lower(?5))
-ORDER BY number DESC LIMIT ?4)";
-  static const std::string of_any_change = select_proofs(fmt::format("CAST(?1 AS TEXT) IS NULL {}", k_rest));
-  static const std::string of_one_change = select_proofs(fmt::format("change_sha = ?1 {}", k_rest));
+AND {} ORDER BY number DESC LIMIT ?4)",
+                                              search_condition("?5", "change_sha"));
+  static const std::string of_any_change = select_proofs(fmt::format("CAST(?1 AS TEXT) IS NULL {}", rest));
+  static const std::string of_one_change = select_proofs(fmt::format("change_sha = ?1 {}", rest));
   return database_.collect((filter.change ? of_one_change : of_any_change).c_str(),
                            {text_or_null(filter.change), text_or_null(filter.caller), text_or_null(filter.after),
                             static_cast<std::int64_t>(filter.limit), text_or_null(filter.search)},

@@ -1,3 +1,4 @@
+#include "store/sql/search_condition.hpp"
 #include "store/sql/sql_runs.hpp"
 #include "store/sql/stage_starts.hpp"
 
@@ -62,17 +63,14 @@ std::string select_one_run(std::string_view more_columns) {
       more_columns));
 }
 
-// A text holds another if taking that out changes it: the one way that both databases have, and it has no wildcards.
 std::string select_summaries(std::string_view key_condition, std::string_view number) {
   return select_state_and(fmt::format(R"(request, caller, is_public, stage_starts, now_ms(),
        (SELECT max(id) FROM run_pairs WHERE baseline_id = runs.id OR candidate_id = runs.id) FROM runs WHERE {0}
 AND {1} < CASE WHEN CAST(?2 AS TEXT) IS NULL THEN 9223372036854775807 ELSE (SELECT number FROM runs WHERE id = ?2) END
 AND caller = coalesce(?3, caller) AND lower(repository_url) = lower(coalesce(?4, repository_url))
 AND status = coalesce(?5, status) AND verdict IS NOT DISTINCT FROM coalesce(?6, verdict) AND is_public >= ?8
-AND (CAST(?9 AS TEXT) IS NULL OR substr(commit_sha, 1, length(?9)) = lower(?9) OR replace({2}, lower(?9), '') <> {2})
-ORDER BY {1} DESC LIMIT ?7)",
-                                      key_condition, number,
-                                      "replace(lower(repository_url), 'https://github.com/', '')"));
+AND {2} ORDER BY {1} DESC LIMIT ?7)",
+                                      key_condition, number, search_condition("?9", "commit_sha")));
 }
 
 RunSummary read_summary(const Row& row) {

@@ -1,11 +1,10 @@
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { path, post, withQuery } from "../api/client";
 import { useAction, useAnswer } from "../api/hooks";
 import { useLiveRun } from "../api/live-run";
 import type { RunFindings, RunList, RunSummary, TestResult } from "../api/run-types";
 import type { Report, RunState, Subject } from "../api/types";
 import { failureLine } from "../failure-line";
-import type { Log } from "../log";
 import { Findings } from "../parts/findings";
 import { Icon } from "../parts/icon";
 import { Ago, Card, Loading, PageHead } from "../parts/layout";
@@ -21,7 +20,6 @@ import { Visibility } from "../parts/visibility";
 import { useSession } from "../session";
 import { explain } from "../text/explanations";
 import { repositoryName, sentence } from "../text/format";
-import { firstFailures } from "../text/tests";
 
 function progressInWords({ status, queuePosition, activeStage }: RunState): string {
   if (status === "QUEUED") return queuePosition === 1 ? "Next in the queue." : `Number ${queuePosition ?? "?"} in the queue.`;
@@ -67,21 +65,12 @@ function Result({ run, report }: { run: RunSummary; report?: Report | null }) {
   return <ReportBanner report={report} standing={standing} actions={actions} />;
 }
 
-/** Where the log opens: at the failure that the reader asked for, and until then at the first. */
-function useFailurePlace(log: Log, about?: RunFindings): [LogPlace | undefined, (test: TestResult) => void] {
-  const [asked, setAsked] = useState<{ test: TestResult }>();
-  const place = useMemo(() => {
-    const test = asked?.test ?? (about && firstFailures(about)[0]);
-    return test && { line: failureLine(log.lines, test, about?.projects[test.project ?? -1]), isAsked: asked !== undefined };
-  }, [asked, about]);
-  return [place, (test) => setAsked({ test })];
-}
-
 export function RunPage({ id }: { id: string }) {
   const { summary: run, ended, log, error } = useLiveRun(id);
   const report = run?.verdict && !run.receiptFault ? ended?.report : null;
   const { answer: about, error: aboutError } = useAnswer<RunFindings>(report ? path`/api/runs/${id}/findings` : null);
-  const [place, showInLog] = useFailurePlace(log, about);
+  const [place, setPlace] = useState<LogPlace>();
+  const showInLog = (test: TestResult, isAsked: boolean) => setPlace({ line: failureLine(log.lines, test, about?.projects[test.project ?? -1]), isAsked });
   if (error || !run) return <Unavailable thing="run" error={error} />;
 
   const { subject, reproducibilityId } = run;

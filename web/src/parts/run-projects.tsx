@@ -1,6 +1,6 @@
 import type { Project, RunFindings } from "../api/run-types";
 import { plural } from "../text/format";
-import { projectName } from "../text/tests";
+import { projectInWords, projectName } from "../text/tests";
 import { toneOf } from "../text/tone";
 import { Icon } from "./icon";
 import { Card, Facts } from "./layout";
@@ -8,6 +8,7 @@ import { Card, Facts } from "./layout";
 function pinningInWords({ dependencies, findings }: RunFindings) {
   if (!dependencies) return "None were recorded.";
   const { pinned, files, packages } = dependencies;
+  if (pinned && packages === 0) return "None were downloaded.";
   if (pinned) return <><strong>Pinned</strong> by <bdi>{files}</bdi>: {plural(packages, "package")}.</>;
   const manifests = findings.find(({ code }) => code === "DEPENDENCIES_UNPINNED")?.subjects.join(", ");
   return <><strong class="doubtful">Not pinned.</strong> Those of <bdi>{manifests ?? files}</bdi> were resolved for this run.</>;
@@ -21,7 +22,7 @@ interface ProjectRowProps {
 
 function ProjectRow({ project, choice }: ProjectRowProps) {
   const tone = toneOf(project.outcome);
-  const name = <bdi>{project.path === "." ? `${project.kind} at the top` : projectName(project)}</bdi>;
+  const name = <bdi>{projectInWords(projectName(project))}</bdi>;
   return (
     <li class={`tone-${tone}`}>
       <Icon name={tone} />

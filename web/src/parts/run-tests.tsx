@@ -1,4 +1,4 @@
-import { useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import type { RunFindings, TestOutcome, TestResult } from "../api/run-types";
 import { type TestResults, useTestResults } from "../api/test-results";
 import { capitalized, count, plural } from "../text/format";
@@ -28,12 +28,17 @@ function whatIsMissing({ tests, testsSource }: RunFindings, listed: number, isWh
 }
 
 /** A run's tests, the failures first, beside its projects. */
-export function RunTests({ id, about, showInLog }: { id: string; about: RunFindings; showInLog: (test: TestResult) => void }) {
+export function RunTests({ id, about, showInLog }: { id: string; about: RunFindings; showInLog: (test: TestResult, isAsked: boolean) => void }) {
   const results = useTestResults(id);
   const [search, setSearch] = useState("");
   const [only, setOnly] = useState<TestOutcome>();
   const [project, setProject] = useState<number>();
   const listed = useMemo(() => listedTests(results, about), [results, about]);
+  useEffect(() => {
+    // Only the stored results say which project a test is of.
+    const first = results.isWhole && listed.find(({ outcome }) => outcome === "failed");
+    if (first) showInLog(first, false);
+  }, [results.isWhole]);
   const withTests = useMemo(() => new Set(listed.map((test) => test.project)), [listed]);
   const found = useMemo(() => {
     const matches = matcherFor(search);
@@ -68,7 +73,7 @@ export function RunTests({ id, about, showInLog }: { id: string; about: RunFindi
               </div>
             </div>
           )}
-          <FailedTests key={`failed ${choice}`} tests={failed} showInLog={showInLog} />
+          <FailedTests key={`failed ${choice}`} tests={failed} showInLog={(test) => showInLog(test, true)} />
           <OtherTests key={choice} tests={others} />
           <p class="hint" role="status">{listed.length > 0 && failed.length + others.length === 0 && "No test matches. "}{note}</p>
           <ErrorNotice error={results.error} />

@@ -2,6 +2,7 @@ import type { Standing } from "../api/run-types";
 import type { Report, TestCounts } from "../api/types";
 import { explain } from "./explanations";
 import { shortCommit } from "./format";
+import { projectInWords } from "./tests";
 
 const checkOf = (report: Report, id: string) => report.checks.find((check) => check.id === id);
 
@@ -14,9 +15,9 @@ export const testsFrom = (report: Report) => checkOf(report, "tests-from")?.titl
 
 export const countedTests = (report: Report) => checkOf(report, "tests-counted")?.outcome === "PASSED";
 
-/** Each as "KIND in FOLDER". */
+/** Each as "KIND in FOLDER", or "KIND at the top". */
 export const projectsNotRun = (report: Report) =>
-  report.checks.filter(({ id, outcome }) => id.startsWith("project:") && outcome === "SKIPPED").map(({ summary }) => summary.split("\n")[0]);
+  report.checks.filter(({ id, outcome }) => id.startsWith("project:") && outcome === "SKIPPED").map(({ summary }) => projectInWords(summary.split("\n")[0] ?? ""));
 
 /** The reason for a standing in one sentence. */
 export function headline(report: Report, { code }: Standing): string {

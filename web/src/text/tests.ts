@@ -10,6 +10,8 @@ export function nameParts(name: string): { suites: string[]; own: string } {
 /** As the log and the receipt spell it. */
 export const projectName = ({ kind, path }: Project) => `${kind} in ${path}`;
 
+export const projectInWords = (name: string) => name.replace(/ in \.$/, " at the top");
+
 const order = (left: string, right: string) => Number(left > right) - Number(left < right);
 
 /** The failures that come with the findings, in the order of the stored results. Release 0.1.0 kept only names. */
