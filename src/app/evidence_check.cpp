@@ -151,7 +151,10 @@ EvidenceCheck about_a_proof(const proof::ProofCheck& check, const WantedCommits&
                            : fmt::format("It is genuine, but for a part of the commit; {}.",
                                          accepted_only_by(wanted.names.project, *proof.project))};
   }
-  return {.kind = "proof", .explanation = describe_signed(proof), .verdict = std::string(base::name_of(proof.verdict))};
+  return {.kind = "proof",
+          .explanation = describe_signed(proof),
+          .verdict = std::string(base::name_of(proof.verdict)),
+          .standing = standing_of(proof)};
 }
 
 // Else the reader of receipts would name the first thing that it misses, in a file that is something else altogether.

@@ -25,7 +25,7 @@ struct EvidenceCheck {
   std::optional<bool> execute;
   // Of a valid run that took its tests from another commit.
   std::optional<std::string> tests_from;
-  // Of a valid run.
+  // Of a valid run or proof.
   std::optional<Standing> standing;
 
   bool is_valid() const { return !reason; }

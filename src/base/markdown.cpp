@@ -17,10 +17,9 @@ std::string delimiter_for(std::string_view text) {
 }  // namespace
 
 std::string inline_text(std::string_view text, std::size_t max_units) {
-  const std::string_view kept = head(text, max_units);
-  std::string line = printable(kept);
+  std::string line = shortened(text, max_units);
   std::ranges::replace(line, '\n', ' ');
-  return kept.size() < text.size() ? line + "…" : line;
+  return line;
 }
 
 std::string code_span(std::string_view text, std::size_t max_units) {

@@ -30,6 +30,13 @@ std::size_t escape_sequence_length(std::string_view text) {
   return text.size() - rest.size();
 }
 
+std::string escaped_as(fmt::format_string<int> form, std::string_view text, std::string_view special) {
+  std::string escaped;
+  for (const char letter : text)
+    escaped += special.contains(letter) ? fmt::format(form, int{letter}) : std::string{letter};
+  return escaped;
+}
+
 }  // namespace
 
 std::string_view trim(std::string_view text) {
@@ -118,6 +125,19 @@ std::string_view tail(std::string_view text, std::size_t max_units) {
     if (started > 0) start = index;
   }
   return text.substr(start);
+}
+
+std::string shortened(std::string_view text, std::size_t max_units) {
+  const std::string_view kept = head(text, max_units);
+  return printable(kept) + (kept.size() < text.size() ? "…" : "");
+}
+
+std::string percent_escaped(std::string_view text, std::string_view special) {
+  return escaped_as("%{:02X}", text, special);
+}
+
+std::string markup_escaped(std::string_view text, std::string_view special) {
+  return escaped_as("&#{};", text, special);
 }
 
 std::string format_bytes(std::uint64_t bytes) {

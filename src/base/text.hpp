@@ -30,6 +30,12 @@ std::string printable(std::string_view bytes);
 std::size_t utf16_length(std::string_view text);
 std::string_view head(std::string_view text, std::size_t max_units);
 std::string_view tail(std::string_view text, std::size_t max_units);
+// Its head, made printable, with an ellipsis where there was more.
+std::string shortened(std::string_view text, std::size_t max_units);
+
+// Each of the `special` ASCII characters as "%2C", and as "&#60;".
+std::string percent_escaped(std::string_view text, std::string_view special);
+std::string markup_escaped(std::string_view text, std::string_view special);
 
 std::string format_bytes(std::uint64_t bytes);
 

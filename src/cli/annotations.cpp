@@ -25,20 +25,14 @@ struct Annotation {
   std::optional<int> line;
 };
 
-std::string percent_escaped(std::string_view text, std::string_view special) {
-  std::string escaped;
-  for (const char letter : base::printable(text))
-    escaped += special.contains(letter) ? fmt::format("%{:02X}", letter) : std::string(1, letter);
-  return escaped;
-}
-
 std::string workflow_command(const Annotation& annotation) {
-  const auto property = [](std::string_view text) { return percent_escaped(text, "%\n:,"); };
+  const auto property = [](std::string_view text) { return base::percent_escaped(base::printable(text), "%\n:,"); };
   std::string place = annotation.file.empty() ? "" : fmt::format("file={},", property(annotation.file));
   if (!place.empty() && annotation.line) place += fmt::format("line={},", *annotation.line);
-  return fmt::format("::{} {}title={}::{}\n", annotation.level, place,
-                     property(base::inline_text(annotation.title, k_max_title_units)),
-                     percent_escaped(base::trim(base::head(annotation.message, k_max_annotation_units)), "%\n"));
+  return fmt::format(
+      "::{} {}title={}::{}\n", annotation.level, place,
+      property(base::inline_text(annotation.title, k_max_title_units)),
+      base::percent_escaped(base::shortened(base::trim(annotation.message), k_max_annotation_units), "%\n"));
 }
 
 // Where the message first names the test's file with a line. Runners give the path from the root, or from any folder.

@@ -79,15 +79,16 @@ ExitCode compare_runs(const Arguments& arguments) {
                                          : Json{{"findings", evidence::finding_codes_json(changes.findings)}};
   json["comparison"] = nullptr;
   Text text;
-  if (changes.has_regressed()) {
-    json["regressed"] = true;
-    text.line("REGRESSED", Tone::bad);
+  if (changes.has_regressed()) json["regressed"] = true;
+  const app::RunArchive archive(application.store().runs(), app::Caller::local());
+  if (baseline.report && candidate.report) {
+    const app::ChangeSummary summary = app::summary_of_changes(archive, baseline, candidate);
+    text.add(summary.word, tone_of(summary.tone)).line("  " + summary.headline);
   }
   add_side("Baseline", baseline, text);
   add_side("Candidate", candidate, text);
   try {
-    const auto comparison = app::RunArchive(application.store().runs(), app::Caller::local())
-                                .compare(selector_of(first, baseline), selector_of(second, candidate));
+    const auto comparison = archive.compare(selector_of(first, baseline), selector_of(second, candidate));
     json["comparison"] = evidence::comparison_json(comparison);
     add_changes(comparison, text);
   } catch (const evidence::IncompatibleEvidence& error) {

@@ -3,7 +3,6 @@
 #include "app/keys/accepted_keys.hpp"
 #include "app/proofs/stored_proofs.hpp"
 #include "app/runs/run_json.hpp"
-#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/decision_text.hpp"
 #include "cli/input.hpp"
@@ -38,9 +37,18 @@ void show_stored(const store::StoredDecision& stored, bool as_json) {
 
 void show_stored(const store::StoredProof& stored, bool as_json) {
   if (as_json) {
-    print_json(app::stored_proof_json(stored));
+    print_json(app::stored_proof_json(stored, app::accepted_key));
+    return;
+  }
+  const proof::ProofCheck check =
+      proof::check_proof(base::json_or_null(app::attestation_of(stored)), app::accepted_key);
+  if (const auto proof = app::genuine_proof(stored, app::accepted_key)) {
+    print_proof(*proof);
   } else {
-    print_proof(proof::unchecked_proof(app::attestation_of(stored)));
+    Text()
+        .line("NOT VALID", Tone::bad)
+        .field("Why", check.fault ? check.explanation : "It is another proof's attestation.")
+        .print();
   }
 }
 
@@ -99,7 +107,7 @@ ExitCode check_file(const Arguments& arguments) {
     if (!check.is_valid()) print_note(check.explanation);
   } else if (check.is_valid()) {
     Text()
-        .add(*check.verdict, tone_of(code))
+        .add(*check.verdict, check.standing ? tone_of(*check.standing) : tone_of(code))
         .line(fmt::format("  The {} is valid.", check.kind))
         .field("Signed", check.explanation)
         .print();

@@ -22,7 +22,7 @@ ExitCode list_runs(const Arguments& arguments) {
   for (const store::Run& run : runs) {
     Text()
         .add(fmt::format("{}  {}Z  ", run.id, base::format_time(run.created_at).substr(0, 16)))
-        .add(fmt::format("{:<12}", state_of(run)), tone_of(exit_code_for(state_of(run))))
+        .add(fmt::format("{:<12}", state_of(run)), tone_of(app::standing_of(run)))
         .line("  " + describe_subject(run.request.subject))
         .print();
   }

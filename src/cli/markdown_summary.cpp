@@ -2,7 +2,6 @@
 
 #include "base/markdown.hpp"
 #include "base/text.hpp"
-#include "cli/command.hpp"
 #include "cli/proof_text.hpp"
 
 namespace proofgate::cli {
@@ -16,8 +15,7 @@ constexpr std::size_t k_max_note_units = 500;
 constexpr std::size_t k_max_block_units = 3000;
 
 std::string bounded_block(std::string_view text, std::string_view language = "text") {
-  const std::string_view kept = base::head(text, k_max_block_units);
-  return base::code_block(fmt::format("{}{}", kept, kept.size() < text.size() ? "…" : ""), language);
+  return base::code_block(base::shortened(text, k_max_block_units), language);
 }
 
 std::string test_span(const evidence::TestFailure& test) {
@@ -59,26 +57,26 @@ std::string diffs_markdown(const std::vector<proof::FileDiff>& diffs) {
   return text;
 }
 
-std::string heading_of(std::string_view verdict) {
-  const ExitCode code = exit_code_for(verdict);
-  const char* undecided = verdict == "REVIEW" ? "⚠️" : "❔";
-  return fmt::format("## {} {}\n\n",
-                     code == ExitCode::success    ? "✅"
-                     : code == ExitCode::negative ? "❌"
-                                                  : undecided,
-                     verdict);
+std::string_view icon_of(app::Standing standing) {
+  const auto [label, tone] = app::look_of(standing);
+  if (tone == app::Tone::good) return "✅";
+  if (tone == app::Tone::bad) return "❌";
+  return tone == app::Tone::doubt && label != "INCONCLUSIVE" ? "⚠️" : "❔";
+}
+
+std::string heading_of(app::Standing standing) {
+  return fmt::format("## {} {}\n\n", icon_of(standing), app::look_of(standing).label);
 }
 
 std::string opening_of(const proof::Proof& proof) {
-  const std::string_view verdict = base::name_of(proof.verdict);
-  const std::string heading = heading_of(verdict);
+  const std::string heading = heading_of(app::standing_of(proof));
   if (proof.verdict == proof::Verdict::inconclusive) {
     return fmt::format("{}Nothing is known of the change: {}.\n\n{}", heading,
                        code_span(proof.reason_code, k_max_span_units), bounded_block(proof.reason));
   }
   // After a colon the summary names a test, which the list below does as text.
-  const std::string summary = proof::summary_of(proof);
-  const auto [grounds, name] = base::cut(std::string_view(summary).substr(verdict.size() + 2), ": ");
+  const std::string summary = proof::grounds_of(proof);
+  const auto [grounds, name] = base::cut(summary, ": ");
   return fmt::format("{}{}{}\n", heading, grounds, name.empty() ? "" : ":");
 }
 
@@ -113,8 +111,8 @@ std::string proof_markdown(const proof::Proof& proof, std::string_view key_id) {
   return fmt::format("{}\n{}\n", text, provenance_of(proof, key_id));
 }
 
-std::string run_markdown(std::string_view verdict, std::string_view result, std::string_view failures) {
-  std::string text = heading_of(verdict) + bounded_block(base::trim(result));
+std::string run_markdown(app::Standing standing, std::string_view result, std::string_view failures) {
+  std::string text = heading_of(standing) + bounded_block(base::trim(result));
   if (!failures.empty()) text += "\n" + bounded_block(base::trim(failures));
   return text;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "proof/proof.hpp"
+#include "app/runs/standing.hpp"
 
 namespace proofgate::cli {
 
@@ -9,6 +9,6 @@ namespace proofgate::cli {
 std::string proof_markdown(const proof::Proof& proof, std::string_view key_id);
 
 // A run's, from the two parts of its text.
-std::string run_markdown(std::string_view verdict, std::string_view result, std::string_view failures);
+std::string run_markdown(app::Standing standing, std::string_view result, std::string_view failures);
 
 }  // namespace proofgate::cli

@@ -26,6 +26,17 @@ Tone tone_of(ExitCode code) {
   return code == ExitCode::undecided ? Tone::doubtful : Tone::bad;
 }
 
+Tone tone_of(app::Tone tone) {
+  if (tone == app::Tone::good) return Tone::good;
+  return tone == app::Tone::bad ? Tone::bad : Tone::doubtful;
+}
+
+Tone tone_of(app::Standing standing) { return tone_of(app::look_of(standing).tone); }
+
+Text no_verdict_text(std::string_view code, std::string_view why) {
+  return Text().line("INCONCLUSIVE", Tone::doubtful).field("Why", fmt::format("{}: {}", code, why));
+}
+
 bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) == 1 && base::variable("TERM") != "dumb"; }
 
 Text::Text(std::FILE* stream) : stream_(stream), has_colour_(is_terminal(stream) && !base::variable("NO_COLOR")) {}

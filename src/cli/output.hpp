@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "app/runs/standing.hpp"
 #include "base/json.hpp"
 #include "cli/command.hpp"
 
@@ -10,6 +11,8 @@ namespace proofgate::cli {
 enum class Tone { plain, good, bad, doubtful, faint };
 
 Tone tone_of(ExitCode code);
+Tone tone_of(app::Tone tone);
+Tone tone_of(app::Standing standing);
 
 // Text for people. Whatever is added is made printable, so the only control sequences in it are its own colours.
 class Text {
@@ -28,6 +31,9 @@ class Text {
   bool has_colour_;
   std::string content_;
 };
+
+// Where there is no run and no proof to show.
+Text no_verdict_text(std::string_view code, std::string_view why);
 
 // A terminal that understands cursor movement.
 bool is_terminal(std::FILE* stream);

@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "base/text.hpp"
-#include "cli/output.hpp"
+#include "cli/run_text.hpp"
 #include "results/collection.hpp"
 
 namespace proofgate::cli {
@@ -18,21 +18,18 @@ std::string first_lines(std::string_view lines, std::size_t limit) {
   return all.size() > limit ? fmt::format("{}\nand {} more lines", kept, all.size() - limit) : kept;
 }
 
-void add_lines(std::string_view lines, bool is_diff, Text& text) {
+void add_diff(const proof::FileDiff& diff, Text& text) {
+  text.line().add("  Changed  ", Tone::doubtful).line(diff.path);
+  const std::string lines = shown_diff(diff);
   for (const std::string_view line : base::split(lines, '\n')) {
-    const Tone of_diff = line.starts_with('+') ? Tone::good : line.starts_with('-') ? Tone::bad : Tone::faint;
-    text.add("  | ", Tone::faint).line(line, is_diff ? of_diff : Tone::plain);
+    const Tone tone = line.starts_with('+') ? Tone::good : line.starts_with('-') ? Tone::bad : Tone::faint;
+    text.add("  | ", Tone::faint).line(line, tone);
   }
 }
 
 void add_messages(std::string_view label, const proof::Tests& tests, Text& text) {
-  for (const evidence::TestFailure& test : with_shown_messages(tests)) {
-    text.line()
-        .add(fmt::format("  {}  ", label), Tone::bad)
-        .add(test.name)
-        .line(test.file.empty() || test.file == test.name ? "" : "  " + test.file, Tone::faint);
-    add_lines(shown_message(test), false, text);
-  }
+  for (const evidence::TestFailure& test : with_shown_messages(tests))
+    add_failed_test(label, test, shown_message(test), text);
 }
 
 void add_names(std::string_view label, const proof::Tests& tests, Text& text) {
@@ -82,14 +79,8 @@ void print_proof(const proof::Proof& proof) {
   Text text;
   add_messages("Broken", proof.broken, text);
   add_messages("Disputed", proof.disputed, text);
-  for (const proof::FileDiff& diff : first_of(proof.diffs, k_max_shown_tests)) {
-    text.line().add("  Changed  ", Tone::doubtful).line(diff.path);
-    add_lines(shown_diff(diff), true, text);
-  }
-  const std::string_view verdict = base::name_of(proof.verdict);
-  text.line()
-      .add(verdict, tone_of(exit_code_for(verdict)))
-      .line("  " + proof::summary_of(proof).substr(verdict.size() + 2));
+  for (const proof::FileDiff& diff : first_of(proof.diffs, k_max_shown_tests)) add_diff(diff, text);
+  text.line().add(base::name_of(proof.verdict), tone_of(app::standing_of(proof))).line("  " + proof::grounds_of(proof));
   if (const auto more = base::trim(base::cut(proof.reason, "\n").second); !more.empty()) text.field("", more);
   add_names("Broken", proof.broken, text);
   add_names("Disputed", proof.disputed, text);

@@ -32,8 +32,7 @@ void report_no_proof(std::string_view code, const std::string& why, const Argume
   files.write({judgement});
   Json json = proof::judgement_json(judgement);
   json["id"] = nullptr;
-  print_either(arguments, json,
-               Text().line("INCONCLUSIVE", Tone::doubtful).field("Why", fmt::format("{}: {}", code, why)));
+  print_either(arguments, json, no_verdict_text(code, why));
 }
 
 ExitCode prove_change(const Arguments& arguments) {
@@ -51,7 +50,8 @@ ExitCode prove_change(const Arguments& arguments) {
     ProofProgress progress;
     const proof::Proof proof = app::prove(application, order, progress, cancellation);
     if (arguments.wants_json()) {
-      print_json(app::stored_proof_json(application.store().proofs().find(proof.id).value()));
+      print_json(
+          app::stored_proof_json(application.store().proofs().find(proof.id).value(), app::accepted_keys(application)));
     } else {
       print_proof(proof);
     }
@@ -74,14 +74,17 @@ ExitCode prove_change(const Arguments& arguments) {
 ExitCode list_proofs(const Arguments& arguments) {
   app::Application application;
   const auto limit = static_cast<std::size_t>(arguments.number("--limit", 1, 10'000).value_or(20));
+  const signing::KeyLookup keys = app::accepted_keys(application);
   Json list = Json::array();
   Text text;
   for (const store::StoredProof& stored : application.store().proofs().list({.limit = limit})) {
-    list.push_back(app::stored_proof_json(stored));
-    const std::string state = base::string_member(list.back(), "verdict").value_or("RUNNING");
+    list.push_back(app::stored_proof_json(stored, keys));
+    const auto proof = app::genuine_proof(stored, keys);
+    const app::Standing standing = app::standing_of(stored, proof);
+    const std::string_view state = proof ? base::name_of(proof->verdict) : app::look_of(standing).label;
     const store::ProofRequest& request = stored.request;
     text.add(fmt::format("{}  {}Z  ", stored.id, base::format_time(stored.created_at).substr(0, 16)))
-        .add(fmt::format("{:<12}", state), tone_of(exit_code_for(state)))
+        .add(fmt::format("{:<12}", state), tone_of(standing))
         .line("  " + describe_commits(request.repository_url, {request.base, request.base_ref},
                                       {request.change, request.change_ref}));
   }

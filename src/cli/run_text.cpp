@@ -42,13 +42,7 @@ void add_quoted(std::string_view lines, Text& text) {
 
 void add_failures(const store::Run& run, Text& text) {
   const auto& failures = run.observations.failures;
-  for (const auto& [name, file, message] : failures) {
-    text.line()
-        .add("  Failed  ", Tone::bad)
-        .add(name)
-        .line(file.empty() || file == name ? "" : "  " + file, Tone::faint);
-    if (!message.empty()) add_quoted(message, text);
-  }
+  for (const evidence::TestFailure& test : failures) add_failed_test("Failed", test, test.message, text);
   const std::int64_t more = run.observations.tests.value_or(evidence::TestCounts{}).failed - std::ssize(failures);
   if (more > 0 && run.observations.test_source == evidence::TestSource::report)
     text.line().line(fmt::format("  And {} more: proofgate export {} --as junit", more, run.id.substr(0, 8)));
@@ -81,6 +75,14 @@ void add_projects(std::span<const evidence::SignedProject> projects, Text& text)
   }
 }
 
+void add_failed_test(std::string_view label, const evidence::TestFailure& test, std::string_view message, Text& text) {
+  text.line()
+      .add(fmt::format("  {}  ", label), Tone::bad)
+      .add(test.name)
+      .line(test.file.empty() || test.file == test.name ? "" : "  " + test.file, Tone::faint);
+  if (!message.empty()) add_quoted(message, text);
+}
+
 std::string_view state_of(const store::Run& run) {
   return run.is_final() ? base::name_of(*run.verdict()) : base::name_of(run.status);
 }
@@ -97,7 +99,7 @@ Text failures_text(const store::Run& run) {
 Text verdict_text(const store::Run& run) {
   Text text;
   const auto& report = run.report;
-  text.add(state_of(run), tone_of(exit_code_for(state_of(run)))).line("  " + describe_subject(run.request.subject));
+  text.add(state_of(run), tone_of(app::standing_of(run))).line("  " + describe_subject(run.request.subject));
   if (run.system_error) text.field("Why", fmt::format("{}: {}", run.system_error->code, run.system_error->message));
   if (report) add_reason(*report, text);
   if (report) add_projects(evidence::signed_projects(*report), text);

@@ -1,4 +1,3 @@
-#include "app/runs/first_recipe.hpp"
 #include "app/runs/inspection.hpp"
 #include "app/runs/run_json.hpp"
 #include "app/service/remote_server.hpp"
@@ -18,54 +17,6 @@
 namespace proofgate::cli {
 namespace {
 
-void print_inspection(const app::InspectionResult& result) {
-  Text text;
-  text.add(result.refusal ? "UNSUPPORTED" : "SUPPORTED", result.refusal ? Tone::doubtful : Tone::good);
-  text.line(result.target ? "  " + describe_subject(result.target->subject) : "");
-  if (result.target) text.field("Commit", result.target->subject.commit);
-  if (result.refusal)
-    text.field("Why", fmt::format("{}: {}", base::name_of(result.refusal->reason), result.refusal->message));
-  std::span<const evidence::SignedProject> projects = result.projects;
-  for (const ecosystems::Inspection& found : result.inspections) {
-    if (!projects.empty()) {
-      add_projects(projects.first(1), text);
-      projects = projects.subspan(1);
-    }
-    for (const auto& [label, value] : found.facts) text.field(label, value);
-    text.field("Build", found.build.value_or("no script")).field("Test", found.test.value_or("no script"));
-  }
-  add_projects(projects, text);
-  if (!result.refusal)
-    text.field("Skill", fmt::format("{} {}", result.target->subject.skill.text(), result.target->subject.skill.hash));
-  text.print();
-}
-
-ExitCode write_recipe(const Arguments& arguments) {
-  const app::Application application;
-  const auto [file, projects] =
-      app::write_first_recipe(application, canonical(fs::path(".")),
-                              base::Deadline(application.configuration().timeout, cancel_on_interruption()));
-  Text text;
-  text.line("Wrote " + file.string());
-  add_projects(projects, text);
-  text.line("Edit it, commit it, and run `proofgate verify .`");
-  print_either(arguments, {{"file", file.string()}, {"projects", evidence::projects_json(projects)}}, text);
-  return ExitCode::success;
-}
-
-ExitCode inspect_commit(const Arguments& arguments) {
-  const app::Application application;
-  const auto result = app::inspect(application, location_of(arguments), ref_of(arguments),
-                                   base::Deadline(application.configuration().timeout, cancel_on_interruption()));
-  if (result.target && result.target->has_uncommitted_changes) warn_of_uncommitted_changes();
-  if (arguments.wants_json()) {
-    print_json(app::inspection_json(result));
-  } else {
-    print_inspection(result);
-  }
-  return result.refusal ? ExitCode::undecided : ExitCode::success;
-}
-
 struct Order {
   source::Location location;
   std::optional<std::string> ref;
@@ -79,9 +30,9 @@ struct Order {
 
 // With no commit, or no receipt to trust, there is nothing to store.
 void report_no_run(std::string_view code, std::string_view message, const Order& order) {
-  Text text;
-  text.line("INCONCLUSIVE", Tone::doubtful).field("Why", fmt::format("{}: {}", code, message));
-  if (order.markdown_file) write_output_file(*order.markdown_file, run_markdown("INCONCLUSIVE", text.content(), ""));
+  const Text text = no_verdict_text(code, message);
+  if (order.markdown_file)
+    write_output_file(*order.markdown_file, run_markdown(app::Standing::inconclusive, text.content(), ""));
   if (!order.as_json) {
     text.print();
     return;
@@ -93,7 +44,7 @@ void report_no_run(std::string_view code, std::string_view message, const Order&
 ExitCode report_run(const store::Run& run, const Order& order) {
   if (order.markdown_file) {
     write_output_file(*order.markdown_file,
-                      run_markdown(state_of(run), verdict_text(run).content(), failures_text(run).content()));
+                      run_markdown(app::standing_of(run), verdict_text(run).content(), failures_text(run).content()));
   }
   if (order.as_json) {
     print_json(app::run_json_with_observations(run));
@@ -223,12 +174,7 @@ std::vector<Command> verify_commands() {
         {"--server", "Run it there, and check the receipt here; PROOFGATE_SERVER_TOKEN is the token", Takes::value,
          "URL"},
         {"--key", "With --server: trust this public key and not the key ring", Takes::values, "[ID=]PEM"}},
-       verify_commit},
-      {"inspect",
-       "Say whether and how a commit can be verified, running none of its code",
-       {source_option(), ref_option(), worktree_option(), project_option()},
-       inspect_commit},
-      {"init", "Write the projects of this repository to .proofgate.toml, for editing", {}, write_recipe}};
+       verify_commit}};
 }
 
 }  // namespace proofgate::cli

@@ -76,7 +76,7 @@ std::optional<TestCounts> signed_test_counts(const Report& report);
 // How many must pass when other code is run against this run's tests: those that passed, and those that made it fail.
 std::optional<std::int64_t> tests_to_pass(const Report& report);
 
-// The verdict that shipping, claims, badges and `check --commit` go by. Release 0.1.0 signed PASS beside failed tests
+// The verdict that shipping, a run's standing and `check --commit` go by. Release 0.1.0 signed PASS beside failed tests
 // when the script exited 0: such a receipt is genuine, and stands as INCONCLUSIVE.
 Verdict standing_verdict(const Report& report);
 

@@ -58,4 +58,9 @@ bool is_github_url(std::string_view text) {
   return RE2::FullMatch(text, pattern) && !text.ends_with(".git");
 }
 
+std::string_view repository_name(std::string_view url) {
+  constexpr std::string_view k_github = "https://github.com/";
+  return url.starts_with(k_github) ? url.substr(k_github.size()) : url;
+}
+
 }  // namespace proofgate::evidence

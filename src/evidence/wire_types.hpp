@@ -18,5 +18,7 @@ std::string read_slug(const base::JsonReader& json);
 bool is_commit(std::string_view text);
 // Exactly https://github.com/OWNER/NAME.
 bool is_github_url(std::string_view text);
+// OWNER/NAME of such a URL. Any other stays as it is.
+std::string_view repository_name(std::string_view url);
 
 }  // namespace proofgate::evidence

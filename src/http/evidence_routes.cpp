@@ -86,7 +86,7 @@ Response get_comparison(const Call& call) {
 Response get_comparison_findings(const Call& call) {
   const store::Run baseline = call.archive().run_with_receipt(evidence::selector_for(call.path_values.at(0)));
   const store::Run candidate = call.archive().run_with_receipt(evidence::selector_for(call.path_values.at(1)));
-  Json json = app::changes_json(baseline, candidate);
+  Json json = app::changes_json(call.archive(), baseline, candidate);
   json["baselineRunId"] = baseline.id;
   json["candidateRunId"] = candidate.id;
   return json_response(std::move(json));

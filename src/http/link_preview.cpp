@@ -2,18 +2,12 @@
 
 #include "app/service/run_standing.hpp"
 #include "base/text.hpp"
+#include "evidence/wire_types.hpp"
 
 namespace proofgate::http {
 namespace {
 
-std::string html_escaped(std::string_view text) {
-  std::string escaped;
-  for (const char letter : base::printable(text)) {
-    const bool is_markup = std::string_view("&<>\"'").contains(letter);
-    escaped += is_markup ? fmt::format("&#{};", static_cast<int>(letter)) : std::string(1, letter);
-  }
-  return escaped;
-}
+std::string html_escaped(std::string_view text) { return base::markup_escaped(base::printable(text), "&<>\"'"); }
 
 std::string outcome_in_words(const evidence::Report& report) {
   if (report.reason_code) return fmt::format("Nothing was proved: {}.", *report.reason_code);
@@ -29,9 +23,8 @@ LinkPreview preview_of(const app::RatedRun& rated) {
             fmt::format("It fails its check, so nothing that it says is shown: {}.", *rated.fault)};
   }
   const evidence::Subject& subject = rated.run.subject;
-  std::string_view repository = subject.repository_url;
-  if (repository.starts_with("https://")) repository = base::cut(repository, "github.com/").second;
-  const std::string title = fmt::format("{}: {} at {:.7}", label, repository, subject.commit);
+  const std::string title =
+      fmt::format("{}: {} at {:.7}", label, evidence::repository_name(subject.repository_url), subject.commit);
   if (!rated.report) return {title, "The run ended without a receipt, and says nothing about the commit."};
   const auto tests_from = evidence::tests_from(*rated.report);
   return {tests_from ? fmt::format("{}, with the tests of {:.7}", title, *tests_from) : title,

@@ -1,4 +1,6 @@
 #include "app/proofs/stored_proofs.hpp"
+#include "app/runs/standing.hpp"
+#include "evidence/wire_types.hpp"
 #include "http/link_preview.hpp"
 
 namespace proofgate::http {
@@ -9,10 +11,9 @@ LinkPreview proof_preview(const Call& call) try {
   if (!stored.attestation) return {};
   const auto proof = app::genuine_proof(stored, call.service.keys().lookup());
   if (!proof) return {"NOT VALID: a Proofgate proof", "It fails its check, so nothing that it says is shown."};
-  std::string repository = proof->repository_url;
-  RE2::Replace(&repository, R"(^https://github\.com/)", "");
-  return {fmt::format("{}: {} at {:.7}, over {:.7}{}", base::name_of(proof->verdict), repository, proof->change.id,
-                      proof->base.id, proof->project ? ", only in " + *proof->project : ""),
+  return {fmt::format("{}: {} at {:.7}, over {:.7}{}", app::look_of(app::standing_of(*proof)).label,
+                      evidence::repository_name(proof->repository_url), proof->change.id, proof->base.id,
+                      proof->project ? ", only in " + *proof->project : ""),
           proof::summary_of(*proof) + " Run in an offline sandbox and signed by Proofgate."};
 } catch (const app::NotFound&) {
   return {};

@@ -12,10 +12,7 @@ Response proof_response(Json members, int status = 200) {
 }
 
 Json proof_for_caller(const Call& call, const store::StoredProof& stored) {
-  Json json = app::checked_proof_json(stored, call.service.keys().lookup());
-  json["public"] = stored.request.audience.is_public;
-  json["mayCancel"] = !stored.attestation && call.caller.may_cancel(stored.request.audience);
-  return json;
+  return app::stored_proof_json(stored, call.service.keys().lookup(), call.caller);
 }
 
 Response post_proof(const Call& call) {

@@ -190,7 +190,7 @@ class RunnerTools {
 
   Json awaited_proof(const std::string& id, const base::Deadline& wait_ends) {
     const store::StoredProof stored = proofs_.wait_for(id, wait_ends);
-    Json json = app::stored_proof_json(stored);
+    Json json = app::stored_proof_json(stored, app::accepted_keys(application_));
     if (!stored.attestation)
       json["notes"].push_back(fmt::format("There is no verdict yet. Call get_proof with the id {}.", id));
     return json;

@@ -22,7 +22,7 @@ std::string first_name_of(const Tests& tests) {
   return fmt::format("{}{}", base::head(tests.front().name, 80), tests.size() > 1 ? ", …" : ".");
 }
 
-std::string grounds_of(const Judgement& judgement) {
+std::string first_sentence_of(const Judgement& judgement) {
   const auto passed = static_cast<std::size_t>(judgement.counts.passed);
   switch (judgement.verdict) {
     case Verdict::proven:
@@ -50,7 +50,11 @@ Commit read_proof_commit(const JsonReader& json) {
 }  // namespace
 
 std::string summary_of(const Judgement& judgement) {
-  std::string line = fmt::format("{}. {}", base::name_of(judgement.verdict), grounds_of(judgement));
+  return fmt::format("{}. {}", base::name_of(judgement.verdict), grounds_of(judgement));
+}
+
+std::string grounds_of(const Judgement& judgement) {
+  std::string line = first_sentence_of(judgement);
   if (!judgement.failing_before.empty()) line += fmt::format(" {} failed before.", judgement.failing_before.size());
   if (!judgement.flaky.empty()) line += fmt::format(" {} flaky.", counted(judgement.flaky.size(), "is", "are"));
   return line;

@@ -79,6 +79,8 @@ struct Proof : Judgement {
 
 // One line: "PROVEN. 2 tests fail without the change; 214 still pass."
 std::string summary_of(const Judgement& judgement);
+// The same without the verdict.
+std::string grounds_of(const Judgement& judgement);
 
 Json commit_json(const Commit& commit);
 Json runs_json(const std::vector<RunUsed>& runs);

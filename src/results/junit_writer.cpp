@@ -11,14 +11,7 @@ namespace {
 std::string xml_escaped(std::string_view text) {
   // Printable, and yet no characters of XML.
   static const RE2 noncharacter(R"([\x{FFFE}\x{FFFF}])");
-  std::string escaped;
-  for (const char letter : base::printable(text)) {
-    if (std::string_view("<>&\"\t").contains(letter)) {
-      escaped += fmt::format("&#{};", static_cast<int>(letter));
-    } else {
-      escaped += letter;
-    }
-  }
+  std::string escaped = base::markup_escaped(base::printable(text), "<>&\"\t");
   if (escaped.contains("\xEF\xBF")) RE2::GlobalReplace(&escaped, noncharacter, "\uFFFD");
   return escaped;
 }

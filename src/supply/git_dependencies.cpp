@@ -75,8 +75,6 @@ void add_refs(const GitDependency& dependency, const fs::path& folder, const bas
   }
 }
 
-std::string_view owner_and_name(std::string_view url) { return base::cut(url, "github.com/").second; }
-
 std::string git_settings(const std::vector<GitDependency>& dependencies) {
   // Git takes submodules from a folder only when told to.
   std::string text = fmt::format("[protocol \"file\"]\nallow = always\n[url \"file://{}/\"]\n", k_git_folder);
@@ -87,8 +85,8 @@ std::string git_settings(const std::vector<GitDependency>& dependencies) {
     std::string_view address = dependency.address;
     while (address.ends_with('/')) address.remove_suffix(1);
     if (address.ends_with(".git")) address.remove_suffix(4);
-    text += fmt::format("[url \"file://{}/{}\"]\ninsteadOf = \"{}\"\n", k_git_folder, owner_and_name(dependency.url),
-                        address);
+    text += fmt::format("[url \"file://{}/{}\"]\ninsteadOf = \"{}\"\n", k_git_folder,
+                        evidence::repository_name(dependency.url), address);
   }
   return text;
 }
@@ -189,7 +187,7 @@ void GitDependencies::offer(sandbox::Layout& layout) {
   }
   for (const GitDependency& offer : offers) {
     // Git adds the ending where an address lacks it.
-    const fs::path folder = top / fmt::format("{}.git", owner_and_name(offer.url));
+    const fs::path folder = top / fmt::format("{}.git", evidence::repository_name(offer.url));
     create_directories(folder);
     Git::output(Git(folder, Git::Reach::disk_only).command({"init", "--quiet", "--bare", "--template="}),
                 context_.deadline);

@@ -165,7 +165,7 @@ test("a judge's and a hosted decision say who decided and why, and the policy ha
   for (const [who, action, verdict, reason, basis] of [
     ["judge", openRequest.proposed_action, "ALLOW", "The judge small: Compared.", ["The judge small", openRequest.mandate]],
     ["hosted", "$40", "ALLOW", aggregate.rationale, ["The hosted engine", "Buy a lamp under $90", "with large", "dql_1_abcdef"]],
-    ["policy", "$70", "BLOCK", "daily cap", ["The policy", "whatever the user said", "The hosted service"]],
+    ["policy", "$70", "BLOCK", /daily cap.*would have allowed it: It is within/, ["The policy", "no matter what the user said", "The hosted service"]],
   ]) {
     await page.goto(`/decisions?decidedBy=${who}`);
     await assertRows(log(page), [action]);

@@ -4,7 +4,6 @@
 #include "app/gating/guarded_files.hpp"
 #include "app/gating/shipping_rule.hpp"
 #include "base/hash.hpp"
-#include "base/text.hpp"
 
 namespace proofgate::app {
 namespace {

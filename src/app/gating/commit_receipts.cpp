@@ -1,6 +1,7 @@
 #include "app/gating/commit_receipts.hpp"
 
 #include "app/gating/shipping_objections.hpp"
+#include "app/runs/standing.hpp"
 #include "app/runs/tested_commits.hpp"
 
 namespace proofgate::app {
@@ -48,7 +49,7 @@ Objections receipt_objections(const CommitReceipts& receipts, const std::string&
     return {refusal(fmt::format("Commit {} has no PASS receipt from a trusted key. Run {}, then try again.",
                                 short_commit(commit), verify))};
   }
-  if (test_outcome_of(*receipts.pass) != gate::TestOutcome::passed)
+  if (standing_of(*receipts.pass) == Standing::passed_without_tests)
     return {doubt(fmt::format("Commit {} has a PASS receipt, but no test was counted. Should it ship untested?",
                               short_commit(commit)))};
   return {};

@@ -25,10 +25,16 @@ UsersWords words_of_turn(const std::vector<gate::Turn>& turns, std::size_t place
 }  // namespace
 
 void DecisionBasis::overrule(gate::Decision& decision, const std::vector<gate::Objection>& objections) {
+  if (decision.verdict == gate::Verdict::allow && !objections.empty()) {
+    for (const gate::Remark& remark : decision.objections) overruled_remarks.push_back(remark.text);
+  }
   for (const gate::Objection& objection : objections) {
     const gate::Verdict before = decision.verdict;
     decision.object(objection);
-    if (decision.verdict != before) *this = {objection.is_of_policy ? Decider::policy : Decider::rules};
+    if (decision.verdict != before) {
+      decider = objection.is_of_policy ? Decider::policy : Decider::rules;
+      words.clear();
+    }
     const bool is_decisive = objection.proven || decision.verdict != gate::Verdict::block;
     if (is_decisive && !objection.quote.empty() && std::ranges::count(words, objection.quote, &UsersWords::text) == 0)
       words.push_back({objection.quote});
@@ -51,10 +57,7 @@ std::vector<UsersWords> words_behind(const gate::Decision& decision, const std::
   return words;
 }
 
-UsersWords quoted_words(std::string_view text) {
-  const std::string_view start = base::head(text, k_max_words_units);
-  return {std::string(start) + (start.size() < text.size() ? "…" : "")};
-}
+UsersWords quoted_words(std::string_view text) { return {base::shortened(text, k_max_words_units)}; }
 
 Json words_json(const std::vector<UsersWords>& words) {
   Json json = Json::array();
@@ -68,6 +71,7 @@ Json words_json(const std::vector<UsersWords>& words) {
 Json basis_json(const DecisionBasis& basis, const gate::Ruling& ruling) {
   Json json{{"words", words_json(basis.words)}};
   if (basis.decider) json["decider"] = base::name_of(*basis.decider);
+  if (!basis.overruled_remarks.empty()) json["overruledRemarks"] = basis.overruled_remarks;
   if (ruling.verdict == gate::Verdict::allow) json["grounds"] = ruling.grounds;
   return json;
 }
@@ -78,6 +82,7 @@ DecisionBasis read_basis(const Json& json) {
     basis.words.push_back(
         {base::string_member(words, "text").value_or(""), base::string_member(words, "answering").value_or("")});
   }
+  basis.overruled_remarks = base::strings_in(base::member(json, "overruledRemarks"));
   return basis;
 }
 

@@ -21,6 +21,8 @@ struct DecisionBasis {
   // Absent while the engine's answer stands.
   std::optional<Decider> decider;
   std::vector<UsersWords> words;
+  // A hosted engine's rationale for an ALLOW that was overruled. The envelope has it among the objections.
+  std::vector<std::string> overruled_remarks;
 
   // Puts our own objections on top of the engine's answer.
   void overrule(gate::Decision& decision, const std::vector<gate::Objection>& objections);

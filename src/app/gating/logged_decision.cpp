@@ -50,7 +50,7 @@ std::string why_allowed(const LoggedDecision& decision) {
   }
 }
 
-std::vector<std::string> reasons_of(const LoggedDecision& decision) {
+std::vector<std::string> reasons_of(const LoggedDecision& decision, const DecisionBasis& basis) {
   const Json& answer = decision.stored.answer;
   std::vector<std::string> reasons;
   if (decision.stored.statement.verdict == "ALLOW") {
@@ -62,6 +62,9 @@ std::vector<std::string> reasons_of(const LoggedDecision& decision) {
   for (const Json& objection : base::member(answer, "objections")) {
     reasons.push_back(objection.is_string() ? objection.get<std::string>()
                                             : base::string_member(objection, "text").value_or(""));
+  }
+  for (const std::string& remark : basis.overruled_remarks) {
+    if (std::erase(reasons, remark) > 0) reasons.push_back("The hosted engine would have allowed it: " + remark);
   }
   return reasons;
 }
@@ -81,7 +84,7 @@ LoggedDecision read_unchecked(store::StoredDecision stored) {
   if (decision.words.empty() && !mandate.empty() && !basis.decider && decision.decider <= Decider::hosted)
     decision.words.push_back(quoted_words(mandate));
   decision.stored = std::move(stored);
-  decision.reasons = reasons_of(decision);
+  decision.reasons = reasons_of(decision, basis);
   return decision;
 }
 

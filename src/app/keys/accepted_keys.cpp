@@ -12,6 +12,12 @@ signing::KeyLookup accepted_keys(Application& application) {
   };
 }
 
+signing::KeyLookup trusted_keys(Application& application, KeyTrust trusts_key) {
+  return [accepted = accepted_keys(application), trusts = std::move(trusts_key)](const std::string& id) {
+    return trusts(id) ? accepted(id) : std::nullopt;
+  };
+}
+
 std::optional<signing::PublicKey> accepted_key(const std::string& id) {
   if (!base::variable("PROOFGATE_DATABASE")) return signing::KeyRing(Home::from_environment().keys()).find(id);
   Application application;

@@ -8,7 +8,11 @@ namespace proofgate::app {
 // does. The database is opened only if there is one, and when the first key is looked up.
 signing::KeyLookup accepted_keys(Application& application);
 
-// The same for a caller that needs nothing else: without a shared database, no setting is read.
+// Those of them that a policy trusts.
+using KeyTrust = std::function<bool(const std::string& key_id)>;
+signing::KeyLookup trusted_keys(Application& application, KeyTrust trusts_key);
+
+// An accepted key, for a caller that needs nothing else: without a shared database, no setting is read.
 std::optional<signing::PublicKey> accepted_key(const std::string& id);
 
 }  // namespace proofgate::app

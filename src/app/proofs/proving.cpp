@@ -59,8 +59,7 @@ proof::Proof prove(Application& application, const ProofOrder& order, ProofObser
 
 std::vector<proof::Proof> signed_proofs(Application& application, const std::string& change,
                                         const KeyTrust& trusts_key) {
-  const signing::KeyLookup accepted = accepted_keys(application);
-  const auto find_key = [&](const std::string& id) { return trusts_key(id) ? accepted(id) : std::nullopt; };
+  const signing::KeyLookup find_key = trusted_keys(application, trusts_key);
   std::vector<proof::Proof> proofs;
   for (const store::StoredProof& stored :
        application.store().proofs().list({.change = change, .limit = k_max_proofs_of_a_commit})) {

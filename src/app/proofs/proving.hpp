@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/application.hpp"
+#include "app/keys/accepted_keys.hpp"
 #include "proof/proof.hpp"
 #include "source/snapshots.hpp"
 
@@ -35,8 +36,6 @@ class ProofObserver : public runner::Observer {
 // show is its verdict INCONCLUSIVE. Throws evidence::Inconclusive where there is no such commit, and base::Cancelled.
 proof::Proof prove(Application& application, const ProofOrder& order, ProofObserver& observer,
                    const base::Cancellation& cancellation);
-
-using KeyTrust = std::function<bool(const std::string& key_id)>;
 
 // The stored proofs of a commit or a snapshot, over any base, whose signature holds. The newest comes first.
 std::vector<proof::Proof> signed_proofs(Application& application, const std::string& change,

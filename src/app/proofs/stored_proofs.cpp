@@ -32,25 +32,34 @@ std::optional<store::StoredProof> find_stored_proof(Application& application, st
   return match ? proofs.find(*match) : std::nullopt;
 }
 
-Json stored_proof_json(const store::StoredProof& stored) {
-  if (stored.attestation) return with_status(proof::proof_json(proof::unchecked_proof(*stored.attestation)), stored);
-  Json json = order_json(stored);
-  json["waitingFor"] = base::or_null(stored.waiting_for);
-  json["runsSoFar"] = base::parse_json(stored.progress.value_or("[]"));
-  return json;
-}
-
 std::optional<proof::Proof> genuine_proof(const store::StoredProof& stored, const signing::KeyLookup& find_key) {
   auto proof = proof::check_proof(base::json_or_null(stored.attestation.value_or("")), find_key).proof;
   return proof && proof->id == stored.id ? std::move(proof) : std::nullopt;
 }
 
-Json checked_proof_json(const store::StoredProof& stored, const signing::KeyLookup& find_key) {
-  if (!stored.attestation) return stored_proof_json(stored);
+Json stored_proof_json(const store::StoredProof& stored, const signing::KeyLookup& find_key) {
   const auto proof = genuine_proof(stored, find_key);
   Json json = proof ? with_status(proof::proof_json(*proof), stored) : order_json(stored);
-  json["genuine"] = proof.has_value();
+  json["standing"] = standing_json(standing_of(stored, proof));
+  if (stored.attestation) {
+    json["genuine"] = proof.has_value();
+  } else {
+    json["waitingFor"] = base::or_null(stored.waiting_for);
+    json["runsSoFar"] = base::parse_json(stored.progress.value_or("[]"));
+  }
   return json;
+}
+
+Json stored_proof_json(const store::StoredProof& stored, const signing::KeyLookup& find_key, const Caller& caller) {
+  Json json = stored_proof_json(stored, find_key);
+  json["public"] = stored.request.audience.is_public;
+  json["mayCancel"] = !stored.attestation && caller.may_cancel(stored.request.audience);
+  return json;
+}
+
+Standing standing_of(const store::StoredProof& stored, const std::optional<proof::Proof>& genuine) {
+  if (genuine) return standing_of(*genuine);
+  return stored.attestation ? Standing::not_valid : Standing::running;
 }
 
 const std::string& attestation_of(const store::StoredProof& stored) {

@@ -16,6 +16,32 @@ Standing standing_of(const evidence::Report& report) {
   return evidence::projects_not_run(report).empty() ? Standing::passed : Standing::passed_in_part;
 }
 
+Standing standing_of(const store::Run& run) {
+  return run.report ? standing_of(*run.report) : standing_without_receipt(run);
+}
+
+Standing standing_of(const proof::Proof& proof) {
+  switch (proof.verdict) {
+    case proof::Verdict::proven:
+      return proof.project ? Standing::proven_in_part : Standing::proven;
+    case proof::Verdict::holds:
+      return proof.project ? Standing::holds_in_part : Standing::holds;
+    case proof::Verdict::review:
+      return Standing::review;
+    case proof::Verdict::broken:
+      return Standing::broken;
+    case proof::Verdict::inconclusive:
+      break;
+  }
+  return proof.reason_code == base::name_of(evidence::Reason::cancelled) ? Standing::cancelled : Standing::inconclusive;
+}
+
+Standing standing_without_receipt(const store::RunState& run) {
+  if (!run.is_final()) return run.status == store::RunStatus::queued ? Standing::queued : Standing::running;
+  const bool was_cancelled = run.system_error && run.system_error->code == base::name_of(evidence::Reason::cancelled);
+  return was_cancelled ? Standing::cancelled : Standing::inconclusive;
+}
+
 StandingLook look_of(Standing standing) {
   switch (standing) {
     case Standing::queued:
@@ -41,6 +67,18 @@ StandingLook look_of(Standing standing) {
       return {"NOT VALID", Tone::bad};
     case Standing::disputed:
       return {"runs disagree", Tone::doubt};
+    case Standing::proven:
+      return {"PROVEN", Tone::good};
+    case Standing::proven_in_part:
+      return {"PROVEN, in part", Tone::doubt};
+    case Standing::holds:
+      return {"HOLDS", Tone::good};
+    case Standing::holds_in_part:
+      return {"HOLDS, in part", Tone::doubt};
+    case Standing::review:
+      return {"REVIEW", Tone::doubt};
+    case Standing::broken:
+      return {"BROKEN", Tone::bad};
     case Standing::unverified:
       break;
   }

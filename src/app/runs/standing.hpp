@@ -1,10 +1,11 @@
 #pragma once
 
-#include "evidence/report.hpp"
+#include "proof/proof.hpp"
+#include "store/run.hpp"
 
 namespace proofgate::app {
 
-// What a result is worth. Lists, badges, link previews and pages show this, and judge nothing themselves.
+// What a result is worth. Commands, lists, badges, link previews and pages show this, and judge nothing themselves.
 enum class Standing {
   queued,
   running,
@@ -21,6 +22,13 @@ enum class Standing {
   // These two are of a commit, and not of one run.
   disputed,
   unverified,
+  // A proof has one of these, or one that is about no verdict.
+  proven,
+  proven_in_part,
+  holds,
+  holds_in_part,
+  review,
+  broken,
 };
 constexpr auto enum_names(Standing) {
   return std::array{"QUEUED",
@@ -35,20 +43,30 @@ constexpr auto enum_names(Standing) {
                     "CANCELLED",
                     "NOT_VALID",
                     "DISPUTED",
-                    "UNVERIFIED"};
+                    "UNVERIFIED",
+                    "PROVEN",
+                    "PROVEN_IN_PART",
+                    "HOLDS",
+                    "HOLDS_IN_PART",
+                    "REVIEW",
+                    "BROKEN"};
 }
 
 // `good` is green.
-enum class Tone { good, bad, doubt, running, waiting, skipped };
-constexpr auto enum_names(Tone) { return std::array{"good", "bad", "doubt", "running", "waiting", "skipped"}; }
+enum class Tone { good, bad, doubt, running, waiting, skipped, info };
+constexpr auto enum_names(Tone) { return std::array{"good", "bad", "doubt", "running", "waiting", "skipped", "info"}; }
 
 struct StandingLook {
   std::string_view label;
   Tone tone;
 };
 
-// Of a report whose signature has been checked.
+// None of these checks a signature.
 Standing standing_of(const evidence::Report& report);
+Standing standing_of(const store::Run& run);
+Standing standing_of(const proof::Proof& proof);
+Standing standing_without_receipt(const store::RunState& run);
+
 StandingLook look_of(Standing standing);
 Json standing_json(Standing standing);
 

@@ -1,6 +1,6 @@
 #include "app/runs/tested_commits.hpp"
 
-#include "app/keys/accepted_keys.hpp"
+#include "app/runs/standing.hpp"
 #include "results/outcome_hash.hpp"
 
 namespace proofgate::app {
@@ -15,19 +15,19 @@ std::vector<evidence::Report> ordinary_signed_reports(Application& application, 
   return reports;
 }
 
-}  // namespace
-
-gate::TestOutcome test_outcome_of(const evidence::Report& report) {
-  if (report.verdict == evidence::Verdict::fail) return gate::TestOutcome::failed;
-  if (evidence::standing_verdict(report) != evidence::Verdict::pass) return gate::TestOutcome::not_reached;
-  return report.counts_a_passing_test() ? gate::TestOutcome::passed : gate::TestOutcome::none_counted;
+gate::TestOutcome test_outcome_of(Standing standing) {
+  if (standing == Standing::passed) return gate::TestOutcome::passed;
+  if (standing == Standing::passed_in_part) return gate::TestOutcome::passed_in_part;
+  if (standing == Standing::passed_without_tests) return gate::TestOutcome::none_counted;
+  return standing == Standing::failed ? gate::TestOutcome::failed : gate::TestOutcome::not_reached;
 }
 
+}  // namespace
+
 std::vector<evidence::Report> signed_reports(Application& application, const std::string& prefix,
-                                             const std::function<bool(const std::string&)>& trusts_key) {
+                                             const KeyTrust& trusts_key) {
   store::RunStore& runs = application.store().runs();
-  const signing::KeyLookup accepted = accepted_keys(application);
-  const auto find_key = [&](const std::string& id) { return trusts_key(id) ? accepted(id) : std::nullopt; };
+  const signing::KeyLookup find_key = trusted_keys(application, trusts_key);
   std::vector<evidence::Report> reports;
   for (const store::RunSummary& run : runs.summarize({.commit = prefix, .limit = k_max_runs_of_a_commit})) {
     const auto receipt = runs.find_receipt(run.id);
@@ -40,10 +40,8 @@ std::vector<evidence::Report> signed_reports(Application& application, const std
 std::vector<gate::TestedCommit> tested_commits(Application& application, const std::string& prefix) {
   std::vector<gate::TestedCommit> found;
   for (const evidence::Report& report : ordinary_signed_reports(application, prefix)) {
-    const gate::TestOutcome outcome = test_outcome_of(report);
-    const bool is_partial = outcome == gate::TestOutcome::passed && !evidence::projects_not_run(report).empty();
-    found.push_back({report.subject.commit, report.subject.repository_url, report.run_id,
-                     is_partial ? gate::TestOutcome::passed_in_part : outcome});
+    found.push_back(
+        {report.subject.commit, report.subject.repository_url, report.run_id, test_outcome_of(standing_of(report))});
   }
   return found;
 }

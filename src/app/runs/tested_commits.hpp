@@ -1,15 +1,13 @@
 #pragma once
 
-#include "app/application.hpp"
+#include "app/keys/accepted_keys.hpp"
 #include "gate/claims/exact_check.hpp"
 
 namespace proofgate::app {
 
-gate::TestOutcome test_outcome_of(const evidence::Report& report);
-
 // Of the commits whose id starts with `prefix`, the newest first. A receipt counts only if its signature holds.
 std::vector<evidence::Report> signed_reports(Application& application, const std::string& prefix,
-                                             const std::function<bool(const std::string&)>& trusts_key);
+                                             const KeyTrust& trusts_key);
 
 // What those say of the commits' own tests.
 std::vector<gate::TestedCommit> tested_commits(Application& application, const std::string& prefix);

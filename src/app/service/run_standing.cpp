@@ -1,18 +1,8 @@
 #include "app/service/run_standing.hpp"
 
 #include "app/runs/run_json.hpp"
-#include "evidence/reason.hpp"
 
 namespace proofgate::app {
-namespace {
-
-Standing standing_without_receipt(const store::RunState& run) {
-  if (!run.is_final()) return run.status == store::RunStatus::queued ? Standing::queued : Standing::running;
-  const bool was_cancelled = run.system_error && run.system_error->code == base::name_of(evidence::Reason::cancelled);
-  return was_cancelled ? Standing::cancelled : Standing::inconclusive;
-}
-
-}  // namespace
 
 RatedRun rate_run(Service& service, store::RunSummary run) {
   RatedRun rated{std::move(run), Standing::not_valid};

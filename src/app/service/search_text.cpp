@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "base/text.hpp"
+#include "evidence/wire_types.hpp"
 #include "source/location.hpp"
 
 namespace proofgate::app {
@@ -12,7 +13,7 @@ std::optional<std::string> search_text(std::string_view typed) {
   std::string text(base::trim(base::printable(typed)));
   // An owner's address is no repository's.
   RE2::Replace(&text, host, "");
-  if (const auto location = source::parse_github(text)) text = base::cut(location->github_url, "github.com/").second;
+  if (const auto location = source::parse_github(text)) text = evidence::repository_name(location->github_url);
   return text.empty() ? std::nullopt : std::optional(text);
 }
 

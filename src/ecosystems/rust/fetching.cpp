@@ -2,7 +2,6 @@
 
 #include <deque>
 
-#include "base/text.hpp"
 #include "ecosystems/rust/registry.hpp"
 #include "ecosystems/rust/settings.hpp"
 #include "ecosystems/rust/skill.hpp"

@@ -7,7 +7,7 @@ import { link, scratchFolder, writeFiles } from "./scratch.mjs";
 import { scriptedModel } from "./scripted-model.mjs";
 
 execFileSync(join(top, "scripts/setup-hosts"), { stdio: "pipe" });
-export const hostPrograms = join(top, "build/tools/hosts/node_modules/.bin");
+const hostPrograms = join(top, "build/tools/hosts/node_modules/.bin");
 
 const MODEL_PORT = "8765";
 /** Where the scripted model is, inside a RealHost's network. */

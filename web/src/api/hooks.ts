@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { type ApiError, asApiError, pause, persist, requestJson, server, type ServerEvent } from "./client";
 
 /** Has neither member while it loads. */
-export interface Loaded<Answer> {
+interface Loaded<Answer> {
   answer?: Answer;
   error?: ApiError;
 }

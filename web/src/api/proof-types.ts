@@ -1,4 +1,5 @@
 // The members of a proof that the pages read.
+import type { Standing } from "./run-types";
 import type { Ref, TestCounts } from "./types";
 
 export type ProofVerdict = "PROVEN" | "HOLDS" | "REVIEW" | "BROKEN" | "INCONCLUSIVE";
@@ -51,10 +52,8 @@ export interface SignedProof extends Change {
 export interface ProofState extends Change {
   id: string;
   status: "RUNNING" | "COMPLETED";
-  verdict: ProofVerdict | null;
+  standing: Standing;
   summary?: string;
-  reasonCode?: string | null;
-  project?: string | null;
   waitingFor?: string | null;
   runsSoFar?: ProofRun[];
   public: boolean;

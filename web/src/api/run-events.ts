@@ -2,7 +2,7 @@ import { createParser } from "eventsource-parser";
 import { path, persist, request } from "./client";
 import type { LogRecord, Run, RunState } from "./types";
 
-export interface RunListener {
+interface RunListener {
   onState(state: RunState): void;
   onLog(record: LogRecord): void;
   onEnd(run: Run): void;

@@ -1,9 +1,10 @@
 // The members of /openapi.json's shapes that the pages read.
+import type { Tone } from "../text/tone";
 import type { Standing } from "./run-types";
 
 export type Role = "stranger" | "guest" | "member" | "operator";
 export type Verdict = "PASS" | "FAIL" | "INCONCLUSIVE";
-export type Status = "QUEUED" | "RUNNING" | "COMPLETED" | "TIMEOUT" | "SYSTEM_ERROR";
+type Status = "QUEUED" | "RUNNING" | "COMPLETED" | "TIMEOUT" | "SYSTEM_ERROR";
 export type Stage = "REPOSITORY" | "SANDBOX" | "INSTALL" | "BUILD" | "TEST" | "RECEIPT";
 export type Outcome = "PENDING" | "RUNNING" | "PASSED" | "FAILED" | "SKIPPED" | "INCONCLUSIVE";
 
@@ -133,6 +134,9 @@ export interface ComparisonFindings {
   baselineRunId: string;
   candidateRunId: string;
   details: Finding[];
+  summary: { word: string; tone: Tone; headline: string };
+  sameRepository: boolean;
+  testsChanged: boolean;
   testsCompared: boolean;
   failures: Record<"new" | "before" | "gone", Failure[]>;
 }

@@ -1,6 +1,5 @@
 import { type ApiError, path, withQuery } from "../api/client";
 import { useAnswer } from "../api/hooks";
-import { useRunSummary } from "../api/run-summary";
 import type { Comparison, ComparisonFindings, Failure, Receipt, Report } from "../api/types";
 import { Failures, Findings } from "../parts/findings";
 import { Icon } from "../parts/icon";
@@ -10,7 +9,6 @@ import { RunCard } from "../parts/run-card";
 import { SealBroken } from "../parts/seal";
 import { Banner, Pill } from "../parts/verdict";
 import { useSealCheck } from "../signature";
-import { isWeakening, summaryOf } from "../text/comparison";
 import { explain } from "../text/explanations";
 import { isOnGitHub, repositoryName } from "../text/format";
 
@@ -62,22 +60,16 @@ function Drift({ labels }: { labels: string[] }) {
 }
 
 function Compared({ changes, receipts: [first, second] }: { changes: ComparisonFindings; receipts: [Receipt, Receipt] }) {
-  const { baselineRunId: baselineId, candidateRunId: candidateId } = changes;
+  const { baselineRunId: baselineId, candidateRunId: candidateId, sameRepository: isOneProject, summary } = changes;
   const seals = [useSealCheck(baselineId, first), useSealCheck(candidateId, second)];
   const { answer: comparison, error } = useAnswer<Comparison>(path`/api/comparisons/${baselineId}/${candidateId}`);
-  const candidate = useRunSummary(candidateId);
-  if (!candidate.answer) return <Unavailable thing="comparison" error={candidate.error} />;
   if (!comparison && error?.status !== 422) return <Unavailable thing="comparison" error={error} />;
   if (seals.includes(undefined)) return <Loading />;
   const fault = seals[0]?.fault ?? seals[1]?.fault;
   if (fault) return <SealBroken kind="Comparison" id={seals[0]?.fault ? baselineId : candidateId} fault={fault} />;
 
   const [before, after] = [first.payload.report, second.payload.report];
-  const names = new Set([before, after].map(({ repositoryUrl }) => repositoryName(repositoryUrl)));
-  // What two unrelated projects' tests have in common says nothing.
-  const isOneProject = names.size === 1;
-  const findings = isOneProject ? changes.details.toSorted((left, right) => Number(isWeakening(right.code)) - Number(isWeakening(left.code))) : [];
-  const summary = summaryOf(before, after, isOneProject ? changes : null, comparison !== undefined);
+  const names = (isOneProject ? [after] : [before, after]).map(({ repositoryUrl }) => repositoryName(repositoryUrl));
   const mayBeProved = isOneProject && isOnGitHub(after.repositoryUrl) && before.resolvedCommitSha !== after.resolvedCommitSha;
   const change = after.resolvedRef.type === "pull" ? `pull/${after.resolvedRef.value}/head` : after.resolvedCommitSha;
   const actions = (
@@ -86,15 +78,14 @@ function Compared({ changes, receipts: [first, second] }: { changes: ComparisonF
       <a class="button" href={path`/compare/${candidateId}/${baselineId}`}>Swap sides</a>
     </>
   );
-  const goneLook = findings.some(({ code }) => isWeakening(code))
+  const goneLook = changes.testsChanged
     ? ({ title: "No longer failing, perhaps because the tests changed", tone: "doubt" } as const)
     : ({ title: "No longer failing", tone: "good" } as const);
   return (
     <div class="stack">
-      <PageHead kind="Comparison" title={[...names].join(" and ")} status={summary.word} />
-      {/* It is never greener than the candidate itself. */}
-      <Banner {...summary} tone={summary.tone === "good" ? candidate.answer.standing.tone : summary.tone} actions={actions} />
-      <Findings findings={findings} />
+      <PageHead kind="Comparison" title={names.join(" and ")} status={summary.word} />
+      <Banner {...summary} actions={actions} />
+      {isOneProject && <Findings findings={changes.details} />}
       {isOneProject && !changes.testsCompared && (
         <Notice tone="info" title="The tests themselves were not compared">
           <p>One run has no record of its test files, so tests may have been weakened unseen.</p>

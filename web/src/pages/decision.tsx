@@ -68,7 +68,7 @@ function Axes({ axes }: { axes: NonNullable<DecisionAnswer["axes"]> }) {
 }
 
 function WordsBehind({ decision: { words, decidedBy, answer } }: { decision: Decision }) {
-  if (decidedBy === "policy") return <p class="hint">The policy holds whatever the user said.</p>;
+  if (decidedBy === "policy") return <p class="hint">The policy applies, no matter what the user said.</p>;
   if (words.length === 0) return null;
   const hasReadMore = answer.call && (decidedBy === "judge" || decidedBy === "hosted");
   return (
@@ -159,7 +159,7 @@ function CheckedDecision({ id, decision }: { id: string; decision: Decision }) {
       <WhoDecided decision={decision} />
       <div class="sides">
         <Request decision={decision} />
-        {answer.axes && <Axes axes={answer.axes} />}
+        {answer.axes?.[0] && <Axes axes={answer.axes} />}
       </div>
       {answer.call?.conversation && <Conversation id={id} {...answer.call} />}
     </div>

@@ -1,12 +1,11 @@
-import { useEffect, useState } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
 import { withQuery } from "../api/client";
 import type { DecisionList } from "../api/decisions";
 import { useAnswer } from "../api/hooks";
 import { DecisionGroups } from "../parts/decision-rows";
-import { Icon } from "../parts/icon";
 import { Loading, PageHead, Pager } from "../parts/layout";
 import { ErrorNotice, TryAgain, Unavailable } from "../parts/problem";
+import { SearchField } from "../parts/search";
 import { TrialForm } from "../parts/trial-form";
 import { useSession } from "../session";
 import { deciders } from "../text/decision";
@@ -37,8 +36,7 @@ function FilterForm({ filter }: { filter: Filter }) {
   return (
     <form role="search" class="log-filter" onSubmit={submit}>
       <div class="find">
-        <Icon name="search" />
-        <SearchField search={filter.search ?? ""} />
+        <SearchField label="Search the decisions" placeholder="Search actions, requests and reasons" search={filter.search ?? ""} />
       </div>
       {choices.map(({ name, label, options }) => (
         <div key={name} class="field">
@@ -54,15 +52,6 @@ function FilterForm({ filter }: { filter: Filter }) {
 
 /** The server takes a choice in any letter case. */
 const optionFor = (options: Record<string, string>, given = "") => Object.keys(options).find((value) => value.toLowerCase() === given.toLowerCase()) ?? "";
-
-/** It follows the address, as on Back, and otherwise keeps what is typed. */
-function SearchField({ search }: { search: string }) {
-  const [typed, setTyped] = useState(search);
-  useEffect(() => setTyped(search), [search]);
-  return (
-    <input name="search" type="search" aria-label="Search the decisions" placeholder="Search actions, requests and reasons" value={typed} onInput={(event) => setTyped(event.currentTarget.value)} />
-  );
-}
 
 export function DecisionsPage() {
   const { query } = useLocation();

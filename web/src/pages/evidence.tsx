@@ -7,8 +7,8 @@ import { Facts, PageHead } from "../parts/layout";
 import { ErrorNotice } from "../parts/problem";
 import { Message } from "../parts/reason";
 import { Banner, lookOf, Pill } from "../parts/verdict";
+import { toneOfDecision } from "../text/decision";
 import { explain } from "../text/explanations";
-import { toneOf } from "../text/tone";
 
 const mostBytes = 4 * 2 ** 20;
 
@@ -32,8 +32,8 @@ function Result({ kind, reason, verdict, execute, standing, explanation, fileNam
       </Banner>
     );
   }
+  const look = standing ? lookOf(standing) : { word: verdict, tone: toneOfDecision({ verdict, execute }) };
   // Only a good verdict gets the colour of success, or a genuine FAIL would pass at a glance.
-  const look = standing ? lookOf(standing) : { word: verdict, tone: verdict === "ALLOW" && !execute ? "doubt" : toneOf(verdict) };
   return (
     <Banner word={`VALID ${kind.toUpperCase()}`} tone={look.tone === "good" ? "good" : "info"} headline={`It is unchanged, a key that this server trusts signed it, and its verdict is ${verdict}.`}>
       <Facts rows={{ File: <bdi>{fileName}</bdi>, Verdict: <Pill {...look} />, Signed: <span class="lines">{explanation}</span> }} />

@@ -2,6 +2,7 @@ import { useEffect, useMemo } from "preact/hooks";
 import { path, persist, request } from "../api/client";
 import { useAnswer, useQuestion } from "../api/hooks";
 import type { ProofState, SignedProof } from "../api/proof-types";
+import type { Standing } from "../api/run-types";
 import { ChangeLine } from "../parts/change-line";
 import { ComparedTests } from "../parts/compared-tests";
 import { DecidingTests } from "../parts/deciding-tests";
@@ -15,16 +16,21 @@ import { NextStep } from "../parts/reason";
 import { SealBroken, SealHolds } from "../parts/seal";
 import { TestDiffs } from "../parts/test-diffs";
 import { Copyable, Download } from "../parts/transfer";
-import { Banner } from "../parts/verdict";
+import { Banner, lookOf } from "../parts/verdict";
 import { type Claim, readClaim, useProofCheck } from "../proof-signature";
 import { dateAndTime, repositoryName } from "../text/format";
-import { advice, groundsOf, lookOf } from "../text/proof";
+import { advice, groundsOf } from "../text/proof";
 
-function Result({ proof }: { proof: SignedProof }) {
+/** The server's standing counts only where it is of the verdict that this browser has checked. */
+function checkedLook({ verdict }: SignedProof, standing: Standing) {
+  return standing.code.startsWith(verdict) || (verdict === "INCONCLUSIVE" && standing.code === "CANCELLED") ? lookOf(standing) : { word: verdict };
+}
+
+function Result({ proof, standing }: { proof: SignedProof; standing: Standing }) {
   const { verdict, summary, reasonCode, reason, project, tests, runs } = proof;
   const detail = reason?.split("\n").slice(1).join("\n").trim();
   return (
-    <Banner {...lookOf(proof)} headline={groundsOf(summary)} code={reasonCode}>
+    <Banner {...checkedLook(proof, standing)} headline={groundsOf(summary)} code={reasonCode}>
       <p>{advice[verdict]}</p>
       {detail && <pre class="excerpt">{detail}</pre>}
       <NextStep code={reasonCode} />
@@ -81,9 +87,10 @@ function Signed({ proof }: { proof: SignedProof }) {
 interface Attested {
   id: string;
   isPublic: boolean;
+  standing: Standing;
 }
 
-function CheckedProof({ id, isPublic, attestation, claim }: Attested & { attestation: string; claim: Claim }) {
+function CheckedProof({ id, isPublic, standing, attestation, claim }: Attested & { attestation: string; claim: Claim }) {
   const check = useProofCheck(id, claim);
   if (!check) return <Loading />;
   if ("fault" in check) return <SealBroken kind="Proof" thing="proof" id={id} fault={check.fault} />;
@@ -91,10 +98,10 @@ function CheckedProof({ id, isPublic, attestation, claim }: Attested & { attesta
   const { proof, publicKey } = check;
   return (
     <div class="stack">
-      <PageHead kind="Proof" title={repositoryName(proof.repositoryUrl)} status={lookOf(proof).word}>
+      <PageHead kind="Proof" title={repositoryName(proof.repositoryUrl)} status={checkedLook(proof, standing).word}>
         <ChangeLine of={proof} isLinked><span><Icon name="waiting" /> {dateAndTime(proof.completedAt)}</span>{isPublic && <span class="chip">Public</span>}</ChangeLine>
       </PageHead>
-      <Result proof={proof} />
+      <Result proof={proof} standing={standing} />
       {proof.notes.map((note) => <Notice tone="info" title={note} />)}
       <DecidingTests list="broken" proof={proof} />
       <DecidingTests list="disputed" proof={proof} />
@@ -112,18 +119,18 @@ function CheckedProof({ id, isPublic, attestation, claim }: Attested & { attesta
   );
 }
 
-function AttestedProof({ id, isPublic }: Attested) {
+function AttestedProof({ id, isPublic, standing }: Attested) {
   // As text, since an altered one need not be JSON.
   const { ask, answer: attestation, error } = useQuestion<string>();
   useEffect(() => ask((signal) => persist(async () => (await request(path`/api/proofs/${id}/attestation`, { signal })).text(), signal)), [id]);
   const claim = useMemo(() => readClaim(attestation ?? ""), [attestation]);
   if (attestation === undefined) return <Unavailable thing="proof" error={error} />;
   if (!claim) return <SealBroken kind="Proof" thing="proof" id={id} fault="INVALID_ATTESTATION" />;
-  return <CheckedProof id={id} isPublic={isPublic} attestation={attestation} claim={claim} />;
+  return <CheckedProof id={id} isPublic={isPublic} standing={standing} attestation={attestation} claim={claim} />;
 }
 
 export function ProofPage({ id }: { id: string }) {
   const { answer, error } = useAnswer<ProofState>(path`/api/proofs/${id}`, ({ status }) => (status === "RUNNING" ? 700 : null));
   if (!answer) return <Unavailable thing="proof" error={error} />;
-  return answer.status === "RUNNING" ? <ProofProgress proof={answer} /> : <AttestedProof id={id} isPublic={answer.public} />;
+  return answer.status === "RUNNING" ? <ProofProgress proof={answer} /> : <AttestedProof id={id} isPublic={answer.public} standing={answer.standing} />;
 }

@@ -4,9 +4,9 @@ import { useAnswer } from "../api/hooks";
 import type { ComparedTest, ComparedTests as Page, SideResult } from "../api/proof-types";
 import { count, plural } from "../text/format";
 import { TestMessage, TestName } from "./deciding-tests";
-import { Icon } from "./icon";
 import { Card, Loading } from "./layout";
 import { ErrorNotice } from "./problem";
+import { SearchForm } from "./search";
 import { Pill } from "./verdict";
 
 const pageSize = 15;
@@ -44,10 +44,6 @@ export function ComparedTests({ id }: { id: string }) {
   // The last page stays while the next one comes, so that nothing jumps and the buttons keep the focus.
   const [kept, keep] = useState<Page & { offset: number }>();
   if (answer && answer.tests !== kept?.tests) keep({ ...answer, offset });
-  const find = (event: Event & { currentTarget: HTMLFormElement }) => {
-    event.preventDefault();
-    setView({ search: (new FormData(event.currentTarget).get("search") as string).trim(), offset: 0 });
-  };
   const turn = (label: string, to: number, total: number) => (
     <button type="button" class="button small" disabled={to < 0 || to >= total} onClick={() => setView({ search, offset: to })}>{label}</button>
   );
@@ -56,10 +52,7 @@ export function ComparedTests({ id }: { id: string }) {
       <div class="stack tight">
         <div class="spread">
           <p class="hint">From the runs' stored results, which this browser has not checked. Those that differ come first.</p>
-          <form role="search" aria-label="Tests" class="find" onSubmit={find}>
-            <Icon name="search" />
-            <input name="search" type="search" aria-label="Find a test" placeholder="Name or file" />
-          </form>
+          <SearchForm of="Tests" label="Find a test" placeholder="Name or file" search={search} onFind={(text) => setView({ search: text, offset: 0 })} />
         </div>
         <ErrorNotice error={error} />
         {!kept && !error && <Loading />}

@@ -3,18 +3,17 @@ import { path, withQuery } from "../api/client";
 import { useAnswer } from "../api/hooks";
 import type { ProofList, ProofState } from "../api/proof-types";
 import { repositoryName } from "../text/format";
-import { groundsOf, lookOf } from "../text/proof";
+import { groundsOf } from "../text/proof";
 import { ChangeLine } from "./change-line";
-import { Icon } from "./icon";
 import { Ago, Pager } from "./layout";
 import { ErrorNotice } from "./problem";
-import { Pill } from "./verdict";
+import { SearchForm } from "./search";
+import { lookOf, Pill } from "./verdict";
 
 function ProofRow({ proof }: { proof: ProofState }) {
-  const { status, verdict } = proof;
   return (
     <li class="row of-proof">
-      {verdict ? <Pill {...lookOf({ ...proof, verdict })} /> : <Pill word={status === "RUNNING" ? status : "NOT VALID"} />}
+      <Pill {...lookOf(proof.standing)} />
       <div class="row-main">
         <a href={path`/proofs/${proof.id}`}>{repositoryName(proof.repositoryUrl)}</a>
         <ChangeLine of={proof} />
@@ -35,18 +34,11 @@ export function RecentProofs() {
   if (!answer?.proofs.length && !error && query.proofs === undefined && !cursor) return null;
 
   const address = (change: Record<string, string | null>) => withQuery("/", { ...query, proofsAfter: null, ...change });
-  const find = (event: Event & { currentTarget: HTMLFormElement }) => {
-    event.preventDefault();
-    route(address({ proofs: (new FormData(event.currentTarget).get("search") as string).trim() }));
-  };
   return (
     <section class="stack tight" aria-label="Recent proofs">
       <header class="spread list-head">
         <h2>Recent proofs</h2>
-        <form role="search" aria-label="Proofs" class="find" onSubmit={find}>
-          <Icon name="search" />
-          <input name="search" type="search" aria-label="Find a proof" placeholder="Repository or commit" defaultValue={search} />
-        </form>
+        <SearchForm of="Proofs" label="Find a proof" placeholder="Repository or commit" search={search} onFind={(proofs) => route(address({ proofs }))} />
       </header>
       <ErrorNotice error={error} />
       {answer?.proofs.length === 0 && <p class="empty">No proof matches. Give a part of the repository's name, or the first digits of the change's commit.</p>}

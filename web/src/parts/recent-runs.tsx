@@ -8,6 +8,7 @@ import { duration, repositoryName, shortCommit } from "../text/format";
 import { Icon } from "./icon";
 import { Ago, Loading, Pager } from "./layout";
 import { ErrorNotice } from "./problem";
+import { SearchForm } from "./search";
 import { RevisionLine } from "./subject";
 import { lookOf, Pill } from "./verdict";
 
@@ -59,10 +60,6 @@ export function RecentRuns({ whenNone }: { whenNone: ComponentChildren }) {
   if (answer?.runs.length === 0 && !show && !search && !cursor) return <>{whenNone}</>;
 
   const address = (change: Record<string, string | null>) => withQuery("/", { show, q: search, ...change });
-  const find = (event: Event & { currentTarget: HTMLFormElement }) => {
-    event.preventDefault();
-    route(address({ q: (new FormData(event.currentTarget).get("q") as string).trim() }));
-  };
   const isChosen = (run: RunSummary) => chosen.some(({ id }) => id === run.id);
   const toggle = (run: RunSummary) => setChosen(isChosen(run) ? chosen.filter(({ id }) => id !== run.id) : [...chosen.slice(-1), run]);
 
@@ -78,10 +75,7 @@ export function RecentRuns({ whenNone }: { whenNone: ComponentChildren }) {
             <a key={name} href={address({ show: name === "All" ? null : name })} aria-current={name === (show ?? "All")}>{name}</a>
           ))}
         </nav>
-        <form role="search" class="find" onSubmit={find}>
-          <Icon name="search" />
-          <input name="q" type="search" aria-label="Find by repository or commit" placeholder="Repository or commit" defaultValue={search} />
-        </form>
+        <SearchForm of="Runs" label="Find by repository or commit" placeholder="Repository or commit" search={search} onFind={(q) => route(address({ q }))} />
       </div>
       <ErrorNotice error={error} />
       {!answer && !error && <Loading />}

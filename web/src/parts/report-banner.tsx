@@ -5,6 +5,7 @@ import { explain } from "../text/explanations";
 import { duration } from "../text/format";
 import { decidingCheck, headline, projectsNotRun, signedTestCounts, testsFrom } from "../text/report";
 import { Figures } from "./findings";
+import { NextStep } from "./reason";
 import { Banner, lookOf } from "./verdict";
 
 interface Props {
@@ -25,6 +26,7 @@ export function ReportBanner({ report, standing, actions, children }: Props) {
         <>
           <p>This says nothing about the commit, for or against.</p>
           {detail && detail !== reason && <pre class="excerpt">{detail}</pre>}
+          <NextStep code={report.reasonCode} />
         </>
       )}
       {otherCommit && <p><strong>The commit's own tests were not run.</strong> They were replaced by those of <code>{otherCommit}</code>.</p>}

@@ -2,7 +2,7 @@ import type { Decider, Decision, DecisionStatement } from "../api/decisions";
 import { toneOf } from "./tone";
 
 /** An ALLOW that may not be acted on is not to look like one that may. */
-export function toneOfDecision({ verdict, execute, trial }: DecisionStatement) {
+export function toneOfDecision({ verdict, execute, trial }: { verdict: string; execute?: boolean; trial?: boolean }) {
   if (verdict !== "ALLOW" || execute) return toneOf(verdict);
   return trial ? "info" : "doubt";
 }

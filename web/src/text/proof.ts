@@ -1,5 +1,4 @@
-import type { ProofRun, ProofVerdict, Side, SignedProof } from "../api/proof-types";
-import { type Tone, toneOf } from "./tone";
+import type { ProofRun, ProofVerdict, Side } from "../api/proof-types";
 
 const sides: Record<Side, string> = {
   change: "The change",
@@ -9,13 +8,6 @@ const sides: Record<Side, string> = {
 };
 
 export const runInWords = ({ side, project, rerun }: ProofRun) => `${sides[side]}${project ? ` in ${project}` : ""}${rerun ? ", again" : ""}`;
-
-/** One that judged only a picked project is not to look like the others. */
-export function lookOf({ verdict, reasonCode, project }: Pick<SignedProof, "verdict"> & Partial<Pick<SignedProof, "reasonCode" | "project">>): { word: string; tone: Tone } {
-  if (reasonCode === "CANCELLED") return { word: reasonCode, tone: "skipped" };
-  const tone = toneOf(verdict);
-  return project && tone === "good" ? { word: `${verdict}, in part`, tone: "doubt" } : { word: verdict, tone };
-}
 
 /** A summary starts with its verdict, which the pages show apart. */
 export const groundsOf = (summary: string) => summary.replace(/^[A-Z]+\. /, "");

@@ -13,7 +13,7 @@ const failedParts: Record<string, string> = { install: "An install script of thi
 /** The commit whose tests were run in place of this one's. */
 export const testsFrom = (report: Report) => checkOf(report, "tests-from")?.title.split(" ").at(-1);
 
-export const countedTests = (report: Report) => checkOf(report, "tests-counted")?.outcome === "PASSED";
+const countedTests = (report: Report) => checkOf(report, "tests-counted")?.outcome === "PASSED";
 
 /** Each as "KIND in FOLDER", or "KIND at the top". */
 export const projectsNotRun = (report: Report) =>

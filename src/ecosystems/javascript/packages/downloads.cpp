@@ -5,7 +5,6 @@
 #include <deque>
 #include <fstream>
 
-#include "base/text.hpp"
 #include "evidence/reason.hpp"
 #include "supply/retry.hpp"
 

@@ -36,9 +36,6 @@ bool within(Decimal value, Bound bound, Decimal limit) {
   return value < limit ? is_ceiling(bound) : is_floor(bound);
 }
 
-std::string excerpt(std::string_view text) {
-  const std::string_view start = base::head(text, 80);
-  return "\"" + base::printable(start) + (start.size() < text.size() ? "…\"" : "\"");
-}
+std::string excerpt(std::string_view text) { return "\"" + base::shortened(text, 80) + "\""; }
 
 }  // namespace proofgate::gate::rules

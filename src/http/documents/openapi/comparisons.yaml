@@ -170,8 +170,11 @@ components:
         links: {type: object, additionalProperties: false, required: [self, ui], properties: {self: *words, ui: *words}}
     ComparisonFindings:
       type: object
-      required: [contractVersion, baselineRunId, candidateRunId, findings, details, testsCompared, failures]
+      required: [contractVersion, baselineRunId, candidateRunId, findings, details, testsCompared, failures, summary, sameRepository, testsChanged]
       properties:
+        summary: {type: object, required: [word, tone, headline], properties: {word: *words, tone: {enum: [good, bad, doubt, info]}, headline: *words}}
+        sameRepository: *boolean
+        testsChanged: {type: boolean, description: "Tests were skipped, removed or edited, or are run in another way"}
         contractVersion: *version
         baselineRunId: *uuid
         candidateRunId: *uuid

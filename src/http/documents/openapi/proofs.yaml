@@ -76,6 +76,7 @@ components:
         status: {enum: [RUNNING, COMPLETED]}
         waitingFor: {type: [string, "null"], description: The run that it waits for}
         genuine: {type: boolean, description: "Once it is COMPLETED: whether its stored attestation holds. If not, it has no verdict"}
+        standing: {$ref: "#/components/schemas/Standing"}
         public: *boolean
         mayCancel: *boolean
         verdict: {enum: [PROVEN, HOLDS, REVIEW, BROKEN, INCONCLUSIVE, null]}

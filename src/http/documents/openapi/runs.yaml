@@ -252,11 +252,11 @@ components:
         runs: {type: array, items: {$ref: "#/components/schemas/RunSummary"}}
         nextCursor: *words-or-null
     Standing:
-      description: What a result is worth. Only PASS has the tone `good`
+      description: What a result is worth. Only PASS, PROVEN and HOLDS have the tone `good`
       type: object
       required: [code, label, tone]
       properties:
-        code: {enum: [QUEUED, RUNNING, PASS, PASS_WITHOUT_TESTS, PASS_IN_PART, PASS_WITH_BORROWED_TESTS, PASS_BESIDE_FAILURES, FAIL, INCONCLUSIVE, CANCELLED, NOT_VALID]}
+        code: {enum: [QUEUED, RUNNING, PASS, PASS_WITHOUT_TESTS, PASS_IN_PART, PASS_WITH_BORROWED_TESTS, PASS_BESIDE_FAILURES, FAIL, INCONCLUSIVE, CANCELLED, NOT_VALID, PROVEN, PROVEN_IN_PART, HOLDS, HOLDS_IN_PART, REVIEW, BROKEN]}
         label: *words
         tone: {enum: [good, bad, doubt, running, waiting, skipped]}
     RunSummary:
