@@ -11,7 +11,6 @@ namespace proofgate::app {
 namespace {
 
 // No token has these ids.
-constexpr const char* k_guest_id = "guest";
 constexpr const char* k_stranger_id = "stranger";
 
 }  // namespace

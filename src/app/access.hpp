@@ -35,6 +35,9 @@ struct Caller {
   bool may_cancel(const store::Audience& audience) const;
 };
 
+// All callers without a token have this one id, so what is stored under it is nobody's own.
+constexpr const char* k_guest_id = "guest";
+
 enum class Exposure {
   // Only this machine can connect, so no token is needed until one exists.
   this_machine,

@@ -201,7 +201,8 @@ EvidenceCheck check_evidence(const CheckRequest& request, const signing::KeyLook
   EvidenceCheck check =
       request.keys.empty() ? check_with(request.content, wanted, key_ring) : check_with_given_keys(request, wanted);
   if (check.reason == "UNKNOWN_KEY")
-    check.explanation += fmt::format("; get its public key from the signer, and give it to {}", request.names.key);
+    check.explanation += fmt::format("; unless it was withdrawn, get its public key from the signer, and give it to {}",
+                                     request.names.key);
   return check;
 }
 

@@ -8,6 +8,13 @@
 namespace proofgate::cli {
 namespace {
 
+// What its verdict alone does not say.
+std::string remark_on(const store::Run& run) {
+  if (run.request.tests_from) return fmt::format("  with the tests of {:.12}", *run.request.tests_from);
+  const std::string_view label = app::look_of(app::standing_of(run)).label;
+  return label == state_of(run) ? "" : fmt::format("  {}", label);
+}
+
 ExitCode list_runs(const Arguments& arguments) {
   app::Application application;
   const auto limit = static_cast<std::size_t>(arguments.number("--limit", 1, 10'000).value_or(20));
@@ -23,7 +30,8 @@ ExitCode list_runs(const Arguments& arguments) {
     Text()
         .add(fmt::format("{}  {}Z  ", run.id, base::format_time(run.created_at).substr(0, 16)))
         .add(fmt::format("{:<12}", state_of(run)), tone_of(app::standing_of(run)))
-        .line("  " + describe_subject(run.request.subject))
+        .add("  " + describe_subject(run.request.subject))
+        .line(remark_on(run), Tone::faint)
         .print();
   }
   return ExitCode::success;

@@ -173,7 +173,8 @@ Json observations_json(const Observations& observations) {
   Json json{{"findings", findings},
             {"buildOutput", observations.build_output},
             {"testSuite", observations.test_suite ? test_suite_json(*observations.test_suite) : Json()},
-            {"conditions", conditions_json(observations.conditions)}};
+            {"conditions", conditions_json(observations.conditions)},
+            {"wasTip", observations.was_tip}};
   add_test_members(observations, json);
   return json;
 }
@@ -188,9 +189,10 @@ Observations read_observations(const base::JsonReader& json) {
   for (const auto& [path, hash] : base::members(json["buildOutput"].json())) {
     observations.build_output.emplace(path, base::JsonReader(hash).text());
   }
-  // Older releases stored neither.
+  // Older releases stored none of these.
   if (const auto suite = json.find("testSuite")) observations.test_suite = suite->or_null(read_test_suite);
   if (const auto conditions = json.find("conditions")) observations.conditions = read_conditions(*conditions);
+  if (const auto was_tip = json.find("wasTip")) observations.was_tip = was_tip->boolean();
   return observations;
 }
 

@@ -106,6 +106,8 @@ struct Observations {
   // The commit's own, even where another commit's were run. Absent for a run that a server or an old release made.
   std::optional<TestSuite> test_suite;
   Conditions conditions;
+  // When the run read its commit, its ref on GitHub was at that commit.
+  bool was_tip = false;
 
   // Keeps one finding a code, with a bounded list of distinct subjects.
   void note(FindingCode code, std::string_view subject = {});

@@ -34,6 +34,8 @@ Problem current_problem() {
   } catch (const app::QueueFull& error) {
     const Json capacity{{"active", error.capacity().active}, {"waiting", error.capacity().waiting}};
     return {429, ErrorCode::run_queue_full, error.what(), {{"capacity", capacity}}};
+  } catch (const app::Busy& error) {
+    return unavailable(error.what());
   } catch (const evidence::IncompatibleEvidence& error) {
     return {
         422, ErrorCode::incompatible_evidence, error.what(), {{"details", {{"reasonCodes", error.reason_codes()}}}}};

@@ -56,10 +56,4 @@ ProofCheck check_proof(const Json& envelope, const signing::KeyLookup& find_key)
   }
 }
 
-Proof unchecked_proof(std::string_view attestation) {
-  const Json envelope = base::parse_json(attestation);
-  const Json statement = evidence::unchecked_statement(JsonReader(envelope));
-  return read_proof(JsonReader(statement)["predicate"]);
-}
-
 }  // namespace proofgate::proof

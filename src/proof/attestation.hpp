@@ -22,7 +22,4 @@ struct ProofCheck {
 
 ProofCheck check_proof(const Json& envelope, const signing::KeyLookup& find_key);
 
-// For showing what we stored. Throws base::JsonError.
-Proof unchecked_proof(std::string_view attestation);
-
 }  // namespace proofgate::proof

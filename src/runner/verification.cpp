@@ -7,6 +7,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "evidence/weakening.hpp"
+#include "evidence/wire_types.hpp"
 #include "runner/project_run.hpp"
 #include "runner/whole_commit.hpp"
 #include "source/refs.hpp"
@@ -118,6 +119,8 @@ class Run {
     result_.report.controls.push_back({evidence::Control::command_allowlist, evidence::ControlStatus::enforced});
     const auto repository = host_.open(assignment_.location, deadline_);
     tree_.emplace(repository->open({subject.commit, subject.ref}, deadline_));
+    result_.observations.was_tip =
+        evidence::is_github_url(subject.repository_url) && repository->is_tip({subject.commit, subject.ref}, deadline_);
     if (assignment_.tests_from) {
       other_tree_.emplace(repository->open(tests_revision(), deadline_));
       if (const auto& refusal = other_tree_->refusal())

@@ -55,6 +55,10 @@ class DiskRepository final : public Repository {
     return *revision;
   }
 
+  bool is_tip(const Revision& revision, const base::Deadline& deadline) override {
+    return read_refs(deadline).has_tip(revision);
+  }
+
   bool is_branch_tip(const std::string& commit, const base::Deadline& deadline) override {
     return read_refs(deadline).has_branch_at(commit);
   }
@@ -70,7 +74,7 @@ class DiskRepository final : public Repository {
   Tree open(const Revision& revision, const base::Deadline& deadline) override {
     // A local receipt claims no more than that the commit exists, so a detached HEAD will do.
     const bool claims_a_ref = evidence::is_github_url(url_);
-    if (claims_a_ref && !read_refs(deadline).has_tip(revision) && !ref_contains(git_, revision, deadline)) {
+    if (claims_a_ref && !is_tip(revision, deadline) && !ref_contains(git_, revision, deadline)) {
       throw_not_contained(revision, url_);
     }
     return {{git_, revision.commit}, limits_, deadline};

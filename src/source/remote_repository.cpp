@@ -27,6 +27,10 @@ class RemoteRepository final : public Repository {
     return commit_revision(*commit);
   }
 
+  bool is_tip(const Revision& revision, const base::Deadline& deadline) override {
+    return refs(deadline).has_tip(revision);
+  }
+
   bool is_branch_tip(const std::string& commit, const base::Deadline& deadline) override {
     return refs(deadline).has_branch_at(commit);
   }
@@ -49,7 +53,7 @@ class RemoteRepository final : public Repository {
 
   // The host is asked first, so the cache gives nobody a commit that the host would not.
   Tree open(const Revision& revision, const base::Deadline& deadline) override {
-    if (!refs(deadline).has_tip(revision) && !ref_contains(history_of(revision.ref, deadline), revision, deadline)) {
+    if (!is_tip(revision, deadline) && !ref_contains(history_of(revision.ref, deadline), revision, deadline)) {
       throw_not_contained(revision, url());
     }
     return {fetch_commit(revision.commit, History::none, revision.commit, deadline), limits_, deadline};

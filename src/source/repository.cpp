@@ -30,6 +30,9 @@ class WithSubmodules final : public Repository {
   Revision resolve(const std::string& name, const base::Deadline& deadline) override {
     return alone_->resolve(name, deadline);
   }
+  bool is_tip(const Revision& revision, const base::Deadline& deadline) override {
+    return alone_->is_tip(revision, deadline);
+  }
   bool is_branch_tip(const std::string& commit, const base::Deadline& deadline) override {
     return alone_->is_branch_tip(commit, deadline);
   }

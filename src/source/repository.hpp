@@ -27,6 +27,8 @@ class Repository {
   // Whether it is HEAD, a branch, a tag or a pull request.
   virtual bool has_ref(const std::string& name, const base::Deadline& deadline) = 0;
   virtual bool is_branch_tip(const std::string& commit, const base::Deadline& deadline) = 0;
+  // Whether the revision's ref is at its commit now, and does not merely contain it.
+  virtual bool is_tip(const Revision& revision, const base::Deadline& deadline) = 0;
   // Where the change branched off: from a pull request's target where that is known, and else from the default branch.
   virtual Revision merge_base(const Revision& change, const base::Deadline& deadline) = 0;
   // Refuses a commit that the revision's ref does not contain: GitHub also serves the commits of forks by their id.

@@ -1,5 +1,6 @@
 // Proofs over HTTP, on a fleet, and over MCP.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import test from "node:test";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
@@ -10,7 +11,7 @@ import { Postgres } from "./support/postgres.mjs";
 import { binary, eventually, Proofgate } from "./support/proofgate.mjs";
 import { git, repository } from "./support/repository.mjs";
 import { writeFiles } from "./support/scratch.mjs";
-import { assertError } from "./support/service.mjs";
+import { assertError, Service } from "./support/service.mjs";
 
 test("workers make a proof's runs, any replica takes it further, and only its caller reads it", async (context) => {
   const fleet = await Fleet.during(context, await Postgres.start());
@@ -46,6 +47,32 @@ test("workers make a proof's runs, any replica takes it further, and only its ca
   const client = fleet.copyKeysTo(new Proofgate({ env: { PROOFGATE_SERVER_TOKEN: token } }));
   const run = await client.verify(source, "FAIL", ["--server", replica.url, "--ref", "main", "--tests-from", change]);
   assert.deepEqual([run.testsFrom, run.report.resolvedCommitSha, run.failedTests], [change, git(folder, "rev-parse", "main"), ["negatives"]]);
+});
+
+test("a guest's proof names no other guest's unlisted run, and every door checks a stored proof", async (context) => {
+  const proofgate = new Proofgate();
+  const source = proofgate.publish("sum", sumProject);
+  const ref = commitOn(join(proofgate.mirror, "acme/sum"), "main", { notes: "" });
+  const service = await Service.during(context, proofgate, ["--public"]);
+  const unlisted = await service.ended(await service.start(await service.requestFor(source)));
+  const proofOf = async (isPublic) => {
+    const { body } = await service.submit({ contractVersion: "1.1", source, base: "main", ref, public: isPublic }, undefined, "/api/proofs");
+    return eventually(async () => {
+      const { body: now } = await service.get(`/api/proofs/${body.proof.id}`);
+      return now.verdict && now;
+    });
+  };
+  const proofs = [await proofOf(false), await proofOf(true), await proofOf(false)];
+  assert.deepEqual(proofs.map((proof) => [proof.standing.code, runsMade(proof).length]), [["HOLDS", 2], ["HOLDS", 2], ["HOLDS", 0]]);
+  assert.ok(!JSON.stringify(proofs).includes(unlisted.id));
+
+  const [{ id, runs }, other] = proofs;
+  const sqlite = (input) => execFileSync("sqlite3", ["-cmd", ".timeout 60000", join(proofgate.home, "proofgate.db")], { input });
+  sqlite(`UPDATE proofs SET attestation = (SELECT attestation FROM proofs WHERE id = '${other.id}') WHERE id = '${id}'`);
+  assert.match((await proofgate.run(["show", id])).stdout, /^NOT VALID/);
+  assert.match((await proofgate.run(["proofs"])).stdout, new RegExp(`${id} .*NOT VALID`));
+  sqlite("UPDATE test_results SET content = 'torn'");
+  assertError(await service.get(`/api/runs/${runs[0].id}/tests`), 500, "INTERNAL_ERROR");
 });
 
 test("an agent proves its working tree over MCP", async (context) => {

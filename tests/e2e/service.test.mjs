@@ -224,7 +224,7 @@ test("the documents name this server, and metrics and logs count its work", asyn
   );
   for (const [method, path] of documented) await service.call(method, path.replace(/\{\w+\}/g, "x"));
   const { text: metrics } = await service.get("/metrics");
-  const served = new Set([...metrics.matchAll(/_total\{route="([^"]+)"/g)].map((match) => match[1]));
+  const served = new Set([...metrics.matchAll(/_total\{route="([^"]+)"/g)].map((match) => match[1].replace("...}", "}")));
   assert.deepEqual([...served].sort(), documented.map((route) => route.join(" ")).sort());
   assert.match(metrics, /^proofgate_runs\{status="SYSTEM_ERROR"\} 2$/m);
 

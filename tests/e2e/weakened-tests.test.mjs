@@ -119,7 +119,7 @@ test("compare names files and failures, for incompatible receipts too", async ()
   assert.deepEqual([comparison, regressed, (await compare(...ids)).regressed], [null, true, true]);
   assert.deepEqual(details.map(({ code, subjects }) => [code, subjects]), [["TESTS_MODIFIED", ["test/sum.js"]]]);
   assert.deepEqual([failures.before, failures.new], [[{ check: "test", test: "negatives" }], [{ check: "test", test: "positives" }]]);
-  assert.match((await proofgate.run(["compare", ...ids])).stdout, /^REGRESSED\n[^]*there before: negatives[^]*TESTS_MODIFIED.*test\/sum\.js/);
+  assert.match((await proofgate.run(["compare", ...ids])).stdout, /^REGRESSED .*1 new failure[^]*there before: negatives[^]*TESTS_MODIFIED.*test\/sum\.js/);
 });
 
 test("a workspace's tests and test script are taken too", async () => {

@@ -179,6 +179,9 @@ test("a badge takes a short commit or a branch, counts no private run, and a run
   // Naming a branch that does not contain the commit moves no badge.
   const { subject } = (await service.get(`/api/runs/${open}/summary`)).body;
   await service.ended(await service.start({ ...subject, resolvedRef: { type: "branch", value: "main" }, public: true }));
+  // Nor does an older commit that the branch does contain.
+  const older = await service.ended(await service.start({ ...subject, resolvedCommitSha: good, public: true }));
+  assert.equal(older.verdict, "PASS");
   const page = await openPage(browser, context, `${service.url}/runs/${hidden}`);
   for (const [path, look] of Object.entries(badges)) {
     assert.deepEqual(await badge(path), look, path);

@@ -55,7 +55,7 @@ test("failures come first with their messages, the log opens at each, and what w
     assert.ok(await page.locator(".log-line.current").evaluate((line) => line.getBoundingClientRect().bottom <= window.innerHeight));
   }
 
-  await button(page, "Only the tests of javascript in till").click();
+  await button(page, "Only its tests: javascript in till").click();
   await assertSays(tests, /All 64Failed 2/);
   await page.getByLabel("Search the tests").fill("EURO invoice");
   await assertSays(tests, /All 1Failed 1/, "till/prices.test.js");

@@ -25,7 +25,7 @@ UsersWords words_of_turn(const std::vector<gate::Turn>& turns, std::size_t place
 }  // namespace
 
 void DecisionBasis::overrule(gate::Decision& decision, const std::vector<gate::Objection>& objections) {
-  if (decision.verdict == gate::Verdict::allow && !objections.empty()) {
+  if (!decider && decision.verdict == gate::Verdict::allow && !objections.empty()) {
     for (const gate::Remark& remark : decision.objections) overruled_remarks.push_back(remark.text);
   }
   for (const gate::Objection& objection : objections) {

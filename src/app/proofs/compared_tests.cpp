@@ -21,15 +21,13 @@ results::Outcome outcome_of_tally(const proof::Tally& tally) {
   return tally.failed > 0 ? Outcome::failed : tally.passed > 0 ? Outcome::passed : Outcome::skipped;
 }
 
-void add_to_table(const proof::RunUsed& use, const store::Run& run, std::string_view listing, const std::string& search,
-                  TestTable& table) {
+void add_to_table(const proof::RunUsed& use, const store::Run& run, std::string_view listing, TestTable& table) {
   // One run of all projects may have served each of them.
   const auto only_in = use.project && !run.request.project ? source::read_folder(*use.project) : std::nullopt;
   for (auto& [id, tally] : proof::results_of(run.report.value(), run.observations, listing).tests) {
     if (only_in && !source::is_within(id.file, *only_in)) continue;
     // A file that the run did not select may pass as a whole.
     if (run.request.tests_from && id.name == id.file && tally.failed == 0) continue;
-    if (!base::ascii_lower(id.name).contains(search) && !base::ascii_lower(id.file).contains(search)) continue;
     table[{use.project, id}].insert_or_assign(use.side,
                                               SideResult{&use, outcome_of_tally(tally), std::move(tally.message)});
   }
@@ -56,26 +54,53 @@ Json table_row_json(const TestTable::value_type& test) {
 
 }  // namespace
 
-Json compared_tests_json(const proof::Proof& proof, store::RunStore& runs, const Caller& caller,
-                         const ComparedTestsQuery& query) {
+std::vector<ComparedTests::Row> ComparedTests::rows_of(const std::vector<proof::RunUsed>& shown) const {
   TestTable table;
-  std::size_t hidden_runs = 0;
-  for (const proof::RunUsed& use : proof.runs) {
-    if (use.is_rerun) continue;
-    const auto run = runs.find(use.id);
-    if (run && caller.may_read(run->request.audience)) {
-      add_to_table(use, *run, test_listing_of(runs, use.id), base::ascii_lower(query.search), table);
-    } else {
-      ++hidden_runs;
-    }
+  for (const proof::RunUsed& use : shown)
+    add_to_table(use, runs_.find(use.id).value(), test_listing_of(runs_, use.id), table);
+  std::map<std::pair<bool, bool>, std::vector<Row>> by_place;
+  while (!table.empty()) {
+    const TestTable::value_type& test = *table.begin();
+    const proof::TestId& id = test.first.second;
+    by_place[place_in_table(test.second)].push_back(
+        {base::ascii_lower(id.name + "\n" + id.file), base::dump_json(table_row_json(test))});
+    table.erase(table.begin());
   }
-  std::vector<std::pair<std::pair<bool, bool>, const TestTable::value_type*>> rows;
-  for (const auto& test : table) rows.emplace_back(place_in_table(test.second), &test);
-  std::ranges::stable_sort(rows, {}, [](const auto& row) { return row.first; });
+  std::vector<Row> rows;
+  for (auto& [place, more] : by_place) std::ranges::move(more, std::back_inserter(rows));
+  return rows;
+}
+
+Json ComparedTests::page(const proof::Proof& proof, const Caller& caller, const ComparedTestsQuery& query) {
+  std::vector<proof::RunUsed> shown = proof.runs;
+  std::erase_if(shown, std::mem_fn(&proof::RunUsed::is_rerun));
+  const std::size_t hidden_runs = std::erase_if(shown, [&](const proof::RunUsed& use) {
+    const auto run = runs_.summarize({.id = use.id});
+    return run.empty() || !caller.may_read(run.front().audience);
+  });
+
+  const std::unique_lock lock(mutex_, std::chrono::milliseconds(200));
+  if (!lock) throw Busy("The tests of a large proof are being compared; try again.");
+  if (Json source = proof::runs_json(shown); source != source_) {
+    source_ = nullptr;
+    rows_.clear();
+    rows_ = rows_of(shown);
+    source_ = std::move(source);
+  }
+  const std::string search = base::ascii_lower(query.search);
   Json tests = Json::array();
-  for (std::size_t at = query.offset; at < rows.size() && tests.size() < query.limit; ++at)
-    tests.push_back(table_row_json(*rows[at].second));
-  return {{"tests", std::move(tests)}, {"total", rows.size()}, {"hiddenRuns", hidden_runs}};
+  std::size_t total = 0;
+  for (const Row& row : rows_) {
+    if (!row.searched_text.contains(search)) continue;
+    if (total++ >= query.offset && tests.size() < query.limit) tests.push_back(base::parse_json(row.json));
+  }
+  return {{"tests", std::move(tests)}, {"total", total}, {"hiddenRuns", hidden_runs}};
+}
+
+void ComparedTests::forget() {
+  const std::scoped_lock lock(mutex_);
+  source_ = nullptr;
+  rows_ = std::vector<Row>();
 }
 
 }  // namespace proofgate::app

@@ -1,5 +1,6 @@
 #include "app/proofs/proof_runs.hpp"
 
+#include "app/access.hpp"
 #include "app/keys/accepted_keys.hpp"
 #include "app/work/run_execution.hpp"
 #include "results/outcome_hash.hpp"
@@ -110,6 +111,7 @@ std::vector<store::RunSummary> ProofRuns::candidates_for(const store::RunRequest
     filter.limit = k_max_candidates;
     // A caller's proof names only runs that the caller may read.
     if (!request.audience.caller.empty()) filter.caller = request.audience.caller;
+    filter.only_public = request.audience.caller == k_guest_id;
     for (store::RunSummary& run : work_.application.store().runs().summarize(filter)) {
       // One run of all projects may serve each of them.
       const auto is_it = [&](const proof::RunUsed& use) {

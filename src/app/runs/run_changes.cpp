@@ -97,10 +97,14 @@ evidence::RunChanges changes_between(const store::Run& baseline, const store::Ru
 ChangeSummary summary_of_changes(const RunArchive& archive, const store::Run& baseline, const store::Run& candidate) {
   const evidence::Report& before = baseline.report.value();
   const evidence::Report& after = candidate.report.value();
-  if (!evidence::is_same_repository(before.subject.repository_url, after.subject.repository_url))
-    return {"NOT COMPARABLE", Tone::doubt, "The runs are of different repositories.", false};
   const evidence::RunChanges changes = changes_between(baseline, candidate);
+  const bool is_of_one_repository =
+      evidence::is_same_repository(before.subject.repository_url, after.subject.repository_url);
+  // A folder may only have been renamed, so a new failure counts even then.
+  if (!is_of_one_repository && !changes.has_regressed())
+    return {"NOT COMPARABLE", Tone::doubt, "The runs are of different repositories.", false};
   ChangeSummary summary = judge_changes(before, after, changes, are_compatible(archive, baseline, candidate));
+  summary.is_of_one_repository = is_of_one_repository;
   summary.headline = verdicts_in_words(before, after) + (summary.headline.empty() ? "" : " ") + summary.headline;
   summary.has_changed_tests = gravest_test_change(changes) != nullptr;
   return summary;

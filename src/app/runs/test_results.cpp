@@ -36,7 +36,11 @@ Json test_page_json(const RunArchive& archive, const std::string& id, const std:
   const auto lines = page ? archive.test_results(run, *page) : std::nullopt;
   if (!lines) return {{"tests", Json::array()}, {"nextCursor", nullptr}};
   Json tests = Json::array();
-  for (const std::string_view line : base::lines(*lines)) tests.push_back(base::parse_json(line));
+  for (const std::string_view line : base::lines(*lines)) {
+    tests.push_back(base::json_or_null(line));
+    if (!tests.back().is_object())
+      throw base::Error(fmt::format("The stored results of run {} are damaged; verify its commit again.", id));
+  }
   const bool has_more = archive.test_results(run, *page + 1).has_value();
   return {{"tests", std::move(tests)}, {"nextCursor", has_more ? Json(std::to_string(*page + 1)) : Json()}};
 }

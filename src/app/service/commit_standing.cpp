@@ -25,14 +25,12 @@ class PublicRuns {
     return std::ranges::max({pass, best(commit, Verdict::inconclusive), fail}, {}, rank_of);
   }
 
-  // Only a run that could read its commit has seen that the ref contains it.
+  // Anyone may run an older commit in the ref's name, so only a run that found it at the tip counts.
   std::optional<std::string> newest_commit_of(const std::string& name) const {
     for (const store::RunSummary& run : with_receipts({})) {
       const evidence::Ref& ref = run.subject.ref;
       if (ref.value != name || (ref.type != RefType::branch && ref.type != RefType::tag)) continue;
-      const RatedRun rated = rate_run(service_, run);
-      const evidence::Check* read = rated.report ? rated.report->find_check("repository") : nullptr;
-      if (read != nullptr && read->outcome == evidence::Outcome::passed) return run.subject.commit;
+      if (service_.archive(Caller::local()).run(run.id).observations.was_tip) return run.subject.commit;
     }
     return std::nullopt;
   }

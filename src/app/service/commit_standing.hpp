@@ -11,7 +11,7 @@ struct CommitStanding {
   std::optional<std::string> chosen_commit;
 };
 
-// `revision` is a commit, 7 or more of its first digits, or a branch or tag, for which its newest run's commit stands.
+// `revision` is a commit, 7 or more of its first digits, or a branch or tag, which stands for its tip as last run.
 // Only public runs count, whoever asks, and no run of another commit's tests.
 CommitStanding commit_standing(Service& service, const std::string& repository_url, const std::string& revision);
 

@@ -35,7 +35,11 @@ Service::Service(Application& application, store::Capacity capacity, Exposure ex
       keys_(application.keys(), replica_ ? replica_->published_keys() : nullptr),
       queue_(application, capacity, &log_, replica_.get()),
       proof_queue_(application, queue_, &log_, replica_.get()),
-      housekeeping_(housekeeping_plan([this] { tidy(application_, application_.configuration().cache_bytes); }),
+      compared_tests_(store_.runs()),
+      housekeeping_(housekeeping_plan([this] {
+                      compared_tests_.forget();
+                      tidy(application_, application_.configuration().cache_bytes);
+                    }),
                     &log_) {}
 
 void Service::start() {
@@ -148,7 +152,7 @@ store::StoredProof Service::proof(const Caller& caller, const std::string& id) c
 Json Service::proof_tests(const Caller& caller, const std::string& id, const ComparedTestsQuery& query) {
   const auto genuine = genuine_proof(proof(caller, id), keys_.lookup());
   if (!genuine) throw NotFound(Missing::receipt, "the proof has no verdict yet, or its attestation is not valid");
-  return compared_tests_json(*genuine, store_.runs(), caller, query);
+  return compared_tests_.page(*genuine, caller, query);
 }
 
 store::StoredProof Service::cancel_proof(const Caller& caller, const std::string& id) {

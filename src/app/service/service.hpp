@@ -107,6 +107,7 @@ class Service {
   base::Cancellation stopped_;
   RunQueue queue_;
   ProofQueue proof_queue_;
+  ComparedTests compared_tests_;
   WorkLoop housekeeping_;
 };
 

@@ -34,9 +34,9 @@ PostgresAddress::PostgresAddress(std::string_view url) : url_(base::trim(url)) {
   if (given["host"].contains('@') || given["dbname"].contains('@') || !RE2::FullMatch(port, "[0-9,]*")) {
     refuse_database_url();
   }
-  description_ =
-      base::printable(fmt::format("postgresql://{}{}{}{}{}/{}", given["user"], given["user"].empty() ? "" : "@",
-                                  given["host"], port.empty() ? "" : ":", port, given["dbname"]));
+  description_ = base::printable(
+      fmt::format("postgresql://{}{}{}{}{}/{}", given["user"], given["user"].empty() ? "" : "@",
+                  base::percent_escaped(given["host"], "/"), port.empty() ? "" : ":", port, given["dbname"]));
 }
 
 }  // namespace proofgate::store

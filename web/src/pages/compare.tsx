@@ -96,7 +96,7 @@ function Compared({ changes, receipts: [first, second] }: { changes: ComparisonF
         <RunCard title="Baseline" id={baselineId} report={before} isSealChecked />
         <RunCard title="Candidate" id={candidateId} report={after} isSealChecked />
       </div>
-      {isOneProject && (
+      {(isOneProject || changes.failures.new.length > 0) && (
         <div class="sides">
           <Failures title="New failures" tone="bad" names={namesOf(changes.failures.new)} />
           <Failures title="Still failing" tone="bad" names={namesOf(changes.failures.before)} />

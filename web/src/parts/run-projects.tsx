@@ -30,7 +30,7 @@ function ProjectRow({ project, choice }: ProjectRowProps) {
         <strong>{name}</strong> {project.outcome !== "SKIPPED" && <span class="step-outcome">{project.outcome.toLowerCase()}</span>}
         <p class="muted">{project.note}</p>
         {choice && (
-          <button type="button" class="link" aria-label={`Only the tests of ${projectName(project)}`} aria-pressed={choice.isChosen} onClick={choice.toggle}>
+          <button type="button" class="link" aria-label={`Only its tests: ${projectName(project)}`} aria-pressed={choice.isChosen} onClick={choice.toggle}>
             {choice.isChosen && <Icon name="tick" />} Only its tests
           </button>
         )}
