@@ -54,8 +54,7 @@ TEST_P(ProofStoreTest, AdmitsAsManyAsMayBeOpenAndARepeatAlways) {
 
 TEST_P(ProofStoreTest, IsFoundByAPartOfItsRepositoryOrTheStartOfItsChange) {
   submit("key");
-  for (const char* search : {"A/B", "github.com/a", "BBBB"})
-    EXPECT_THAT(proofs().list({.search = search}), SizeIs(1)) << search;
+  for (const char* search : {"A/B", "a/", "BBBB"}) EXPECT_THAT(proofs().list({.search = search}), SizeIs(1)) << search;
   for (const char* search : {"a/c", "aaaa", "%", "a_b"})
     EXPECT_THAT(proofs().list({.search = search}), IsEmpty()) << search;
 }

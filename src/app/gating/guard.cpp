@@ -12,8 +12,6 @@
 namespace proofgate::app {
 namespace {
 
-using gate::Verdict;
-
 // For hosted engines and the record. The rules and the judges read the turns one by one.
 std::string whole_mandate(const gate::GuardedCall& call) {
   std::string text;
@@ -45,8 +43,8 @@ gate::GuardedCall guarded_call(const ConversationState& state, const CallReview&
 
 Permission permission_for(const gate::Decision& decision) {
   if (decision.execute()) return Permission::pass;
-  return decision.verdict == Verdict::review || decision.verdict == Verdict::uncertain ? Permission::ask
-                                                                                       : Permission::deny;
+  return decision.verdict == gate::Verdict::review || decision.verdict == gate::Verdict::uncertain ? Permission::ask
+                                                                                                   : Permission::deny;
 }
 
 // Takes a call that screening could not settle through the gate, and keeps what became of it.
@@ -120,7 +118,7 @@ class CallGuard {
   gate::Decision decide() {
     const bool is_denied = std::ranges::any_of(review_.objections, &gate::Objection::proven);
     gate::Decision decision;
-    decision.verdict = Verdict::allow;
+    decision.verdict = gate::Verdict::allow;
     // With a receipt missing, a judge's time would be spent on a call that has to come again.
     if (!call_.steps.empty() && !is_denied && !has_code_ && !has_refused_receipt()) {
       decision = ask_gate();
