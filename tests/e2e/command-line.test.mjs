@@ -39,7 +39,8 @@ test("a FAIL with no failed test to show ends with the output's tail", async () 
 test("a terminal gets a live line and colour, but no colour under NO_COLOR", async () => {
   const folder = repository(project({ test: "echo working; sleep 0.8" }));
   const coloured = await onTerminal(["verify", folder]);
-  assert.ok(coloured.includes(`${escape}[1;32mPASS`));
+  assert.ok(coloured.includes(`${escape}[1;33mPASS`), "with no test counted, it is not green");
+  assert.ok((await onTerminal(["verify", repository(testedProject())])).includes(`${escape}[1;32mPASS`));
   assert.match(stripVTControlCharacters(coloured), /\r {2}\.+ +test .* working/);
   const plain = await onTerminal(["verify", folder], { NO_COLOR: "1" });
   assert.match(plain, /\nPASS /);
