@@ -106,7 +106,7 @@ holdToTargets([
   [`frame time, ${manyInWords} / 2,000 tests`, ratio("meanFrameMs"), "<=", 1.25],
   [`time to the first failures, ${manyInWords} / 2,000 tests`, ratio("failuresMs"), "<=", 1.5],
   [`frames for a key of a search of ${manyInWords} tests`, median(samples.map((sample) => sample.many.keyMs / sample.few.meanFrameMs)), "<=", 6],
-  [`server's peak memory, ${manyInWords} / 2,000 tests`, samples[0].many.serverPeakMb / samples[0].few.serverPeakMb, "<=", 1.5],
+  [`server's peak memory in MB, with ${manyInWords} tests`, samples.at(-1).many.serverPeakMb, "<=", 40],
   ["KB of compressed script", typical("long").scriptKb, "<=", 150],
   ["frame time, 50,000 / 2,000 lines", median(samples.map((sample) => sample.long.meanFrameMs / sample.short.meanFrameMs)), "<=", 1.25],
 ]);
