@@ -1,13 +1,14 @@
 -- A line "STAGE MILLISECONDS" for each stage that the present attempt has entered. Workers need no new right for it,
 -- and cannot make it grow without end.
-ALTER TABLE runs ADD COLUMN stage_starts text NOT NULL DEFAULT '';
+-- No default: PostgreSQL 17 refuses one on this table, whose row type is_leased takes.
+ALTER TABLE runs ADD COLUMN stage_starts text;
 
 CREATE FUNCTION note_stage_start() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
 BEGIN
   IF NEW.stage IS NULL THEN
     NEW.stage_starts = '';
-  ELSIF length(OLD.stage_starts) < 16384 THEN
-    NEW.stage_starts = OLD.stage_starts || NEW.stage || ' ' || now_ms() || chr(10);
+  ELSIF coalesce(length(OLD.stage_starts), 0) < 16384 THEN
+    NEW.stage_starts = concat(OLD.stage_starts, NEW.stage, ' ', now_ms(), chr(10));
   END IF;
   RETURN NEW;
 END $$;
